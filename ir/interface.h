@@ -1,0 +1,86 @@
+// What a kernel looks like from the host: its parameters, their C types, and what a launch must provide.
+// Stubs, reflection and `kc run` read this; passes add to it when the code they make needs something of the launch.
+#ifndef KC_IR_INTERFACE_H
+#define KC_IR_INTERFACE_H
+
+#include "support/location.h"
+#include "support/vector.h"
+
+typedef enum {
+    HOST_VOID, // only pointed at; also stands for an incomplete type
+    HOST_BOOL,
+    HOST_SIGNED,
+    HOST_UNSIGNED,
+    HOST_FLOAT,
+    HOST_POINTER,
+    HOST_ARRAY,
+    HOST_STRUCT, // CUDA's vector types too
+    HOST_UNION,
+} HostKind;
+
+typedef struct HostType HostType;
+
+typedef struct {
+    const char *name; // NULL for an anonymous struct or union
+    const HostType *type;
+    uint64_t offset;
+    uint8_t bit_offset, bit_width; // a bit-field's place in the `type` at `offset`; the width is 0 for other fields
+} HostField;
+
+// An enum appears as its integer type. Each struct and union exists once in a module, and may point at itself.
+struct HostType {
+    HostKind kind;
+    uint64_t size, alignment;
+    const HostType *element; // of a pointer or an array
+    uint64_t count;          // of an array
+    bool points_at_const;
+    const char *name; // a struct's or union's tag, else its first typedef, else NULL; may hold `::` and `<>`
+    VECTOR(HostField) fields;
+};
+
+// Zeroed device memory that the runtime provides for one launch: `bytes_per_cell` for each cell of the extent.
+typedef enum { EXTENT_ONE, EXTENT_BUFFER, EXTENT_DYNAMIC_SHARED } ScratchExtent;
+
+typedef struct {
+    ScratchExtent
+        extent; // one cell, or the bytes of `buffer` or of dynamic shared memory over `cell_size`, rounded down
+    uint32_t cell_size;
+    uint64_t bytes_per_cell;
+    bool per_block; // all that for each block of a dispatch, which leaves its part zeroed for the next dispatch
+} Scratch;
+
+typedef enum {
+    ROLE_SOURCE,       // written by the user; these come first
+    ROLE_FIRST_BLOCK,  // three u32: where this dispatch starts in the whole grid
+    ROLE_GRID,         // three u32: the whole grid
+    ROLE_SCRATCH,      // a pointer
+    ROLE_BUFFER_BYTES, // a u64: the length of `buffer`
+    ROLE_SHARED_BYTES, // a u32: the launch's dynamic shared size
+} ParameterRole;
+
+typedef struct {
+    const char *name; // never NULL: the front end makes one up for an unnamed parameter
+    Location location;
+    ParameterRole role;
+    const HostType *type; // NULL in functions other than kernels
+    bool is_restrict;
+    uint32_t buffer; // the index of the pointer parameter that ROLE_BUFFER_BYTES or EXTENT_BUFFER measures
+    Scratch scratch;
+} IrParameter;
+
+// Two pointer parameters whose buffers must not overlap.
+typedef struct {
+    uint32_t first, second;
+} BufferPair;
+
+typedef struct {
+    uint32_t max_threads, min_blocks; // __launch_bounds__, or 0
+    uint64_t shared_bytes;            // of static shared memory; dynamic shared memory starts there
+    bool one_block_at_a_time;         // blocks must run one after another, in ascending linear index
+    VECTOR(BufferPair) apart;
+} LaunchNeeds;
+
+// The types of the parameters that passes add.
+const HostType *host_type_of_role(ParameterRole role);
+
+#endif

@@ -1,0 +1,206 @@
+// kc's IR: typed SSA with structured control flow.
+//
+// A function's body is a block: a list of instructions, of which the last, and only the last, ends the block. Three
+// constructs hold blocks of their own:
+//
+//     if (c) {...} else {...}     runs one of two blocks
+//     scope {...}                 runs its block once: an inlined call, a switch, a loop body with a `continue`
+//     loop {... repeat}           runs its block again and again; `repeat` stands nowhere but at the end of that block
+//
+// `break` leaves any enclosing construct, however far out, and is also how an `if` or a scope ends normally. Its
+// operands become the construct's results. A loop's carried values start as its operands and go on as those of
+// `repeat`.
+//
+// A value is visible to the end of its block, nested blocks included, and nowhere else. So every definition comes
+// before its uses in a walk, which is why there are no lists of uses: a pass calls ir_replace, and the users pick the
+// replacement up when the walk reaches them.
+#ifndef KC_IR_IR_H
+#define KC_IR_IR_H
+
+#include "ir/interface.h"
+#include "ir/ops.h"
+#include "support/table.h"
+
+typedef struct IrValue IrValue;
+typedef struct IrObject IrObject;
+typedef struct IrFunction IrFunction;
+typedef struct IrModule IrModule;
+typedef VECTOR(IrValue *) IrValueList;
+
+// A pointer among an object's initial bytes.
+typedef struct {
+    uint64_t offset;
+    IrObject *target;
+    int64_t addend;
+} IrRelocation;
+
+// A variable in memory. Local objects belong to a function and start unset; all others belong to the module.
+struct IrObject {
+    const char *name; // from the source, so not unique
+    Location location;
+    uint32_t id; // unique in the module
+    IrSpace space;
+    uint64_t size, alignment;
+    const uint8_t *initial; // `size` bytes, or NULL for zeros; global and constant objects only
+    VECTOR(IrRelocation) relocations;
+    bool is_immutable;    // `const`: not even the host changes it, so its loads may be folded
+    bool is_dynamic;      // `extern __shared__`; the module has one such object at most, and its size is 0
+    const HostType *type; // of a variable that the host may name, else NULL
+};
+
+typedef struct {
+    uint32_t alignment; // what the address is known to be a multiple of; below the access's size only in packed structs
+    bool is_volatile;
+    bool is_invariant; // nothing writes this memory while the kernel runs
+    IrAtomicOp atomic;
+    IrScope scope;
+} IrAccess;
+
+typedef struct {
+    IrValue *first, *last;
+    IrValue *owner; // the construct, or NULL for a function's body
+} IrBlock;
+
+enum { UNROLL_DEFAULT = 0, UNROLL_NEVER = 1, UNROLL_FULLY = INT32_MAX }; // else the N of `#pragma unroll N`
+
+typedef struct {
+    IrBlock blocks[2]; // the second is an if's else
+    IrValueList results, carried;
+    uint32_t unroll;
+} IrConstruct;
+
+// The bits of an integer or bool that are the same whenever it is computed.
+typedef struct {
+    uint64_t zeros, ones;
+} KnownBits;
+
+// An instruction, and the value that it gives.
+struct IrValue {
+    IrOp op;
+    IrType type;
+    uint32_t id; // below the function's value_count: an index for a pass's own tables
+    uint32_t operand_count;
+    IrValue **operands;
+    IrBlock *block; // NULL for leaves, results and carried values
+    IrValue *previous, *next;
+    IrValue *replacement;
+    const char *name; // of the source variable that held it, or NULL
+    Location location;
+    KnownBits known;
+    IrSpace space; // of a pointer, once infer_spaces has run; a pointer of any space may flow into a generic one
+    union {
+        uint64_t bits; // CONSTANT, zero-extended
+        struct {
+            uint32_t index, offset;
+        } parameter;
+        IrObject *object; // ADDRESS
+        struct {
+            IrBuiltin which;
+            uint32_t axis;
+        } builtin;
+        IrAccess access;        // LOAD, STORE, ATOMIC; FENCE uses the scope
+        IrFunction *callee;     // CALL
+        IrConstruct *construct; // IF, LOOP, SCOPE
+        IrValue *target;        // BREAK, REPEAT: their construct
+        struct {
+            IrValue *owner;
+            uint32_t index;
+        } merge; // RESULT, CARRIED
+    };
+};
+
+// Functions other than kernels take and give scalars only. A struct travels as a pointer to the caller's copy.
+struct IrFunction {
+    IrModule *module;
+    const char *name;  // as the user would write it
+    const char *entry; // a kernel's symbol: a C identifier, unique in the module; the name itself for a plain kernel
+    Location location;
+    bool is_kernel;
+    IrType result_type;
+    VECTOR(IrParameter) parameters;
+    IrBlock body;
+    uint32_t value_count;
+    Table leaves;
+
+    // The rest is for kernels.
+    LaunchNeeds needs;
+    bool may_contract; // a float multiply and an add may be fused
+    // A kernel that runs once after the last dispatch, with the same arguments, on any one-dimensional grid that fits
+    // one dispatch. It is in the module's list too, and users do not see it.
+    IrFunction *finisher;
+    bool is_finisher;
+};
+
+struct IrModule {
+    Arena *arena;
+    VECTOR(IrFunction *) functions; // after inlining, kernels alone
+    VECTOR(IrObject *) objects;     // all but local ones
+    uint32_t object_count;
+};
+
+IrModule *ir_module_create(Arena *arena);
+IrFunction *ir_function_create(IrModule *module, const char *name, Location location);
+IrObject *ir_object_create(IrModule *module, IrSpace space, const char *name, uint64_t size, uint64_t alignment);
+
+// Appends a parameter that the runtime fills in, and returns its index.
+uint32_t ir_add_hidden_parameter(IrFunction *kernel, const char *name, ParameterRole role);
+
+// The objects whose address a function takes, each once, in order of first use.
+typedef VECTOR(IrObject *) IrObjectList;
+IrObjectList ir_used_objects(Arena *arena, const IrFunction *function);
+
+// A value in no block, with room for its operands. ir/builder.h is the usual way to make one.
+IrValue *ir_value_create(IrFunction *function, IrOp op, IrType type, uint32_t operand_count);
+void ir_append_operands(IrFunction *function, IrValue *value, IrValue *const *operands, uint32_t count);
+IrValue *ir_add_result(IrFunction *function, IrValue *construct, IrType type);
+IrValue *ir_add_carried(IrFunction *function, IrValue *loop, IrType type); // the caller appends the operands
+
+// Puts `value` before `before`, or at the block's end if that is NULL.
+void ir_insert(IrBlock *block, IrValue *before, IrValue *value);
+void ir_remove(IrValue *value);
+
+// Moves `first` and all that follows it in its block.
+void ir_move_tail(IrValue *first, IrBlock *block, IrValue *before);
+
+// Removes `old`. Its users go on to `value` at their next ir_update_operands.
+void ir_replace(IrValue *old, IrValue *value);
+IrValue *ir_resolve(IrValue *value);
+void ir_update_operands(IrValue *value);
+void ir_update_function(IrFunction *function);
+
+static inline bool ir_is_construct(const IrValue *value) { return ir_op_has(value->op, TRAIT_CONSTRUCT); }
+static inline bool ir_is_leaf(const IrValue *value) { return ir_ops[value->op].shape == SHAPE_LEAF; }
+static inline bool ir_is_constant(const IrValue *value) { return value->op == IR_CONSTANT; }
+static inline bool ir_equals(const IrValue *value, uint64_t bits) {
+    return ir_is_constant(value) && value->bits == bits;
+}
+static inline bool ir_is_access(const IrValue *value) { return value->op >= IR_LOAD && value->op <= IR_ATOMIC; }
+static inline unsigned ir_block_count(const IrValue *value) { return value->op == IR_IF ? 2 : ir_is_construct(value); }
+static inline IrBlock *ir_block(const IrValue *construct, unsigned index) {
+    return &construct->construct->blocks[index];
+}
+
+// The construct whose block holds this instruction, or NULL.
+static inline IrValue *ir_parent(const IrValue *value) { return value->block->owner; }
+
+// The type that a load, store or atomic moves.
+static inline IrType ir_access_type(const IrValue *access) {
+    return access->op == IR_STORE ? access->operands[1]->type : access->type;
+}
+
+// Whether it must run even if its value is unused.
+bool ir_has_effect(const IrValue *value);
+
+// The instruction after this one in a walk of `root`: a construct comes before its contents.
+IrValue *ir_walk_next(const IrBlock *root, const IrValue *value);
+
+// These visit the instructions of one block, or of it and all blocks inside it. The body may remove the instruction
+// (if it is no construct, for IR_WALK) and add others beside it, which are not visited.
+#define IR_FOR_EACH(value, block)                                                                                      \
+    for (IrValue *value = (block)->first, *value##_next; (value) && (value##_next = (value)->next, true);              \
+         (value) = value##_next)
+#define IR_WALK(value, root)                                                                                           \
+    for (IrValue *value = (root)->first, *value##_next; (value) && (value##_next = ir_walk_next(root, value), true);   \
+         (value) = value##_next)
+
+#endif

@@ -1,0 +1,103 @@
+#include "ir/target.h"
+
+#include <string.h>
+
+#include "support/arena.h"
+
+#define ONE(op) (1u << ATOMIC_##op)
+
+enum {
+    EXCHANGES = ONE(ADD) | ONE(SUB) | ONE(EXCHANGE) | ONE(CAS),
+    LOGIC = ONE(AND) | ONE(OR) | ONE(XOR),
+    EXTREMES = ONE(MIN_S) | ONE(MIN_U) | ONE(MAX_S) | ONE(MAX_U),
+    PTX_NARROW = EXCHANGES | LOGIC | EXTREMES | ONE(INCREMENT) | ONE(DECREMENT) | ONE(FADD),
+};
+
+// What each generation of NVIDIA hardware adds, after the PTX ISA's notes on each instruction.
+#define SINCE(sm, first, what) ((sm) >= (first) ? (unsigned)(what) : 0u)
+#define PTX_WIDE(sm) (EXCHANGES | SINCE(sm, 32, LOGIC | EXTREMES) | SINCE(sm, 60, ONE(FADD)))
+#define PTX_CAPABILITIES(sm)                                                                                           \
+    (CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | SINCE(sm, 30, CAN_SHUFFLE) |                      \
+     SINCE(sm, 32, CAN_FUNNEL | CAN_LOAD_INVARIANT) | SINCE(sm, 70, CAN_MATCH))
+
+// Before Maxwell every shared atomic is a lock loop. Since then, float and 64-bit arithmetic is a CAS loop.
+#define PTX_SLOW(sm) {(sm) < 50 ? PTX_NARROW : ONE(FADD), PTX_WIDE(sm) & ~SINCE(sm, 50, ONE(CAS) | ONE(EXCHANGE))}
+
+#define PTX(number, version)                                                                                           \
+    {                                                                                                                  \
+        .name = "sm_" #number,                                                                                         \
+        .family = FAMILY_PTX,                                                                                          \
+        .capabilities = PTX_CAPABILITIES(number),                                                                      \
+        .sm = (number),                                                                                                \
+        .ptx_version = (version),                                                                                      \
+        .cuda_arch = 10 * (number),                                                                                    \
+        .shared_atomics = {PTX_NARROW, PTX_WIDE(number)},                                                              \
+        .global_atomics = {PTX_NARROW, PTX_WIDE(number)},                                                              \
+        .slow_shared_atomics = PTX_SLOW(number),                                                                       \
+        .max_groups = {(number) < 30 ? 65535 : INT32_MAX, 65535, 65535},                                               \
+        .max_block = {1024, 1024, 64},                                                                                 \
+        .max_static_shared = 48 << 10,                                                                                 \
+        .max_constant = 64 << 10,                                                                                      \
+        .max_parameter_bytes = 4096,                                                                                   \
+        .max_local = 512 << 10,                                                                                        \
+    }
+
+static const Target targets[] = {
+    {
+        .name = "cpu",
+        .family = FAMILY_CPU,
+        .capabilities = CAN_ROTATE | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
+        .cuda_arch = 700,
+        .shared_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
+        .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
+        .max_groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+        .max_block = {1024, 1024, 64},
+        .max_static_shared = 256 << 10,
+        .max_constant = 1 << 30,
+        .max_parameter_bytes = 32764,
+        .max_local = 512 << 10,
+    },
+    PTX(20, 32),
+    PTX(21, 32),
+    PTX(30, 32),
+    PTX(32, 40),
+    PTX(35, 32),
+    PTX(37, 41),
+    PTX(50, 40),
+    PTX(52, 41),
+    PTX(53, 42),
+    PTX(60, 50),
+    PTX(61, 50),
+    PTX(62, 50),
+    PTX(70, 60),
+    PTX(72, 61),
+    PTX(75, 63),
+    PTX(80, 70),
+    PTX(86, 71),
+    PTX(87, 74),
+    PTX(88, 90),
+    PTX(89, 78),
+    PTX(90, 78),
+    PTX(100, 86),
+    PTX(101, 86),
+    PTX(103, 88),
+    PTX(110, 90),
+    PTX(120, 87),
+    PTX(121, 88),
+};
+
+const Target *target_at(size_t index) { return index < COUNT_OF(targets) ? &targets[index] : NULL; }
+
+bool target_find(const char *name, Target *target) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        if (strcmp(name, targets[i].name) == 0) {
+            *target = targets[i];
+            return true;
+        }
+    return false;
+}
+
+bool target_has_atomic(const Target *target, IrSpace space, IrAtomicOp op, IrType type) {
+    return (space == SPACE_GLOBAL || atomic_set_has(target->shared_atomics, op, type)) &&
+           (space == SPACE_SHARED || atomic_set_has(target->global_atomics, op, type));
+}

@@ -1,0 +1,60 @@
+// Targets, as rows of data. A pass asks what a target can do, never what it is called.
+#ifndef KC_IR_TARGET_H
+#define KC_IR_TARGET_H
+
+#include <stddef.h>
+
+#include "ir/ops.h"
+
+enum { MAX_BLOCK_THREADS = 1024, WARP_SIZE = 32 };
+
+// Which back end writes the code.
+typedef enum { FAMILY_CPU, FAMILY_PTX } TargetFamily;
+
+typedef enum {
+    CAN_ROTATE = 1 << 0,         // rotates at every width, and funnel shifts of 32 and 64 bits
+    CAN_FUNNEL = 1 << 1,         // 32-bit funnel shifts, wrapped and clamped
+    CAN_PERMUTE = 1 << 2,        // picks any four of eight bytes
+    CAN_LOAD_INVARIANT = 1 << 3, // a faster load of memory that does not change
+    CAN_CONTRACT = 1 << 4,       // a fused multiply-add is the faster way to multiply and add
+    CAN_BALLOT = 1 << 5,         // ballot and warp_sync
+    CAN_SHUFFLE = 1 << 6,
+    CAN_MATCH = 1 << 7,
+    CAN_WAIT_FOR_BLOCKS = 1 << 8, // a block that has started keeps running while another one spins
+} Capability;
+
+// Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.
+typedef struct {
+    uint32_t narrow, wide;
+} AtomicSet;
+
+typedef struct {
+    const char *name;
+    TargetFamily family;
+    unsigned capabilities;
+    unsigned sm;                              // 35 for sm_35, or 0
+    unsigned ptx_version;                     // the oldest that knows the target, as 32 for 3.2
+    unsigned cuda_arch;                       // the value of __CUDA_ARCH__
+    AtomicSet shared_atomics, global_atomics; // those that are one instruction
+    AtomicSet slow_shared_atomics;            // those of them that the hardware runs as a loop
+
+    uint32_t max_groups[3], max_block[3];
+    uint32_t max_static_shared, max_constant, max_parameter_bytes, max_local; // bytes
+} Target;
+
+// Fills `target` from a word of -target=. False if there is no such target.
+bool target_find(const char *name, Target *target);
+
+// The table, oldest first in each family. NULL past its end.
+const Target *target_at(size_t index);
+
+static inline bool target_can(const Target *target, Capability capability) { return target->capabilities & capability; }
+
+static inline bool atomic_set_has(AtomicSet set, IrAtomicOp op, IrType type) {
+    return ir_width(type) >= 32 && ((ir_width(type) == 64 ? set.wide : set.narrow) >> op & 1);
+}
+
+// An atomic on generic memory must be native in both spaces.
+bool target_has_atomic(const Target *target, IrSpace space, IrAtomicOp op, IrType type);
+
+#endif

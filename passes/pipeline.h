@@ -1,0 +1,28 @@
+// Takes the front end's IR to what a back end can translate one instruction at a time.
+#ifndef KC_PASSES_PIPELINE_H
+#define KC_PASSES_PIPELINE_H
+
+#include "ir/ir.h"
+#include "ir/target.h"
+#include "support/diagnostics.h"
+
+typedef enum { ATOMICS_AUTO, ATOMICS_NATIVE, ATOMICS_CAS, ATOMICS_DETERMINISTIC } AtomicsMode;
+
+typedef struct {
+    const Target *target;
+    AtomicsMode atomics;
+    bool expand_rotates;    // -rotate=expand
+    bool whole_grid;        // -split=off: add no parameter
+    bool on_cpu;            // the CPU back end follows: the target is the CPU, or is emulated
+    bool interleave;        // -shuffle: on the CPU, let other threads run before each atomic
+    Text *dump;             // where the IR is printed, or NULL
+    const char *dump_after; // the pass after which it is, or NULL for the end
+} PassOptions;
+
+// Returns false after reporting an error.
+bool run_passes(IrModule *module, const PassOptions *options, Diagnostics *diagnostics);
+
+// The names that `dump_after` takes, in order. NULL past the last.
+const char *pass_name(size_t index);
+
+#endif
