@@ -26,7 +26,7 @@
 
 // `item` points at each element in turn. The vector must not grow meanwhile.
 #define VECTOR_FOR_EACH(item, vector)                                                                                  \
-    for (__typeof__((vector)->items) item = (vector)->items; (item) && (item) != (vector)->items + (vector)->count;    \
+    for (__typeof__(*(vector)->items) *item = (vector)->items; (item) && (item) != (vector)->items + (vector)->count;  \
          (item)++)
 
 typedef VECTOR(const char *) StringList;
