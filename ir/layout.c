@@ -1,0 +1,38 @@
+#include "ir/layout.h"
+
+#include "support/bits.h"
+
+enum { WIDEST_ACCESS = 16 };
+
+static void place(Arena *arena, IrLayout *layout, const IrObject *object, uint64_t offset) {
+    uint64_t *slot = ARENA_NEW(arena, uint64_t);
+    *slot = offset;
+    table_set_pointer(&layout->offsets, object, slot);
+}
+
+IrLayout ir_layout(Arena *arena, const IrFunction *kernel, IrSpace space) {
+    IrLayout layout = {.alignment = WIDEST_ACCESS, .offsets = {.arena = arena}};
+    const IrObjectList used = ir_used_objects(arena, kernel);
+    VECTOR_FOR_EACH (item, &used) {
+        IrObject *object = *item;
+        if (object->space != space)
+            continue;
+        layout.alignment = larger(layout.alignment, object->alignment);
+        if (object->is_dynamic) {
+            layout.dynamic = object;
+            continue;
+        }
+        const uint64_t offset = align_up(layout.bytes, object->alignment);
+        place(arena, &layout, object, offset);
+        VECTOR_PUSH(arena, &layout.objects, object);
+        layout.bytes = offset + object->size;
+    }
+    layout.bytes = align_up(layout.bytes, larger(WIDEST_ACCESS, layout.dynamic ? layout.dynamic->alignment : 0));
+    if (layout.dynamic)
+        place(arena, &layout, layout.dynamic, layout.bytes);
+    return layout;
+}
+
+uint64_t ir_layout_offset(const IrLayout *layout, const IrObject *object) {
+    return *(const uint64_t *)table_find_pointer(&layout->offsets, object);
+}
