@@ -1,0 +1,28 @@
+# `make check` runs the tests; `make check TESTS=tests/unit/bits.c` runs those files or folders only.
+
+TESTS ?= tests
+PYTHON ?= python3
+LLVM_TOOLS = $(shell $(LLVM_CONFIG) --bindir)
+LIT ?= $(LLVM_TOOLS)/lit
+LIT_FLAGS ?= -sv --no-progress-bar
+
+UNIT_SOURCES := $(filter $(addsuffix %,$(TESTS)),$(wildcard tests/unit/*.c))
+UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+UNIT_LIBS = -lcmocka -lm -pthread
+
+# Other rules files add to COMPILER_OBJECTS after this one is read.
+.SECONDEXPANSION:
+$(BUILD)/tests/under-test.a: $$(COMPILER_OBJECTS) $$(call objects,runtime)
+	@mkdir -p $(@D)
+	$(RM) $@ && $(AR) rcsT $@ $^
+
+$(UNIT_PROGRAMS): %: %.o $(BUILD)/tests/under-test.a
+	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(LLVM_LIBS) $(UNIT_LIBS) -o $@
+
+check: $(if $(filter-out tests/unit%,$(TESTS)),all) $(UNIT_PROGRAMS)
+	@$(RM) $(BUILD)/test-results.json
+	-@PYTHONDONTWRITEBYTECODE=1 $(LIT) $(LIT_FLAGS) -Dbuild=$(BUILD) -Dllvm_tools=$(LLVM_TOOLS) \
+	    -Dlink_flags='$(filter -fsanitize%,$(CFLAGS) $(LDFLAGS))' -o $(BUILD)/test-results.json $(TESTS)
+	@$(PYTHON) tests/harness/summary.py $(BUILD)/test-results.json
+
+.PHONY: check
