@@ -3,9 +3,11 @@
 BUILD ?= build
 LLVM_CONFIG ?= llvm-config-22
 CFLAGS ?= -O2 -g
+VERSION := $(shell sed -n 's/.*KC_VERSION "\(.*\)"/\1/p' driver/version.h)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
-PROJECT_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -I. -I$(BUILD) $(WARNINGS)
+PROJECT_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -fPIC -fno-semantic-interposition \
+	-I. -I$(BUILD) $(WARNINGS)
 
 LLVM_COMPONENTS := nvptx native orcjit passes
 LLVM_FLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
@@ -15,8 +17,13 @@ sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
 
 COMPILER_OBJECTS := $(call objects,support ir frontend passes codegen)
+COMPILER_LIBS = -Wl,--gc-sections -Wl,--as-needed -lSPIRV-Tools $(LLVM_LIBS) -pthread
+RUNTIME_OBJECTS := $(call objects,runtime)
 
-all: $(BUILD)/kc
+# What a stub needs, laid out as in an installation: `kc -cflags` and `kc -libs` point here.
+RUNTIME := $(BUILD)/lib/libkcrt.a $(patsubst runtime/%,$(BUILD)/include/%,$(wildcard runtime/kc*.h))
+
+all: $(BUILD)/kc $(RUNTIME) ## build the compiler and the runtime library
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -24,12 +31,35 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/codegen/llvm/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
 
+include make/packages.mk
+
 # A folder that generates sources adds its rules, and its objects to COMPILER_OBJECTS.
--include $(wildcard */rules.mk)
+-include $(filter-out tests/%,$(wildcard */rules.mk))
+-include tests/rules.mk
 
-$(BUILD)/kc: $(COMPILER_OBJECTS) $(call objects,driver runtime)
-	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(LLVM_LIBS) -pthread -o $@
+# At a fixed address, the program starts without relocating LLVM's tables.
+$(BUILD)/kc: $(COMPILER_OBJECTS) $(call objects,driver) $(RUNTIME_OBJECTS)
+	$(CXX) $(CFLAGS) $(LDFLAGS) -no-pie $^ $(COMPILER_LIBS) -o $@
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+$(BUILD)/lib/libkcrt.a: $(RUNTIME_OBJECTS)
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) rcsD $@ $^
 
-.PHONY: all
+$(BUILD)/include/%.h: runtime/%.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+include make/quality.mk
+
+clean: ## remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## list these targets
+	@sed -n 's/^\([a-z0-9-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14 | sed 's/^/  make /'
+
+-include $(shell find $(BUILD) -path $(BUILD)/sanitize -prune -o -path $(BUILD)/lit -prune -o -name '*.o' -print \
+	2>/dev/null | sed 's/o$$/d/')
+
+.PHONY: all clean help
+.DELETE_ON_ERROR:

@@ -1,0 +1,34 @@
+# Tests and static checks. tests/rules.mk has `check`, which runs the tests and installs nothing.
+
+test: ## install missing packages, build, and run the tests
+	@$(PACKAGES) install build tests
+	@$(MAKE) $(PARALLEL) check
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+
+project_files = $(sort $(shell find . \( -path './build*' -o -name .git \) -prune -o -name '$(1)' -printf '%P\n'))
+C_FILES = $(call project_files,*.[ch])
+PYTHON_FILES = $(filter-out tests/%,$(call project_files,*.py))
+
+lint: ## run clang-format, clang-tidy, mypy and shellcheck
+	@$(PACKAGES) install build tests lint
+	clang-format-22 --dry-run -Werror $(C_FILES)
+	shellcheck .ci/run $(call project_files,*.sh)
+	$(if $(PYTHON_FILES),mypy --strict --cache-dir=$(BUILD)/mypy $(PYTHON_FILES))
+	@$(MAKE) $(PARALLEL) all
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync tidy
+
+format: ## format the C sources in place
+	@$(PACKAGES) install lint
+	clang-format-22 -i $(C_FILES)
+
+# `make tidy/FILE.c` checks one file, once the generated headers are built.
+TIDY_FLAGS = $(filter-out -fno-semantic-interposition,$(PROJECT_FLAGS)) $(LLVM_FLAGS) -Iruntime $(CPPFLAGS)
+tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+tidy/%:
+	@clang-tidy-22 --quiet $* -- $(TIDY_FLAGS)
+
+.PHONY: test sanitize lint format tidy
