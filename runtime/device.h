@@ -1,0 +1,134 @@
+// What an API has to provide. Checks, splitting, hidden parameters and scratch are shared by all, in the other files
+// here; a device only moves memory and runs the dispatches that it is given, in order.
+//
+// The runtime's files include each other by bare name, so that the folder builds anywhere with `cc -c *.c`.
+#ifndef KC_RUNTIME_DEVICE_H
+#define KC_RUNTIME_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "kc_stub.h"
+
+#if defined(__MINGW32__)
+#include <stdio.h>
+#define KC_PRINTF_LIKE(index) __attribute__((format(__MINGW_PRINTF_FORMAT, index, (index) + 1)))
+#elif defined(__GNUC__)
+#define KC_PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define KC_PRINTF_LIKE(index)
+#endif
+
+// Returns from the calling function if `call` fails.
+#define KC_TRY(call)                                                                                                   \
+    do {                                                                                                               \
+        const kc_status tried_ = (call);                                                                               \
+        if (tried_ != KC_OK)                                                                                           \
+            return tried_;                                                                                             \
+    } while (0)
+
+typedef struct {
+    uint32_t max_groups[3], max_block[3];
+    uint32_t max_threads;
+    uint32_t max_shared;       // static and dynamic together
+    uint64_t max_buffer;       // bytes that one pointer parameter can reach
+    uint32_t offset_alignment; // what the offset of a bound buffer must be a multiple of
+    uint32_t version;          // the highest kc_image version that it takes
+    uint32_t features;         // KC_FEATURE bits
+    bool has_addresses;        // handles are addresses, so buffers with different ones may overlap
+} kc_limits;
+
+// Memory from `allocate`. `owner` is whatever else the device needs to free it.
+typedef struct {
+    uint64_t handle, bytes;
+    void *owner;
+} kc_memory;
+
+// One entry with its arguments, ready for any number of dispatches.
+typedef struct {
+    const kc_module *module;
+    const kc_image *image;
+    const kc_entry *entry;
+    void *loaded;   // what `load` gave for the image
+    void **program; // the device's to fill; starts NULL and lasts as long as the context, one for each entry
+    void *prepared; // the device's, from `prepare` until the job's last dispatch
+
+    uint32_t block[3], shared_bytes;
+    uint8_t *arguments; // entry->argument_bytes, aligned for any type; the first block changes between dispatches
+    // One for each parameter. A bound one is never null or empty: the runtime puts a spare buffer in its place.
+    kc_buffer *buffers;
+} kc_job;
+
+typedef struct {
+    uint32_t count[3];      // none is 0 or over the device's limit
+    bool is_first, is_last; // of its job
+    bool waits;             // it must see what earlier work wrote; if not, it may overlap the job's earlier dispatches
+} kc_dispatch;
+
+// Each that returns a status calls kc_fail before it gives an error. Ranges have been checked, and none is empty.
+// Those marked optional may be NULL.
+typedef struct {
+    // Also after an open that failed half way. Everything loaded or allocated has been given back by then.
+    void (*close)(kc_context *context);
+
+    // `memory->bytes` is set, to a multiple of 16. Work that was given earlier may still be using what is released.
+    kc_status (*allocate)(kc_context *context, kc_memory *memory);
+    void (*release)(kc_context *context, kc_memory memory);
+    kc_status (*write)(kc_context *context, kc_buffer buffer, const void *data); // `buffer.bytes` of it
+    kc_status (*read)(kc_context *context, kc_buffer buffer, void *data);
+    kc_status (*zero)(kc_context *context, kc_buffer buffer); // a multiple of 4 bytes at a multiple of 4
+    kc_status (*wait)(kc_context *context);
+
+    // Optional; once for each image that is used. KC_ERROR_TARGET makes the runtime try the module's next image.
+    kc_status (*load)(kc_context *context, const kc_image *image, void **loaded);
+    void (*unload)(kc_context *context, void *loaded);
+    void (*forget)(kc_context *context, void *program); // optional; frees a job's `*program` that is not NULL
+
+    // Compiles or finds the code, and makes every check of the device's own. Nothing may run yet, and no dispatch may
+    // follow. A kernel's job and its finisher's are both prepared before either is dispatched.
+    kc_status (*prepare)(kc_context *context, kc_job *job);
+    kc_status (*dispatch)(kc_context *context, kc_job *job, const kc_dispatch *dispatch);
+
+    // Optional: for a device whose variables are in the code and not in the image's storage.
+    kc_status (*find_variable)(kc_context *context, void *loaded, const kc_variable *variable, kc_buffer *buffer);
+
+    // Optional: the device's own clock. Stopping waits for the work.
+    kc_status (*start_timer)(kc_context *context);
+    kc_status (*stop_timer)(kc_context *context, double *seconds);
+} kc_device;
+
+typedef struct kc_state kc_state;
+
+struct kc_context {
+    // An open function sets these. It sets `device` and `data` first, if `close` has anything to undo.
+    const kc_device *device;
+    void *data;
+    kc_limits limits;
+    char name[256];
+    const char *warning;
+
+    kc_api api;
+    bool is_open;
+    kc_state *state; // of the shared code
+    char error[4096];
+};
+
+// Records a message, which starts in lower case and has no full stop, and returns `status`.
+kc_status kc_fail(kc_context *context, kc_status status, const char *format, ...) KC_PRINTF_LIKE(3);
+kc_status kc_out_of_memory(kc_context *context);
+
+// Every public open function is a call of this, which makes the context and lets `open` fill it in.
+typedef kc_status kc_opener(kc_context *context, const void *options);
+kc_status kc_open_with(kc_api api, kc_opener *open, const void *options, kc_context **context);
+
+// The openers of kc_open and kc_open_device. `index` points at a uint32_t, or is NULL for the best device.
+kc_status kc_cpu_open(kc_context *context, const void *index);
+kc_status kc_cuda_open(kc_context *context, const void *index);
+kc_status kc_vulkan_open(kc_context *context, const void *index);
+kc_status kc_d3d11_open(kc_context *context, const void *index);
+
+static inline uint64_t kc_smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t kc_larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static inline uint64_t kc_round_up(uint64_t size, uint64_t step) { return (size + step - 1) / step * step; }
+
+#endif

@@ -1,0 +1,95 @@
+// kc's runtime: opens a device, moves memory, and runs the kernels of the stubs that kc generates. C99 or C++.
+//
+// It needs no SDK, and never prints or exits. A context serves one thread at a time; different contexts are
+// independent. The work given to a context happens in the order of the calls. A launch may return before it has run.
+#ifndef KC_H
+#define KC_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { KC_CPU = 0, KC_CUDA = 1, KC_VULKAN = 2, KC_D3D11 = 3 } kc_api;
+
+// Later releases may add codes. After any of the first five errors, a launch has run nothing.
+typedef enum {
+    KC_OK = 0,
+    KC_ERROR_ARGUMENT = 1,    // the call is wrong on any device
+    KC_ERROR_UNAVAILABLE = 2, // this machine has no such driver or device
+    KC_ERROR_TARGET = 3,      // the stub holds no code that the device takes
+    KC_ERROR_LIMIT = 4,       // a block, grid, buffer or shared size is more than the device or the kernel takes
+    KC_ERROR_MEMORY = 5,      // of the host or the device
+    KC_ERROR_DEVICE = 6       // the driver or a kernel failed, perhaps in an earlier launch
+} kc_status;
+
+typedef struct kc_context kc_context;
+
+// A range of device memory. All zeros is a null pointer. To use memory of your own, fill one in: `handle` is a host
+// address, a CUdeviceptr, a VkBuffer or an ID3D11Buffer *. On the CPU and CUDA a kernel sees `handle + offset`.
+typedef struct {
+    uint64_t handle;
+    uint64_t offset, bytes;
+} kc_buffer;
+
+// Start one with an initialiser, so that the fields you leave out are 0.
+typedef struct {
+    uint32_t grid[3];      // blocks on each axis; a 0 makes the launch do nothing
+    uint32_t block[3];     // threads on each axis
+    uint32_t shared_bytes; // of `extern __shared__` memory
+    uint32_t max_blocks;   // the most blocks in one dispatch, or 0 for the device's limit
+    uint64_t reserved[4];  // must be 0
+} kc_launch;
+
+// These open the best device of an API, or its device number `index`. Like every other kc_open function they set
+// `*context` even when they fail, so that kc_error can say why. Close it in either case.
+kc_status kc_open(kc_api api, kc_context **context);
+kc_status kc_open_device(kc_api api, uint32_t index, kc_context **context);
+
+// Waits for the context's work, then frees it and the buffers that it allocated. NULL is allowed.
+void kc_close(kc_context *context);
+
+// Why the last call that failed did. The text lasts until the next call on the context.
+const char *kc_error(const kc_context *context);
+
+// A known fault of the device that can make results wrong, or NULL.
+const char *kc_warning(const kc_context *context);
+const char *kc_device_name(const kc_context *context);
+
+// New memory is unset. Freeing is safe while launches that use the buffer are still to run.
+kc_status kc_alloc(kc_context *context, uint64_t bytes, kc_buffer *buffer);
+kc_status kc_free(kc_context *context, kc_buffer buffer);
+
+// These copy to and from the start of a buffer, after earlier launches. They are done with `data` when they return.
+kc_status kc_write(kc_context *context, kc_buffer buffer, const void *data, uint64_t bytes);
+kc_status kc_read(kc_context *context, kc_buffer buffer, void *data, uint64_t bytes);
+kc_status kc_zero(kc_context *context, kc_buffer buffer);
+
+// Waits until all earlier work is done.
+kc_status kc_wait(kc_context *context);
+
+// Works in your CUcontext, or the calling thread's current one if that is NULL, and on your CUstream or cudaStream_t.
+// Both stay yours, and must outlast the kc_context.
+kc_status kc_open_cuda(void *cuda_context, void *stream, kc_context **context);
+
+// Optional abilities of a device, which code for some targets needs.
+enum {
+    KC_FEATURE_FLOAT64 = 1 << 0,
+    KC_FEATURE_INT64 = 1 << 1,
+    KC_FEATURE_ATOMIC64 = 1 << 2,
+    KC_FEATURE_FLOAT_ATOMICS = 1 << 3,
+    KC_FEATURE_SUBGROUP = 1 << 4
+};
+
+// Works on your ID3D11DeviceContext, of which it keeps a reference.
+kc_status kc_open_d3d11(void *device_context, kc_context **context);
+
+// What a stub exports as kc_module_NAME.
+typedef struct kc_module kc_module;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

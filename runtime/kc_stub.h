@@ -1,0 +1,129 @@
+// What a generated stub hands the runtime. Programs do not use this themselves, but users keep their stubs, so the
+// layout and meaning of everything here change only with KC_STUB_FORMAT, and the runtime goes on taking older formats.
+//
+// A module is one source file. It has an image for each target, and an image has an entry for each kernel. Passes add
+// parameters as their target needs, so nothing but the source's own parameters is the same in every image.
+#ifndef KC_STUB_H
+#define KC_STUB_H
+
+#include "kc.h"
+#include "kc_cpu.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { KC_STUB_FORMAT = 1 };
+
+typedef enum {
+    KC_ROLE_VALUE,        // the source's parameters come first: one passed by value,
+    KC_ROLE_BUFFER,       // or a pointer
+    KC_ROLE_FIRST_BLOCK,  // three uint32_t: where this dispatch starts in the whole grid
+    KC_ROLE_GRID,         // three uint32_t: the whole grid
+    KC_ROLE_SCRATCH,      // a pointer to zeroed memory that the runtime provides
+    KC_ROLE_BUFFER_BYTES, // a uint64_t: the length of parameter `source`
+    KC_ROLE_SHARED_BYTES, // a uint32_t: the launch's dynamic shared size
+    KC_ROLE_STORAGE       // a pointer to the image's storage number `source`
+} kc_role;
+
+// Scratch has `bytes_per_cell` for one cell, or for each whole `cell_size` of parameter `source` or dynamic shared
+// memory.
+typedef enum { KC_EXTENT_ONE, KC_EXTENT_BUFFER, KC_EXTENT_SHARED } kc_extent;
+
+enum {
+    KC_PARAMETER_READ_ONLY = 1 << 0, // a pointer that is bound for reading alone
+    KC_PARAMETER_PER_BLOCK = 1 << 1, // scratch for each block of a dispatch, which leaves its part zeroed
+    KC_PARAMETER_BOUND = 1 << 2      // a pointer that goes to `binding`
+};
+
+typedef struct {
+    const char *name;
+    uint32_t role, flags;
+    uint32_t offset, size; // its place among the arguments; the size is 0 if it has none
+    uint32_t binding;
+    uint32_t source;
+    uint32_t extent, cell_size;
+    uint64_t bytes_per_cell;
+} kc_parameter;
+
+enum {
+    KC_ENTRY_SPLITS = 1 << 0,     // the grid may take several dispatches
+    KC_ENTRY_IN_ORDER = 1 << 1,   // each dispatch is a run of consecutive blocks, and ends before the next starts
+    KC_ENTRY_ONE_BLOCK = 1 << 2,  // and has one block
+    KC_ENTRY_FIXED_SHAPE = 1 << 3 // the code serves the launch's block and shared size as it is
+};
+
+typedef struct kc_entry kc_entry;
+struct kc_entry {
+    const char *name;   // in the source
+    const char *symbol; // in the code
+    uint32_t flags;
+    uint32_t features;     // the KC_FEATURE bits that it needs
+    uint32_t max_threads;  // __launch_bounds__, or 0
+    uint32_t shared_bytes; // of static shared memory
+    uint32_t argument_bytes;
+    uint32_t parameter_count;
+    const kc_parameter *parameters;
+    uint32_t apart_count;
+    const uint32_t (*apart)[2]; // pairs of parameters whose buffers must not overlap
+    const kc_entry *finisher;   // runs after the last dispatch, on the same arguments and scratch; or NULL
+
+    const kc_cpu_kernel *cpu;
+    const void *code; // if it has code of its own in place of the image's
+    uint64_t code_bytes;
+};
+
+// Where the code has no memory of its own, the module's variables live in buffers that last as long as the context.
+typedef struct {
+    uint64_t bytes;
+    uint64_t initial_bytes; // the rest starts as zeros
+    const void *initial;
+} kc_storage;
+
+// A __device__ or __constant__ variable.
+typedef struct {
+    const char *name;
+    uint64_t bytes;
+    void *address;      // on the CPU
+    const char *symbol; // on CUDA
+    uint32_t storage;   // elsewhere
+    uint64_t offset;
+} kc_variable;
+
+typedef struct {
+    const char *target; // as in -target=
+    uint32_t api;
+    uint32_t version;                     // 35 for sm_35, 50 for cs_5_0, else 0
+    uint32_t max_groups[3], max_block[3]; // the target's own limits, or 0 to leave one to the device
+    const void *code;                     // PTX and HLSL have a zero byte after them; SPIR-V is aligned as words
+    uint64_t code_bytes;
+    const kc_entry *entries;
+    const kc_variable *variables;
+    uint32_t storage_count;
+    const kc_storage *storage;
+} kc_image;
+
+// It must outlast every context that has used it.
+struct kc_module {
+    uint32_t format;
+    const char *name;
+    uint32_t kernel_count, variable_count; // the same in each image, and in the same order
+    uint32_t image_count;
+    const kc_image *images; // the best first, among those for one API
+};
+
+// `arguments` points at the value of each of the source's parameters, which for a pointer is a kc_buffer.
+kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
+                         const void *const *arguments);
+
+// Checks a launch without running it, and gives the device memory that the runtime would provide.
+kc_status kc_stub_scratch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
+                          const void *const *arguments, uint64_t *bytes);
+
+kc_status kc_stub_variable(kc_context *context, const kc_module *module, uint32_t variable, kc_buffer *buffer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
