@@ -20,7 +20,7 @@ enum { ERROR_LIMIT = 20, WARNING_LIMIT = 100 };
 // Start one as `Diagnostics diagnostics = {.arena = arena}` and set the wanted switches.
 typedef struct {
     Arena *arena;
-    bool warnings_are_errors, no_warnings, explain;
+    bool warnings_are_errors, no_warnings, explain, coloured;
 
     VECTOR(Diagnostic) list;
     unsigned error_count, warning_count;
@@ -38,6 +38,9 @@ void report_note(Diagnostics *diagnostics, Location location, const char *format
 static inline bool diagnostics_are_full(const Diagnostics *diagnostics) {
     return diagnostics->error_count >= ERROR_LIMIT;
 }
+
+// "error", "warning" and so on.
+const char *severity_name(Severity severity);
 
 // Writes each as `file:line:col: error: cause`, with the line, a caret and the macro expansions that led there.
 void diagnostics_render(const Diagnostics *diagnostics, Text *out);
