@@ -88,6 +88,7 @@ typedef enum {
     BUILTIN_GRID_SIZE,      // likewise
     BUILTIN_DISPATCH_INDEX, // the hardware's own: the block's index in this dispatch
     BUILTIN_DISPATCH_SIZE,
+    BUILTIN_NATIVE_WARPS, // 1 if the device's subgroups hold whole warps, else 0; 1 on the CPU
 } IrBuiltin;
 
 static inline bool ir_is_integer(IrType type) { return type >= IR_I8 && type <= IR_I64; }

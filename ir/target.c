@@ -10,6 +10,8 @@ enum {
     EXCHANGES = ONE(ADD) | ONE(SUB) | ONE(EXCHANGE) | ONE(CAS),
     LOGIC = ONE(AND) | ONE(OR) | ONE(XOR),
     EXTREMES = ONE(MIN_S) | ONE(MIN_U) | ONE(MAX_S) | ONE(MAX_U),
+    INTEGER_ATOMICS = EXCHANGES | LOGIC | EXTREMES,
+    LIKE_C = CAN_POINT | CAN_INT64 | CAN_MULTIPLY_HIGH,
     PTX_NARROW = EXCHANGES | LOGIC | EXTREMES | ONE(INCREMENT) | ONE(DECREMENT) | ONE(FADD),
 };
 
@@ -17,7 +19,7 @@ enum {
 #define SINCE(sm, first, what) ((sm) >= (first) ? (unsigned)(what) : 0u)
 #define PTX_WIDE(sm) (EXCHANGES | SINCE(sm, 32, LOGIC | EXTREMES) | SINCE(sm, 60, ONE(FADD)))
 #define PTX_CAPABILITIES(sm)                                                                                           \
-    (CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | SINCE(sm, 30, CAN_SHUFFLE) |                      \
+    (LIKE_C | CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | SINCE(sm, 30, CAN_SHUFFLE) |             \
      SINCE(sm, 32, CAN_FUNNEL | CAN_LOAD_INVARIANT) | SINCE(sm, 70, CAN_MATCH))
 
 // Before Maxwell every shared atomic is a lock loop. Since then, float and 64-bit arithmetic is a CAS loop.
@@ -42,11 +44,29 @@ enum {
         .max_local = 512 << 10,                                                                                        \
     }
 
+// Direct3D's limits are the same on every device.
+#define HLSL(word, model, abilities, wide_atomics)                                                                     \
+    {                                                                                                                  \
+        .name = (word),                                                                                                \
+        .family = FAMILY_HLSL,                                                                                         \
+        .capabilities = CAN_FUSE_FUNNEL | (abilities),                                                                 \
+        .shader_model = (model),                                                                                       \
+        .cuda_arch = 350,                                                                                              \
+        .shared_atomics = {INTEGER_ATOMICS, wide_atomics},                                                             \
+        .global_atomics = {INTEGER_ATOMICS, wide_atomics},                                                             \
+        .max_groups = {65535, 65535, 65535},                                                                           \
+        .max_block = {1024, 1024, 64},                                                                                 \
+        .max_static_shared = 32 << 10,                                                                                 \
+        .max_constant = 64 << 10,                                                                                      \
+        .max_parameter_bytes = 4096,                                                                                   \
+        .max_local = 16 << 10,                                                                                         \
+    }
+
 static const Target targets[] = {
     {
         .name = "cpu",
         .family = FAMILY_CPU,
-        .capabilities = CAN_ROTATE | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
+        .capabilities = LIKE_C | CAN_ROTATE | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
         .cuda_arch = 700,
         .shared_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
@@ -84,15 +104,83 @@ static const Target targets[] = {
     PTX(110, 90),
     PTX(120, 87),
     PTX(121, 88),
+    // Vulkan promises less shared memory and smaller blocks than these, and the runtime asks the device.
+    {
+        .name = "spirv",
+        .family = FAMILY_SPIRV,
+        .capabilities = CAN_MULTIPLY_HIGH | CAN_FUSE_FUNNEL,
+        .cuda_arch = 350,
+        .shared_atomics = {INTEGER_ATOMICS, 0},
+        .global_atomics = {INTEGER_ATOMICS, 0},
+        .max_groups = {65535, 65535, 65535},
+        .max_block = {1024, 1024, 64},
+        .max_static_shared = 64 << 10,
+        .max_constant = 64 << 10,
+        .max_parameter_bytes = 4096,
+        .max_local = 512 << 10,
+    },
+    HLSL("hlsl", 50, 0, 0),
+    HLSL("cs_5_0", 50, 0, 0),
+    HLSL("cs_6_0", 60, CAN_INT64 | CAN_SUBGROUP, 0),
+    HLSL("cs_6_6", 66, CAN_INT64 | CAN_SUBGROUP, INTEGER_ATOMICS),
 };
+
+// What each `+feature` adds to plain SPIR-V. `slow` is as on NVIDIA hardware.
+static const struct {
+    const char *name;
+    unsigned capabilities;
+    AtomicSet atomics, slow;
+} features[] = {
+    {"int64", CAN_INT64, {0, 0}, {0, 0}},
+    {"atomic64", CAN_INT64, {0, INTEGER_ATOMICS}, {0, INTEGER_ATOMICS & ~(ONE(CAS) | ONE(EXCHANGE))}},
+    {"float-atomics", 0, {ONE(FADD), 0}, {ONE(FADD), 0}},
+    {"subgroup", CAN_SUBGROUP, {0, 0}, {0, 0}},
+};
+
+const char *target_feature_name(size_t index) { return index < COUNT_OF(features) ? features[index].name : NULL; }
+
+static bool is_word(const char *word, const char *text, size_t length) {
+    return strlen(word) == length && memcmp(word, text, length) == 0;
+}
+
+static void include_atomics(AtomicSet *set, AtomicSet more) {
+    set->narrow |= more.narrow;
+    set->wide |= more.wide;
+}
+
+static bool add_feature(Target *target, const char *name, size_t length) {
+    bool is_known = false;
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
+        if (!is_word(features[i].name, name, length) && !is_word("all", name, length))
+            continue;
+        is_known = true;
+        target->capabilities |= features[i].capabilities;
+        include_atomics(&target->shared_atomics, features[i].atomics);
+        include_atomics(&target->global_atomics, features[i].atomics);
+        include_atomics(&target->slow_shared_atomics, features[i].slow);
+    }
+    return is_known;
+}
+
+// `rest` is empty, or each feature with a plus before it.
+static bool add_features(Target *target, const char *rest) {
+    for (size_t length; *rest; rest += length) {
+        length = strcspn(++rest, "+");
+        if (target->family != FAMILY_SPIRV || !add_feature(target, rest, length))
+            return false;
+    }
+    return true;
+}
 
 const Target *target_at(size_t index) { return index < COUNT_OF(targets) ? &targets[index] : NULL; }
 
 bool target_find(const char *name, Target *target) {
+    const size_t length = strcspn(name, "+");
     for (size_t i = 0; i < COUNT_OF(targets); i++)
-        if (strcmp(name, targets[i].name) == 0) {
+        if (is_word(targets[i].name, name, length)) {
             *target = targets[i];
-            return true;
+            target->name = name[length] ? name : targets[i].name;
+            return add_features(target, name + length);
         }
     return false;
 }

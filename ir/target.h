@@ -9,7 +9,7 @@
 enum { MAX_BLOCK_THREADS = 1024, WARP_SIZE = 32 };
 
 // Which back end writes the code.
-typedef enum { FAMILY_CPU, FAMILY_PTX } TargetFamily;
+typedef enum { FAMILY_CPU, FAMILY_PTX, FAMILY_SPIRV, FAMILY_HLSL } TargetFamily;
 
 typedef enum {
     CAN_ROTATE = 1 << 0,         // rotates at every width, and funnel shifts of 32 and 64 bits
@@ -21,6 +21,11 @@ typedef enum {
     CAN_SHUFFLE = 1 << 6,
     CAN_MATCH = 1 << 7,
     CAN_WAIT_FOR_BLOCKS = 1 << 8, // a block that has started keeps running while another one spins
+    CAN_POINT = 1 << 16, // pointers are addresses and every operation is as ir/ops.def says; else see ir/cells.h
+    CAN_INT64 = 1 << 17,
+    CAN_MULTIPLY_HIGH = 1 << 18,
+    CAN_SUBGROUP = 1 << 19,    // ballot, shuffle and warp_sync, but only on devices whose subgroups hold whole warps
+    CAN_FUSE_FUNNEL = 1 << 20, // drivers make one instruction of a funnel shift to the right that is spelled as shifts
 } Capability;
 
 // Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.
@@ -34,6 +39,7 @@ typedef struct {
     unsigned capabilities;
     unsigned sm;                              // 35 for sm_35, or 0
     unsigned ptx_version;                     // the oldest that knows the target, as 32 for 3.2
+    unsigned shader_model;                    // 50 for cs_5_0, or 0
     unsigned cuda_arch;                       // the value of __CUDA_ARCH__
     AtomicSet shared_atomics, global_atomics; // those that are one instruction
     AtomicSet slow_shared_atomics;            // those of them that the hardware runs as a loop
@@ -42,11 +48,14 @@ typedef struct {
     uint32_t max_static_shared, max_constant, max_parameter_bytes, max_local; // bytes
 } Target;
 
-// Fills `target` from a word of -target=. False if there is no such target.
+// Fills `target` from a word of -target=, which must outlive it. False if there is no such target.
 bool target_find(const char *name, Target *target);
 
 // The table, oldest first in each family. NULL past its end.
 const Target *target_at(size_t index);
+
+// What may follow `spirv+`, but for `all`. NULL past the last.
+const char *target_feature_name(size_t index);
 
 static inline bool target_can(const Target *target, Capability capability) { return target->capabilities & capability; }
 

@@ -64,6 +64,7 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     case IR_PACK: return takes(value, IR_I32, IR_I32, IR_VOID) && type == IR_I64;
     case IR_SELECT: return takes(value, IR_BOOL, type, type);
     case IR_OFFSET: return takes(value, IR_POINTER, IR_I64, IR_VOID) && type == IR_POINTER;
+    case IR_CELL: return takes(value, IR_POINTER, IR_I32, IR_I32) && type == IR_POINTER;
     case IR_LOAD: return takes(value, IR_POINTER, IR_VOID, IR_VOID) && type > IR_BOOL;
     case IR_STORE: return takes(value, IR_POINTER, second, IR_VOID) && second > IR_BOOL;
     case IR_ATOMIC: return atomic_fits(value);
