@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Runs kernels on any number of places and compares them with answers that owe nothing to kc.
+
+    tests/crosscheck.py                                   every suite, on the CPU
+    tests/crosscheck.py kernels/scan sums --on spirv --on 'sm_30 -emulate -atomics=cas'
+    tests/crosscheck.py integers --seed 500 --count 1000 --keep /tmp/failures
+"""
+import argparse
+import collections
+import concurrent.futures
+import fnmatch
+import importlib
+import multiprocessing
+import os
+import pathlib
+import shlex
+import shutil
+import sys
+import tempfile
+
+sys.dont_write_bytecode = True
+
+from harness import machine
+from harness.launch import Failure, Place, compare
+from harness.nvcc import NvccPlace
+
+# Each module has cases(seed, count): the names of its cases, each with a function that yields launches.
+SUITES = {
+    "kernels": "kernels.cases",
+    "programs": "programs.cases",
+    "rotates": "generated.rotates",
+    "integers": "generated.integers",
+    "lockstep": "generated.lockstep",
+    "sums": "generated.sums",
+}
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", metavar="SUITE[/PATTERN]", help=f"from {', '.join(SUITES)}")
+    parser.add_argument("--kc", default=os.environ.get("KC", "build/kc"))
+    parser.add_argument("--on", action="append", metavar="PLACE", help="a target with flags, or nvcc; may be repeated")
+    parser.add_argument("--spread", action="store_true", help="run each case on one of the places, taking turns")
+    parser.add_argument("--seed", type=int, default=0, help="the first seed of the generated suites")
+    parser.add_argument("--count", type=int, help="how many seeds")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--keep", type=pathlib.Path, metavar="FOLDER", help="save each failure there, with a script")
+    options = parser.parse_args()
+    options.kc = pathlib.Path(options.kc).resolve()
+    options.cases = []
+    for name in options.names or SUITES:
+        suite, _, pattern = name.partition("/")
+        cases = importlib.import_module(SUITES[suite]).cases(options.seed, options.count) if suite in SUITES else []
+        chosen = [(f"{suite}/{case}", make) for case, make in cases if fnmatch.fnmatch(case, pattern or "*")]
+        if not chosen:
+            parser.error(f"no case matches {name}")
+        options.cases += chosen
+    options.places = [NvccPlace() if name == "nvcc" else Place(name, options.kc) for name in options.on or ["cpu"]]
+    needs_devices = any(place.required_features() for place in options.places)
+    options.features = machine.features() if needs_devices else set()
+    return options
+
+
+def keep(label, launch, place, folder):
+    if isinstance(place, Place):
+        (folder / "run.sh").write_text(shlex.join(map(str, place.command(launch, folder))).replace(f"{folder}/", "") + "\n")
+    for name, wanted in launch.expect.items():
+        if not callable(wanted):
+            (folder / f"{name}.wanted").write_bytes(bytes(wanted))
+    shutil.copytree(folder, OPTIONS.keep / "".join(c if c.isalnum() else "_" for c in label), dirs_exist_ok=True)
+
+
+def attempt(name, launch, place):
+    if place.required_features() - OPTIONS.features or any(place.lacks(need, OPTIONS.features) for need in launch.needs):
+        return "skipped"
+    label = f"{name} {launch.kernel} on {place.name}"
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            compare(launch, place.execute(launch, pathlib.Path(folder)))
+            return "passed"
+        except Failure as failure:
+            print(f"FAIL {label}: {failure}", flush=True)
+            if OPTIONS.keep:
+                keep(label, launch, place, pathlib.Path(folder))
+            return "failed"
+
+
+def run_case(index):
+    name, make = OPTIONS.cases[index]
+    places = [OPTIONS.places[index % len(OPTIONS.places)]] if OPTIONS.spread else OPTIONS.places
+    return [attempt(name, launch, place) for launch in make() for place in places]
+
+
+if __name__ == "__main__":
+    OPTIONS = parse_options()
+    with concurrent.futures.ProcessPoolExecutor(OPTIONS.jobs, multiprocessing.get_context("fork")) as pool:
+        totals = collections.Counter(sum(pool.map(run_case, range(len(OPTIONS.cases))), []))
+    print(f"{totals['passed']} passed, {totals['failed']} failed, {totals['skipped']} skipped")
+    sys.exit(bool(totals["failed"] or not totals["passed"]))

@@ -1,0 +1,86 @@
+// Enough of CUDA for the host's C compiler to judge generated kernels, with kc's meaning where C has none.
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define ON_HOST 1
+#define __global__
+#define __device__
+#define __constant__
+#define __forceinline__
+#define __shared__ static
+
+typedef struct {
+    unsigned x, y, z;
+} dim3;
+static dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+#define EACH(index, size)                                                                                              \
+    for (index.z = 0; index.z < size.z; index.z++)                                                                     \
+        for (index.y = 0; index.y < size.y; index.y++)                                                                 \
+            for (index.x = 0; index.x < size.x; index.x++)
+
+// Generated kernels spell these operators as macros. Statement expressions keep nested uses from doubling in size.
+#define BINARY(a, b, result) BINARY_NUMBERED(a, b, result, __COUNTER__)
+#define BINARY_NUMBERED(a, b, result, number) BINARY_NAMED(a, b, result, number)
+#define BINARY_NAMED(a, b, result, number)                                                                             \
+    ({                                                                                                                 \
+        __auto_type left##number = +(a);                                                                               \
+        __auto_type right##number = +(b);                                                                              \
+        result(left##number, right##number);                                                                           \
+    })
+#define SHIFT_LEFT(a, n) ((uint64_t)n < 8 * sizeof a ? (__typeof__(a))((uint64_t)a << n) : 0)
+#define SHIFT_RIGHT(a, n) ((uint64_t)n < 8 * sizeof a ? a >> n : a < 0 ? -1 : 0)
+#define IS_MINUS_ONE(a, b) ((__typeof__(a + b))-1 < 0 && b == -1)
+#define QUOTIENT(a, b) (IS_MINUS_ONE(a, b) ? a * b : a / b)
+#define REMAINDER(a, b) (IS_MINUS_ONE(a, b) ? 0 : a % b)
+#define SMALLER(a, b) (a < b ? a : b)
+#define LARGER(a, b) (a > b ? a : b)
+#define SHL(a, n) BINARY(a, n, SHIFT_LEFT)
+#define SHR(a, n) BINARY(a, n, SHIFT_RIGHT)
+#define DIV(a, b) BINARY(a, b, QUOTIENT)
+#define REM(a, b) BINARY(a, b, REMAINDER)
+#define min(a, b) BINARY(a, b, SMALLER)
+#define max(a, b) BINARY(a, b, LARGER)
+#define abs(a) wrapping_abs(a)
+
+static inline int wrapping_abs(int x) { return x < 0 ? -x : x; }
+static inline int __popc(uint32_t x) { return __builtin_popcount(x); }
+static inline int __popcll(uint64_t x) { return __builtin_popcountll(x); }
+static inline int __clz(int32_t x) { return x ? __builtin_clz(x) : 32; }
+static inline int __clzll(int64_t x) { return x ? __builtin_clzll(x) : 64; }
+static inline int __ffs(int32_t x) { return __builtin_ffs(x); }
+static inline int __ffsll(int64_t x) { return __builtin_ffsll(x); }
+static inline uint32_t __umulhi(uint32_t a, uint32_t b) { return (uint64_t)a * b >> 32; }
+static inline int32_t __mulhi(int32_t a, int32_t b) { return (int64_t)a * b >> 32; }
+static inline uint64_t __umul64hi(uint64_t a, uint64_t b) { return (unsigned __int128)a * b >> 64; }
+static inline int64_t __mul64hi(int64_t a, int64_t b) { return (__int128)a * b >> 64; }
+
+static inline uint64_t __brevll(uint64_t x) {
+    uint64_t result = 0;
+    for (int bit = 0; bit < 64; bit++)
+        result = result << 1 | (x >> bit & 1);
+    return result;
+}
+static inline uint32_t __brev(uint32_t x) { return __brevll(x) >> 32; }
+
+static inline uint64_t joined(uint32_t low, uint32_t high) { return (uint64_t)high << 32 | low; }
+static inline uint32_t __funnelshift_lc(uint32_t low, uint32_t high, uint32_t n) {
+    return joined(low, high) << min(n, 32u) >> 32;
+}
+static inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, uint32_t n) {
+    return joined(low, high) >> min(n, 32u);
+}
+static inline uint32_t __funnelshift_l(uint32_t low, uint32_t high, uint32_t n) {
+    return __funnelshift_lc(low, high, n % 32);
+}
+static inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, uint32_t n) {
+    return __funnelshift_rc(low, high, n % 32);
+}
+
+static inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector) {
+    uint32_t result = 0;
+    for (int byte = 0; byte < 4; byte++)
+        result |= (uint32_t)(uint8_t)(joined(low, high) >> 8 * (selector >> 4 * byte & 7)) << 8 * byte;
+    return result;
+}
