@@ -136,6 +136,7 @@ struct IrModule {
     VECTOR(IrFunction *) functions; // after inlining, kernels alone
     VECTOR(IrObject *) objects;     // all but local ones
     uint32_t object_count;
+    bool has_line_info; // -g: back ends say which source line each instruction came from
 };
 
 IrModule *ir_module_create(Arena *arena);

@@ -1,5 +1,7 @@
 #include "ir/layout.h"
 
+#include <string.h>
+
 #include "support/bits.h"
 
 enum { WIDEST_ACCESS = 16 };
@@ -35,4 +37,15 @@ IrLayout ir_layout(Arena *arena, const IrFunction *kernel, IrSpace space) {
 
 uint64_t ir_layout_offset(const IrLayout *layout, const IrObject *object) {
     return *(const uint64_t *)table_find_pointer(&layout->offsets, object);
+}
+
+const char *ir_object_symbol(Arena *arena, const IrObject *object) {
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    const char *name = object->name ? object->name : "";
+    if (*name && strcmp(name, "_") != 0 && !name[strspn(name, allowed)])
+        return name;
+    char *symbol = arena_format(arena, "kc_%s_%u", name, object->id);
+    for (char *place = symbol; *(place += strspn(place, allowed));)
+        *place = '_';
+    return symbol;
 }

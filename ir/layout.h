@@ -1,4 +1,5 @@
-// Where variables lie in a block's shared memory and in a thread's frame. Passes and all back ends share this layout.
+// Where variables lie in a block's shared memory and in a thread's frame, and what the host calls them. Passes and
+// all back ends share this.
 #ifndef KC_IR_LAYOUT_H
 #define KC_IR_LAYOUT_H
 
@@ -17,5 +18,8 @@ IrLayout ir_layout(Arena *arena, const IrFunction *kernel, IrSpace space);
 
 // `object` is one of the layout's, or its dynamic one.
 uint64_t ir_layout_offset(const IrLayout *layout, const IrObject *object);
+
+// The C identifier by which the host finds a variable that has a host type: its name, if that is one.
+const char *ir_object_symbol(Arena *arena, const IrObject *object);
 
 #endif

@@ -73,6 +73,8 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     case IR_BALLOT: return takes(value, IR_I32, IR_BOOL, IR_VOID) && type == IR_I32;
     case IR_SHUFFLE: return takes(value, IR_I32, IR_I32, IR_I32) && type == IR_I32;
     case IR_MATCH: return takes(value, IR_I32, second, IR_VOID) && is_word(second) && type == IR_I32;
+    case IR_PRINT: return value->operand_count && value->operands[0]->type == IR_POINTER && type == IR_VOID;
+    case IR_FAIL: return value->operand_count == 4 && value->operands[2]->type == IR_I32 && type == IR_VOID;
     case IR_CALL: return value->operand_count == value->callee->parameters.count && type == value->callee->result_type;
     case IR_IF: return takes(value, IR_BOOL, IR_VOID, IR_VOID);
     case IR_LOOP: return feeds(value, &value->construct->carried);

@@ -16,8 +16,15 @@ typedef enum {
     KC_CPU_BARRIER, // `value` is 0 or 1; `result` is to be the sum over the block
     KC_CPU_BALLOT,  // these three wait for the lanes of `mask`; `result` is to be those whose `value` is not 0,
     KC_CPU_SHUFFLE, // the `value` of `lane`,
-    KC_CPU_MATCH    // or those whose `value` is this thread's
+    KC_CPU_MATCH,   // or those whose `value` is this thread's
+    KC_CPU_FAILED   // an assertion ends the launch; the frame starts with a kc_cpu_failure
 } kc_cpu_stop;
+
+typedef struct {
+    const char *condition, *file;
+    uint64_t line;
+    const char *function;
+} kc_cpu_failure;
 
 typedef struct {
     const void *arguments; // the parameters in order, each at the next multiple of its alignment
@@ -38,7 +45,7 @@ typedef struct {
 // What an object file exports for each kernel.
 typedef struct {
     uint32_t format;
-    uint32_t stops; // 0 if every call ends in KC_CPU_RETURNED, so that threads can share one frame
+    uint32_t stops; // 0 if every call ends the thread, so that threads can share one frame
     uint64_t frame_bytes, frame_alignment;
     uint32_t (*run)(const kc_cpu_block *block, kc_cpu_thread *thread); // gives a kc_cpu_stop
 } kc_cpu_kernel;
