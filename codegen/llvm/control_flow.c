@@ -1,0 +1,156 @@
+// Turns structured control flow into basic blocks, and results and carried values into phis.
+#include <string.h>
+
+#include "codegen/llvm/translator.h"
+
+static void translate_block(Translator *t, const IrBlock *block);
+
+LLVMBasicBlockRef add_block(Translator *t) { return LLVMAppendBasicBlockInContext(t->context, t->function, ""); }
+
+// Blocks are laid out in the order in which they are filled.
+static void enter(Translator *t, LLVMBasicBlockRef block) {
+    if (block != LLVMGetLastBasicBlock(t->function))
+        LLVMMoveBasicBlockAfter(block, LLVMGetLastBasicBlock(t->function));
+    LLVMPositionBuilderAtEnd(t->builder, block);
+    t->run_length = 0;
+}
+
+static LLVMBasicBlockRef add_join(Translator *t, const IrValueList *merges) {
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(t->builder), join = add_block(t);
+    LLVMPositionBuilderAtEnd(t->builder, join);
+    VECTOR_FOR_EACH (merge, merges)
+        t->values[(*merge)->id] = LLVMBuildPhi(t->builder, type_of(t, *merge), "");
+    LLVMPositionBuilderAtEnd(t->builder, current);
+    return join;
+}
+
+// Makes the operands of `jump` the values of `merges` when coming from the current block.
+static void feed(Translator *t, const IrValue *jump, const IrValueList *merges) {
+    LLVMBasicBlockRef from = LLVMGetInsertBlock(t->builder);
+    for (uint32_t i = 0; i < merges->count; i++) {
+        LLVMValueRef phi = t->values[merges->items[i]->id];
+        LLVMValueRef incoming = value_as(t, jump->operands[i], LLVMTypeOf(phi));
+        LLVMAddIncoming(phi, &incoming, &from, 1);
+    }
+}
+
+static LLVMBasicBlockRef prepare_break(Translator *t, const IrValue *jump) {
+    feed(t, jump, &jump->target->construct->results);
+    return t->labels[jump->target->id]->exit;
+}
+
+// ptxas unrolls loops of its own accord unless it is told not to.
+static void forbid_unrolling(Translator *t, LLVMValueRef branch) {
+    static const char word[] = "llvm.loop.unroll.disable", kind[] = "llvm.loop";
+    LLVMMetadataRef name = LLVMMDStringInContext2(t->context, word, strlen(word));
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(t->context, NULL, 0), LLVMMDNodeInContext2(t->context, &name, 1)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(t->context, parts, COUNT_OF(parts));
+    LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(t->context, kind, strlen(kind)),
+                    LLVMMetadataAsValue(t->context, loop));
+}
+
+static void translate_repeat(Translator *t, const IrValue *repeat) {
+    const IrConstruct *loop = repeat->target->construct;
+    feed(t, repeat, &loop->carried);
+    LLVMValueRef branch = LLVMBuildBr(t->builder, t->labels[repeat->target->id]->header);
+    if (loop->unroll == UNROLL_NEVER)
+        forbid_unrolling(t, branch);
+}
+
+// An arm that only breaks, with no values, needs no block.
+static void translate_if(Translator *t, const IrValue *value) {
+    LLVMBasicBlockRef arms[2];
+    bool is_direct[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const IrValue *first = ir_block(value, i)->first;
+        is_direct[i] = first->op == IR_BREAK && !first->operand_count;
+        arms[i] = is_direct[i] ? prepare_break(t, first) : add_block(t);
+    }
+    LLVMBuildCondBr(t->builder, operand_of(t, value, 0), arms[0], arms[1]);
+    for (unsigned i = 0; i < 2; i++)
+        if (!is_direct[i]) {
+            enter(t, arms[i]);
+            translate_block(t, ir_block(value, i));
+        }
+}
+
+static void translate_construct(Translator *t, const IrValue *value) {
+    Labels labels = {.exit = add_join(t, &value->construct->results)};
+    t->labels[value->id] = &labels;
+    if (value->op == IR_LOOP) {
+        labels.header = add_join(t, &value->construct->carried);
+        feed(t, value, &value->construct->carried);
+        LLVMBuildBr(t->builder, labels.header);
+        enter(t, labels.header);
+    }
+    if (value->op == IR_IF)
+        translate_if(t, value);
+    else
+        translate_block(t, ir_block(value, 0));
+    t->labels[value->id] = NULL;
+    enter(t, labels.exit);
+}
+
+// Instruction selection takes more than linear time in the length of a basic block. Accesses are vectorised only within
+// one, so a cut avoids them for as long as it can.
+static void cut_long_run(Translator *t, const IrValue *value) {
+    const uint32_t limit = t->backend->block_limit;
+    if (++t->run_length < limit)
+        return;
+    const IrValue *near = value;
+    for (unsigned i = 0; i < 8 && near && t->run_length < 2 * limit; i++, near = near->previous)
+        if (ir_is_access(near))
+            return;
+    LLVMBasicBlockRef next = add_block(t);
+    LLVMBuildBr(t->builder, next);
+    enter(t, next);
+}
+
+static void translate_instruction(Translator *t, const IrValue *value) {
+    cut_long_run(t, value);
+    LLVMValueRef result = t->backend->instruction(t, value);
+    if (!result)
+        result = translate_operation(t, value);
+    if (!result) {
+        session_fail(t->session, value->location,
+                     arena_format(t->arena, "'%s' has no form on this target", ir_ops[value->op].name));
+        result = LLVMConstNull(value->type == IR_VOID ? t->types[IR_BOOL] : type_of(t, value));
+    }
+    t->values[value->id] = result;
+    if (value->type == IR_POINTER)
+        t->values[value->id] = value_as(t, value, type_of(t, value));
+}
+
+static void translate_block(Translator *t, const IrBlock *block) {
+    IR_FOR_EACH (value, block) {
+        lines_set(t, value->location);
+        if (ir_is_construct(value))
+            translate_construct(t, value);
+        else if (value->op == IR_BREAK)
+            LLVMBuildBr(t->builder, prepare_break(t, value));
+        else if (value->op == IR_REPEAT)
+            translate_repeat(t, value);
+        else if (ir_op_has(value->op, TRAIT_ENDS_BLOCK))
+            t->backend->end_thread(t);
+        else
+            translate_instruction(t, value);
+    }
+}
+
+LLVMBasicBlockRef translate_kernel(Translator *t, const IrFunction *kernel, LLVMValueRef function) {
+    t->kernel = kernel;
+    t->function = function;
+    t->values = ARENA_ARRAY(t->arena, LLVMValueRef, kernel->value_count);
+    t->labels = ARENA_ARRAY(t->arena, Labels *, kernel->value_count);
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "nounwind", 0));
+
+    LLVMBasicBlockRef entry = add_block(t), start = add_block(t);
+    LLVMPositionBuilderAtEnd(t->session->builders[1], entry);
+    lines_begin_kernel(t);
+    enter(t, start);
+    translate_block(t, &kernel->body);
+    LLVMPositionBuilderAtEnd(t->builder, entry);
+    lines_set(t, kernel->location);
+    return start;
+}

@@ -1,0 +1,146 @@
+// The PTX back end: entry points, their parameters, and the module as text.
+//
+// PTX is the input of another optimising compiler, ptxas or the driver, which does its own scheduling, register
+// allocation and loop optimisation. So LLVM generates code at level 0, after the few passes that ptxas has no match
+// for.
+#include "codegen/llvm/ptx.h"
+
+#include <string.h>
+
+#include "codegen/llvm/llvm.h"
+#include "support/bits.h"
+
+// LLVM's DebugDirectivesOnly, which the C API passes on but does not name. The named kinds turn ptxas's optimiser off.
+enum { LINE_DIRECTIVES_ONLY = 3 };
+
+static bool is_aggregate(const HostType *type) { return type->kind >= HOST_ARRAY; }
+
+static LLVMTypeRef parameter_type(const Translator *t, const HostType *type) {
+    if (is_aggregate(type))
+        return t->types[IR_POINTER];
+    if (type->kind == HOST_POINTER)
+        return pointer_type(t, SPACE_GLOBAL);
+    if (type->kind == HOST_FLOAT)
+        return t->types[type->size == 4 ? IR_F32 : IR_F64];
+    return t->types[ir_integer_type(8 * (unsigned)type->size)];
+}
+
+static LLVMValueRef read_parameter(Translator *t, const IrValue *leaf) {
+    const HostType *type = t->kernel->parameters.items[leaf->parameter.index].type;
+    LLVMValueRef whole = LLVMGetParam(t->function, leaf->parameter.index);
+    if (is_aggregate(type))
+        return load_parameter(t, leaf, whole);
+    if (LLVMTypeOf(whole) == type_of(t, leaf) || (type->kind == HOST_POINTER && leaf->type == IR_POINTER))
+        return whole;
+    const IrType integer = ir_integer_type(8 * (unsigned)type->size);
+    LLVMValueRef bits = type->kind == HOST_POINTER ? LLVMBuildPtrToInt(t->builder, whole, t->types[integer], "")
+                                                   : LLVMBuildBitCast(t->builder, whole, t->types[integer], "");
+    return bits_as(t, LLVMBuildLShr(t->builder, bits, constant_of(t, integer, 8 * leaf->parameter.offset), ""), leaf);
+}
+
+static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
+    static const char *const registers[] = {
+        [BUILTIN_THREAD_INDEX] = "tid", [BUILTIN_BLOCK_SIZE] = "ntid",      [BUILTIN_BLOCK_INDEX] = "ctaid",
+        [BUILTIN_GRID_SIZE] = "nctaid", [BUILTIN_DISPATCH_INDEX] = "ctaid", [BUILTIN_DISPATCH_SIZE] = "nctaid",
+    };
+    const char *name = arena_format(t->arena, "llvm.nvvm.read.ptx.sreg.%s.%c", registers[leaf->builtin.which],
+                                    "xyz"[leaf->builtin.axis]);
+    return call_intrinsic(t, name, NULL, 0);
+}
+
+LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment) {
+    LLVMValueRef memory =
+        LLVMBuildAlloca(t->session->builders[1], LLVMArrayType2(t->types[IR_I8], larger(size, 1)), "");
+    LLVMSetAlignment(memory, (unsigned)alignment);
+    return memory;
+}
+
+static LLVMValueRef ptx_leaf(Translator *t, const IrValue *leaf) {
+    if (leaf->op == IR_PARAMETER)
+        return read_parameter(t, leaf);
+    if (leaf->op == IR_BUILTIN)
+        return read_builtin(t, leaf);
+    return leaf->object->space == SPACE_LOCAL ? ptx_allocate_local(t, leaf->object->size, leaf->object->alignment)
+                                              : NULL;
+}
+
+static void ptx_end_thread(Translator *t) { LLVMBuildRetVoid(t->builder); }
+
+static const Backend ptx_backend = {
+    .address_spaces = {[SPACE_GLOBAL] = 1, [SPACE_SHARED] = 3, [SPACE_CONSTANT] = 4, [SPACE_LOCAL] = 5},
+    .private_prefix = "$",
+    .block_limit = 256,
+    .line_information = (LLVMDWARFEmissionKind)LINE_DIRECTIVES_ONLY,
+    .leaf = ptx_leaf,
+    .instruction = ptx_instruction,
+    .end_thread = ptx_end_thread,
+};
+
+static void pass_by_value(Translator *t, LLVMValueRef function, unsigned index, const HostType *type) {
+    const unsigned kind = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    LLVMTypeRef bytes = LLVMArrayType2(t->types[IR_I8], larger(type->size, 1));
+    LLVMAddAttributeAtIndex(function, index + 1, LLVMCreateTypeAttribute(t->context, kind, bytes));
+    LLVMAddAttributeAtIndex(function, index + 1, named_attribute(t, "align", type->alignment));
+}
+
+static void add_bound(Translator *t, LLVMValueRef function, const char *name, uint32_t bound) {
+    if (bound)
+        LLVMAddTargetDependentFunctionAttr(function, name, arena_format(t->arena, "%u", bound));
+}
+
+static void add_entry(Translator *t, const IrFunction *kernel) {
+    const uint32_t count = kernel->parameters.count;
+    LLVMTypeRef *types = ARENA_ARRAY(t->arena, LLVMTypeRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = parameter_type(t, kernel->parameters.items[i].type);
+    LLVMValueRef function =
+        LLVMAddFunction(t->session->module, kernel->entry, LLVMFunctionType(t->types[IR_VOID], types, count, false));
+    LLVMSetFunctionCallConv(function, LLVMPTXKernelCallConv);
+    for (uint32_t i = 0; i < count; i++)
+        if (is_aggregate(kernel->parameters.items[i].type))
+            pass_by_value(t, function, i, kernel->parameters.items[i].type);
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "convergent", 0));
+    add_bound(t, function, "nvvm.maxntid", kernel->needs.max_threads);
+    add_bound(t, function, "nvvm.minctasm", kernel->needs.min_blocks);
+    LLVMBasicBlockRef start = translate_kernel(t, kernel, function);
+    LLVMBuildBr(t->builder, start);
+}
+
+// LLVM's comments say nothing about the source, and bracket each atomic with two lines.
+static void append_without_comments(Text *out, const char *text) {
+    for (size_t length; *text; text += length) {
+        length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        if (strncmp(text + strspn(text, " \t"), "//", 2) != 0)
+            text_append_bytes(out, text, length);
+    }
+}
+
+static void write_module(Session *session, void *data) {
+    Ptx *ptx = data;
+    Translator *t = &ptx->translator;
+    translator_start(t, session, &ptx_backend, ptx->module, "");
+    VECTOR_FOR_EACH (kernel, &ptx->module->functions)
+        add_entry(t, *kernel);
+    finish_globals(t);
+
+    const Generation generation = {
+        .triple = "nvptx64-nvidia-cuda",
+        .processor = ptx->target->name,
+        .features = arena_format(t->arena, "+ptx%u", ptx->version),
+        .level = LLVMCodeGenLevelNone,
+        .passes = ptx->has_wide_accesses ? "function(load-store-vectorizer)" : NULL,
+        .as_text = true,
+    };
+    Text text = {.arena = t->arena};
+    session_generate(session, &generation, &text);
+    if (session->failed)
+        return;
+    text_append(ptx->out, "// Generated by kc.\n");
+    append_without_comments(ptx->out, text_string(&text));
+}
+
+bool emit_ptx(const IrModule *module, const Target *target, Diagnostics *diagnostics, Text *out) {
+    Ptx ptx = {.module = module, .target = target, .out = out, .version = target->ptx_version};
+    return session_run(module->arena, diagnostics, write_module, &ptx);
+}

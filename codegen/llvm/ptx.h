@@ -1,0 +1,25 @@
+// What the files of the PTX back end share.
+#ifndef KC_CODEGEN_LLVM_PTX_H
+#define KC_CODEGEN_LLVM_PTX_H
+
+#include "codegen/llvm/translator.h"
+#include "ir/target.h"
+
+typedef struct {
+    Translator translator; // first, so that a hook finds the rest
+    const IrModule *module;
+    const Target *target;
+    Text *out;
+    unsigned version;       // the oldest PTX that has every instruction so far, as 32 for 3.2
+    bool has_wide_accesses; // some access is aligned beyond its size, so it may start a vector
+} Ptx;
+
+static inline Ptx *ptx_of(Translator *t) { return (Ptx *)t; }
+
+// The Backend's `instruction`.
+LLVMValueRef ptx_instruction(Translator *t, const IrValue *value);
+
+// Memory of the thread's own, as a generic pointer.
+LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment);
+
+#endif

@@ -1,0 +1,218 @@
+// The operations that PTX has its own instructions for.
+#include <string.h>
+
+#include "codegen/llvm/ptx.h"
+#include "ir/known_bits.h"
+
+static void require_version(Translator *t, unsigned version) {
+    ptx_of(t)->version = (unsigned)larger(ptx_of(t)->version, version);
+}
+
+// The letter by which inline assembly asks for a register.
+static char register_class(IrType type) {
+    return type == IR_F32 ? 'f' : type == IR_F64 ? 'd' : type == IR_I64 ? 'l' : type == IR_I32 ? 'r' : 'h';
+}
+
+static const char *atomic_operation(IrAtomicOp op) {
+    static const char *const names[ATOMIC_OP_COUNT] = {
+        [ATOMIC_ADD] = "add.u",       [ATOMIC_SUB] = "add.u",       [ATOMIC_MIN_S] = "min.s", [ATOMIC_MIN_U] = "min.u",
+        [ATOMIC_MAX_S] = "max.s",     [ATOMIC_MAX_U] = "max.u",     [ATOMIC_AND] = "and.b",   [ATOMIC_OR] = "or.b",
+        [ATOMIC_XOR] = "xor.b",       [ATOMIC_EXCHANGE] = "exch.b", [ATOMIC_CAS] = "cas.b",   [ATOMIC_FADD] = "add.f",
+        [ATOMIC_INCREMENT] = "inc.u", [ATOMIC_DECREMENT] = "dec.u",
+    };
+    return names[op];
+}
+
+// Before sm_60 every atomic has the device's scope.
+static const char *atomic_scope(Translator *t, const IrValue *value, IrSpace space) {
+    if (value->access.scope == SCOPE_DEVICE || space == SPACE_SHARED || ptx_of(t)->target->sm < 60)
+        return "";
+    return value->access.scope == SCOPE_BLOCK ? ".cta" : ".sys";
+}
+
+static IrSpace space_of(const IrValue *pointer) {
+    return pointer->op == IR_ADDRESS ? pointer->object->space : pointer->space;
+}
+
+// As assembly, because LLVM would widen the scope of some atomics and turn others into loops.
+static LLVMValueRef atomic(Translator *t, const IrValue *value) {
+    const IrAtomicOp op = value->access.atomic;
+    IrSpace space = space_of(value->operands[0]);
+    if (space != SPACE_GLOBAL && space != SPACE_SHARED)
+        space = SPACE_GENERIC;
+    if (!target_has_atomic(ptx_of(t)->target, space, op, value->type))
+        return NULL;
+    LLVMValueRef operands[3] = {value_as(t, value->operands[0], pointer_type(t, space))};
+    for (uint32_t i = 1; i < value->operand_count; i++)
+        operands[i] = operand_of(t, value, i);
+    if (op == ATOMIC_SUB)
+        operands[1] = LLVMBuildNeg(t->builder, operands[1], "");
+
+    const char *place = space == SPACE_GLOBAL ? ".global" : space == SPACE_SHARED ? ".shared" : "";
+    const char *code = arena_format(t->arena, "atom%s%s.%s%u \t$0, [$1], $2%s;", atomic_scope(t, value, space), place,
+                                    atomic_operation(op), ir_width(value->type), op == ATOMIC_CAS ? ", $3" : "");
+    const char cell = register_class(value->type);
+    const char *constraints = arena_format(t->arena, "=%c,%c,%c,%.*s~{memory}", cell, space == SPACE_SHARED ? 'r' : 'l',
+                                           cell, op == ATOMIC_CAS ? 2 : 0, (const char[]){cell, ','});
+    return call_assembly(t, t->types[value->type], code, constraints, true, operands, value->operand_count);
+}
+
+static LLVMValueRef access_memory(Translator *t, const IrValue *value) {
+    static const char kind[] = "invariant.load";
+    LLVMValueRef access = translate_operation(t, value);
+    if (value->access.is_volatile)
+        return access;
+    ptx_of(t)->has_wide_accesses |= value->access.alignment > ir_size(ir_access_type(value));
+    if (value->op == IR_LOAD && value->access.is_invariant)
+        LLVMSetMetadata(access, LLVMGetMDKindIDInContext(t->context, kind, strlen(kind)),
+                        LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, NULL, 0)));
+    return access;
+}
+
+// Without the flag LLVM writes `.rn`, which also keeps ptxas from fusing.
+static LLVMValueRef contractible(Translator *t, const IrValue *value) {
+    LLVMValueRef result = translate_operation(t, value);
+    if (t->kernel->may_contract && LLVMIsAInstruction(result))
+        LLVMSetFastMathFlags(result, LLVMFastMathAllowContract);
+    return result;
+}
+
+// PTX clamps the count itself. LLVM knows that only of 32-bit logical shifts.
+static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
+    const IrValue *count = value->operands[1];
+    if (ir_is_constant(count) || ir_possible_ones(count) < ir_width(value->type) || ir_width(value->type) < 32 ||
+        ir_possible_ones(count) > UINT32_MAX)
+        return NULL;
+    const char *name = value->op == IR_SHL ? "shl.b" : value->op == IR_SHR_U ? "shr.u" : "shr.s";
+    return call_assembly(t, t->types[value->type],
+                         arena_format(t->arena, "%s%u \t$0, $1, $2;", name, ir_width(value->type)),
+                         value->type == IR_I32 ? "=r,r,r" : "=l,l,r", false,
+                         VALUES(operand_of(t, value, 0), resize_unsigned(t, value_of(t, count), IR_I32)));
+}
+
+static LLVMValueRef with_operands(Translator *t, const char *intrinsic, const IrValue *value) {
+    LLVMValueRef operands[4] = {0};
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        operands[i] = operand_of(t, value, i);
+    return call_intrinsic(t, intrinsic, operands, value->operand_count);
+}
+
+// The top bit of a nibble would make `prmt` spread the byte's sign.
+static LLVMValueRef permute(Translator *t, const IrValue *value) {
+    LLVMValueRef selector = operand_of(t, value, 2);
+    if (ir_possible_ones(value->operands[2]) & 0x8888)
+        selector = LLVMBuildAnd(t->builder, selector, constant_of(t, IR_I32, 0x7777), "");
+    return call_intrinsic(t, "llvm.nvvm.prmt", VALUES(operand_of(t, value, 0), operand_of(t, value, 1), selector));
+}
+
+static LLVMValueRef float_to_integer(Translator *t, const IrValue *value) {
+    const char *name = arena_format(t->arena, "llvm.nvvm.%c2%s%s.rz", value->operands[0]->type == IR_F32 ? 'f' : 'd',
+                                    value->op == IR_FLOAT_TO_UNSIGNED ? "u" : "", value->type == IR_I32 ? "i" : "ll");
+    return with_operands(t, name, value);
+}
+
+static LLVMValueRef opaque(Translator *t, const IrValue *value) {
+    const IrType type = value->type == IR_I8 ? IR_I16 : value->type;
+    const char *code = arena_format(t->arena, "mov.b%u \t$0, $1;", ir_width(type));
+    const char *constraints = arena_format(t->arena, "=%c,%c", register_class(type), register_class(type));
+    LLVMValueRef operand = resize_unsigned(t, operand_of(t, value, 0), type);
+    return resize_unsigned(t, call_assembly(t, t->types[type], code, constraints, false, &operand, 1), value->type);
+}
+
+static LLVMValueRef fence(Translator *t, IrScope scope) {
+    static const char *const names[] = {[SCOPE_DEVICE] = "llvm.nvvm.membar.gl",
+                                        [SCOPE_BLOCK] = "llvm.nvvm.membar.cta",
+                                        [SCOPE_SYSTEM] = "llvm.nvvm.membar.sys"};
+    return call_intrinsic(t, names[scope], NULL, 0);
+}
+
+// From sm_30 the `.sync` forms are used, since they alone stay right when the driver compiles the PTX for Volta or
+// later.
+static bool has_sync_forms(Translator *t) {
+    if (ptx_of(t)->target->sm < 30)
+        return false;
+    require_version(t, 60);
+    return true;
+}
+
+static LLVMValueRef ballot(Translator *t, const IrValue *value) {
+    LLVMValueRef lanes = has_sync_forms(t)
+                             ? with_operands(t, "llvm.nvvm.vote.ballot.sync", value)
+                             : call_intrinsic(t, "llvm.nvvm.vote.ballot", VALUES(operand_of(t, value, 1)));
+    return LLVMBuildAnd(t->builder, lanes, operand_of(t, value, 0), "");
+}
+
+static LLVMValueRef shuffle(Translator *t, const IrValue *value) {
+    if (!has_sync_forms(t))
+        return NULL;
+    return call_intrinsic(t, "llvm.nvvm.shfl.sync.idx.i32",
+                          VALUES(operand_of(t, value, 0), operand_of(t, value, 1), operand_of(t, value, 2),
+                                 constant_of(t, IR_I32, WARP_SIZE - 1)));
+}
+
+static LLVMValueRef match(Translator *t, const IrValue *value) {
+    if (!target_can(ptx_of(t)->target, CAN_MATCH))
+        return NULL;
+    const bool is_wide = value->operands[1]->type == IR_I64;
+    return with_operands(t, is_wide ? "llvm.nvvm.match.any.sync.i64" : "llvm.nvvm.match.any.sync.i32", value);
+}
+
+static LLVMValueRef generic_operand(Translator *t, const IrValue *value, uint32_t index) {
+    return value_as(t, value->operands[index], t->types[value->operands[index]->type]);
+}
+
+// vprintf takes the arguments in memory, each at a multiple of its size.
+static LLVMValueRef print(Translator *t, const IrValue *value) {
+    LLVMValueRef memory = value->operand_count > 1 ? ptx_allocate_local(t, 8 * (uint64_t)(value->operand_count - 1), 8)
+                                                   : LLVMConstNull(t->types[IR_POINTER]);
+    uint64_t offset = 0;
+    for (uint32_t i = 1; i < value->operand_count; i++) {
+        const unsigned size = ir_size(value->operands[i]->type);
+        offset = align_up(offset, size);
+        store_aligned(t, offset_by(t, memory, offset), generic_operand(t, value, i), size);
+        offset += size;
+    }
+    return call_external(t, t->types[IR_I32], "vprintf", false, VALUES(generic_operand(t, value, 0), memory));
+}
+
+static LLVMValueRef fail(Translator *t, const IrValue *value) {
+    LLVMValueRef operands[5] = {[4] = constant_of(t, IR_I64, sizeof(char))};
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        operands[i] = generic_operand(t, value, i);
+    return call_external(t, t->types[IR_VOID], "__assertfail", false, operands, COUNT_OF(operands));
+}
+
+LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
+    const bool can_funnel = target_can(ptx_of(t)->target, CAN_FUNNEL);
+    LLVMValueRef zero = constant_of(t, IR_I32, 0);
+    switch (value->op) {
+    case IR_SHL:
+    case IR_SHR_U:
+    case IR_SHR_S: return clamping_shift(t, value);
+    case IR_FUNNEL_LEFT_CLAMP: return can_funnel ? with_operands(t, "llvm.nvvm.fshl.clamp", value) : NULL;
+    case IR_FUNNEL_RIGHT_CLAMP: return can_funnel ? with_operands(t, "llvm.nvvm.fshr.clamp", value) : NULL;
+    case IR_PERMUTE: return permute(t, value);
+    case IR_FADD:
+    case IR_FSUB:
+    case IR_FMUL: return contractible(t, value);
+    case IR_FLOAT_TO_SIGNED:
+    case IR_FLOAT_TO_UNSIGNED: return float_to_integer(t, value);
+    case IR_OPAQUE: return opaque(t, value);
+    case IR_LOAD:
+    case IR_STORE: return access_memory(t, value);
+    case IR_ATOMIC: return atomic(t, value);
+    case IR_BARRIER: return call_intrinsic(t, "llvm.nvvm.barrier.cta.sync.aligned.all", &zero, 1);
+    case IR_BARRIER_COUNT:
+        return call_intrinsic(t, "llvm.nvvm.barrier.cta.red.popc.aligned.all", VALUES(zero, operand_of(t, value, 0)));
+    case IR_FENCE: return fence(t, value->access.scope);
+    case IR_YIELD: return zero;
+    case IR_WARP_SYNC:
+        return has_sync_forms(t) ? with_operands(t, "llvm.nvvm.bar.warp.sync", value) : fence(t, SCOPE_BLOCK);
+    case IR_BALLOT: return ballot(t, value);
+    case IR_SHUFFLE: return shuffle(t, value);
+    case IR_MATCH: return match(t, value);
+    case IR_PRINT: return print(t, value);
+    case IR_FAIL: return fail(t, value);
+    default: return NULL;
+    }
+}

@@ -1,0 +1,42 @@
+// One use of LLVM: a context and a module of its own, so that several threads may compile at once.
+#ifndef KC_CODEGEN_LLVM_SESSION_H
+#define KC_CODEGEN_LLVM_SESSION_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Error.h>
+#include <llvm-c/TargetMachine.h>
+
+#include "support/diagnostics.h"
+
+typedef struct {
+    Arena *arena; // ends with the session
+    Diagnostics *diagnostics;
+    bool failed;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builders[2];
+    LLVMDIBuilderRef debug_builder; // or NULL
+    LLVMTargetMachineRef machine;
+} Session;
+
+typedef struct {
+    const char *triple, *processor, *features;
+    LLVMCodeGenOptLevel level;
+    const char *passes; // in the syntax of `opt -passes=`, or NULL
+    bool as_text;
+} Generation;
+
+// Runs `work` in a new session. False if it, or LLVM, has reported an error.
+bool session_run(Arena *arena, Diagnostics *diagnostics, void (*work)(Session *, void *), void *data);
+
+// Reports a fault of kc or LLVM, as opposed to one of the source.
+void session_fail(Session *session, Location location, const char *cause);
+
+// Reports and consumes `error`. True if there was none.
+bool llvm_succeeded(Diagnostics *diagnostics, LLVMErrorRef error);
+
+// Verifies the module, runs the passes and appends the code to `out`, unless the session has failed.
+void session_generate(Session *session, const Generation *generation, Text *out);
+
+#endif

@@ -1,0 +1,123 @@
+// The translation of kc's IR into LLVM's, as far as PTX and the CPU share it.
+//
+// kc's operations have a result for every input, so nothing here may give LLVM poison or undefined behaviour to
+// exploit: no `nsw`, `inbounds`, `noalias`, `mustprogress` or `unreachable`.
+#ifndef KC_CODEGEN_LLVM_TRANSLATOR_H
+#define KC_CODEGEN_LLVM_TRANSLATOR_H
+
+#include "codegen/llvm/session.h"
+#include "ir/ir.h"
+
+typedef struct Translator Translator;
+
+// What differs between the two.
+typedef struct {
+    unsigned address_spaces[SPACE_LOCAL + 1]; // LLVM's number for each IrSpace
+    const char *private_prefix;               // starts the symbols that no source name may clash with
+    uint32_t block_limit;                     // longer runs of instructions are cut into several basic blocks
+    LLVMDWARFEmissionKind line_information;
+
+    // The value of a parameter, builtin or address, or NULL for an object that is one of LLVM's global variables.
+    LLVMValueRef (*leaf)(Translator *t, const IrValue *leaf);
+
+    // Translates an instruction in the target's own way, or gives NULL to take the common one. For an instruction
+    // with no value, anything but NULL will do.
+    LLVMValueRef (*instruction)(Translator *t, const IrValue *value);
+
+    void (*end_thread)(Translator *t);
+} Backend;
+
+// Where the breaks and the repeat of a construct go.
+typedef struct {
+    LLVMBasicBlockRef exit, header;
+} Labels;
+
+struct Translator {
+    Session *session;
+    const Backend *backend;
+    const IrModule *source;
+    const char *symbol_prefix;
+    Arena *arena;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    LLVMTypeRef types[IR_POINTER + 1]; // the pointer is the generic one
+    LLVMValueRef *globals;             // by object id
+    IrObjectList uninitialised;        // globals that still lack their initial value
+
+    // These are for the kernel in hand.
+    const IrFunction *kernel;
+    LLVMValueRef function;
+    LLVMValueRef *values; // by id
+    Labels **labels;      // by id
+    uint32_t run_length;  // of the current basic block
+    LLVMMetadataRef subprogram;
+    Table line_scopes; // by source file
+};
+
+// translator.c: the module, values and small helpers.
+
+void translator_start(Translator *t, Session *session, const Backend *backend, const IrModule *source,
+                      const char *symbol_prefix);
+
+LLVMTypeRef pointer_type(const Translator *t, IrSpace space);
+LLVMTypeRef type_of(const Translator *t, const IrValue *value);
+LLVMValueRef value_of(Translator *t, const IrValue *value);
+LLVMValueRef value_as(Translator *t, const IrValue *value, LLVMTypeRef type); // casts a pointer between spaces
+
+static inline LLVMValueRef operand_of(Translator *t, const IrValue *value, uint32_t index) {
+    return value_of(t, value->operands[index]);
+}
+static inline LLVMValueRef constant_of(const Translator *t, IrType type, uint64_t bits) {
+    return LLVMConstInt(t->types[type], bits, false);
+}
+
+// An array and its length, as arguments.
+#define VALUES(...) (LLVMValueRef[]){__VA_ARGS__}, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef)
+
+// An intrinsic that has several forms is taken in that of its first argument.
+LLVMValueRef call_intrinsic(Translator *t, const char *name, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef call_assembly(Translator *t, LLVMTypeRef result, const char *code, const char *constraints,
+                           bool has_effect, LLVMValueRef *arguments, unsigned count);
+
+// The function of that name outside the module. With `is_variadic` it has one fixed parameter.
+LLVMValueRef call_external(Translator *t, LLVMTypeRef result, const char *name, bool is_variadic,
+                           LLVMValueRef *arguments, unsigned count);
+
+LLVMValueRef resize_unsigned(Translator *t, LLVMValueRef integer, IrType type);
+LLVMValueRef offset_by(Translator *t, LLVMValueRef pointer, uint64_t bytes);
+LLVMValueRef load_aligned(Translator *t, LLVMTypeRef type, LLVMValueRef pointer, uint64_t alignment);
+LLVMValueRef store_aligned(Translator *t, LLVMValueRef pointer, LLVMValueRef value, uint64_t alignment);
+
+// The scalar that a PARAMETER names, given where the parameter starts in memory.
+LLVMValueRef load_parameter(Translator *t, const IrValue *leaf, LLVMValueRef start);
+
+// Bits as a value of the leaf's type: they are an integer at least as wide.
+LLVMValueRef bits_as(Translator *t, LLVMValueRef bits, const IrValue *leaf);
+
+LLVMAttributeRef named_attribute(const Translator *t, const char *name, uint64_t number);
+
+// control_flow.c
+
+// Fills `function` with the kernel's body and returns the block where that starts. The builder is left at the end of
+// the entry block, which computes the leaves and still needs its branch.
+LLVMBasicBlockRef translate_kernel(Translator *t, const IrFunction *kernel, LLVMValueRef function);
+
+// A new last block of the function.
+LLVMBasicBlockRef add_block(Translator *t);
+
+// operations.c: NULL for an operation that has no common form.
+LLVMValueRef translate_operation(Translator *t, const IrValue *value);
+
+// globals.c
+
+LLVMValueRef global_of(Translator *t, const IrObject *object);
+
+// Adds the variables that only the host uses, and gives all their initial values.
+void finish_globals(Translator *t);
+
+// lines.c: these do nothing without -g.
+
+void lines_begin_kernel(Translator *t);
+void lines_set(Translator *t, Location location);
+
+#endif
