@@ -9,12 +9,12 @@
 // device takes, and its range should be rounded up to 8 bytes where the buffer has room. The pointer's own eight bytes
 // in the argument block hold a stand-in address, such as `(buffer's serial number << 40) + offset`:
 //
-//     - 0 is the null pointer, for which any buffer may be bound;
+//     - it is below 2^62, and 0 is the null pointer, for which any buffer may be bound;
 //     - its remainder by BINDING_ALIGNMENT is the offset's;
 //     - the addresses of two pointers differ as their offsets do if they are in one buffer, and are far apart if not.
 //
-// One buffer may be bound several times. The module's variables share one more storage buffer, which keeps its
-// contents from launch to launch.
+// One buffer may be bound several times, and then each of its bindings reaches as far as the furthest does. The
+// module's variables share one more storage buffer, which keeps its contents from launch to launch.
 #ifndef KC_IR_BINDINGS_H
 #define KC_IR_BINDINGS_H
 

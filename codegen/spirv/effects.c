@@ -1,0 +1,120 @@
+// Loads, stores and atomics, barriers and fences, and warp operations.
+#include "codegen/spirv/emitter.h"
+
+static const SpvOp atomics[ATOMIC_OP_COUNT] = {
+    [ATOMIC_ADD] = SpvOpAtomicIAdd,
+    [ATOMIC_SUB] = SpvOpAtomicISub,
+    [ATOMIC_MIN_S] = SpvOpAtomicSMin,
+    [ATOMIC_MIN_U] = SpvOpAtomicUMin,
+    [ATOMIC_MAX_S] = SpvOpAtomicSMax,
+    [ATOMIC_MAX_U] = SpvOpAtomicUMax,
+    [ATOMIC_AND] = SpvOpAtomicAnd,
+    [ATOMIC_OR] = SpvOpAtomicOr,
+    [ATOMIC_XOR] = SpvOpAtomicXor,
+    [ATOMIC_EXCHANGE] = SpvOpAtomicExchange,
+    [ATOMIC_CAS] = SpvOpAtomicCompareExchange,
+    [ATOMIC_FADD] = SpvOpAtomicFAddEXT,
+};
+
+static const RootView *view_of(const Emitter *emitter, const IrValue *access) {
+    return &emitter->views[root_place(&emitter->roots, access)];
+}
+
+static uint32_t cell_address(Emitter *emitter, const IrValue *access) {
+    const RootView *view = view_of(emitter, access);
+    const uint32_t type = spirv_pointer_type(emitter, view->storage, spirv_type(emitter, ir_access_type(access)));
+    uint32_t index = spirv_id(emitter, ir_access_index(access));
+    if (view->storage != SpvStorageClassStorageBuffer)
+        return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(view->variable, index));
+    if (view->first_cell) {
+        const uint32_t first = spirv_word(emitter, view->first_cell);
+        index = spirv_compute(emitter, SpvOpIAdd, spirv_type(emitter, IR_I32), WORDS(first, index));
+    }
+    return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(view->variable, spirv_word(emitter, 0), index));
+}
+
+static void emit_load_or_store(Emitter *emitter, const IrValue *access) {
+    uint32_t words[3] = {cell_address(emitter, access)}, count = 1;
+    if (access->op == IR_STORE)
+        words[count++] = spirv_operand(emitter, access, 1);
+    if (access->access.is_volatile)
+        words[count++] = SpvMemoryAccessVolatileMask;
+    if (access->op == IR_STORE)
+        spirv_code(emitter, SpvOpStore, (Words){words, count});
+    else
+        spirv_give(emitter, access, SpvOpLoad, (Words){words, count});
+}
+
+// Vulkan has no scope wider than the device.
+static SpvScope scope_of(IrScope scope) { return scope == SCOPE_BLOCK ? SpvScopeWorkgroup : SpvScopeDevice; }
+
+static void emit_atomic(Emitter *emitter, const IrValue *atomic) {
+    const bool is_shared = view_of(emitter, atomic)->storage == SpvStorageClassWorkgroup;
+    const uint32_t address = cell_address(emitter, atomic);
+    const uint32_t scope = spirv_word(emitter, scope_of(is_shared ? SCOPE_BLOCK : atomic->access.scope));
+    const uint32_t relaxed = spirv_word(emitter, SpvMemorySemanticsMaskNone), first = spirv_operand(emitter, atomic, 1);
+    const SpvOp op = atomics[atomic->access.atomic];
+    if (op == SpvOpAtomicCompareExchange)
+        spirv_give(emitter, atomic, op,
+                   WORDS(address, scope, relaxed, relaxed, spirv_operand(emitter, atomic, 2), first));
+    else if (op)
+        spirv_give(emitter, atomic, op, WORDS(address, scope, relaxed, first));
+    else
+        spirv_refuse(emitter, atomic);
+}
+
+// Orders shared memory, and buffers too unless the kernel only reads them.
+static uint32_t ordering(Emitter *emitter) {
+    uint32_t semantics = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
+    VECTOR_FOR_EACH (binding, &emitter->bindings.buffers)
+        if (binding->is_written)
+            semantics |= SpvMemorySemanticsUniformMemoryMask;
+    return spirv_word(emitter, semantics);
+}
+
+static void emit_barrier(Emitter *emitter, SpvScope scope) {
+    const uint32_t scope_id = spirv_word(emitter, scope);
+    spirv_code(emitter, SpvOpControlBarrier, WORDS(scope_id, scope_id, ordering(emitter)));
+}
+
+static void emit_fence(Emitter *emitter, const IrValue *fence) {
+    const uint32_t scope = spirv_word(emitter, scope_of(fence->access.scope));
+    spirv_code(emitter, SpvOpMemoryBarrier, WORDS(scope, ordering(emitter)));
+}
+
+static uint32_t from_subgroup_lane(Emitter *emitter, SpvOp op, uint32_t operand) {
+    const uint32_t id = spirv_word(emitter, operand);
+    return spirv_compute(emitter, op, spirv_type(emitter, IR_I32), WORDS(emitter->subgroup_lane, id));
+}
+
+// Each warp of the subgroup has one word of the ballot.
+static void emit_ballot(Emitter *emitter, const IrValue *ballot) {
+    const uint32_t scope = spirv_word(emitter, SpvScopeSubgroup), vote = spirv_operand(emitter, ballot, 1);
+    const uint32_t votes =
+        spirv_compute(emitter, SpvOpGroupNonUniformBallot, spirv_vector_type(emitter, 4), WORDS(scope, vote));
+    spirv_give(emitter, ballot, SpvOpVectorExtractDynamic,
+               WORDS(votes, from_subgroup_lane(emitter, SpvOpUDiv, WARP_SIZE)));
+}
+
+static void emit_shuffle(Emitter *emitter, const IrValue *shuffle) {
+    const uint32_t first_lane = from_subgroup_lane(emitter, SpvOpBitwiseAnd, ~(uint32_t)(WARP_SIZE - 1));
+    const uint32_t moved = spirv_operand(emitter, shuffle, 1), lane = spirv_operand(emitter, shuffle, 2);
+    const uint32_t source =
+        spirv_compute(emitter, SpvOpBitwiseOr, spirv_type(emitter, IR_I32), WORDS(first_lane, lane));
+    spirv_give(emitter, shuffle, SpvOpGroupNonUniformShuffle,
+               WORDS(spirv_word(emitter, SpvScopeSubgroup), moved, source));
+}
+
+void spirv_emit_effect(Emitter *emitter, const IrValue *value) {
+    switch (value->op) {
+    case IR_LOAD:
+    case IR_STORE: emit_load_or_store(emitter, value); break;
+    case IR_ATOMIC: emit_atomic(emitter, value); break;
+    case IR_BARRIER: emit_barrier(emitter, SpvScopeWorkgroup); break;
+    case IR_WARP_SYNC: emit_barrier(emitter, SpvScopeSubgroup); break;
+    case IR_FENCE: emit_fence(emitter, value); break;
+    case IR_BALLOT: emit_ballot(emitter, value); break;
+    case IR_SHUFFLE: emit_shuffle(emitter, value); break;
+    default: spirv_refuse(emitter, value);
+    }
+}

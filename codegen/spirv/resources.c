@@ -1,0 +1,212 @@
+// What a kernel reads and writes: buffers, arrays, arguments, built-in variables and specialisation constants.
+#include "codegen/spirv/emitter.h"
+#include "support/bits.h"
+
+enum { DEFAULT_BLOCK_X = 64, VECTOR_BYTES = 16 };
+
+static uint32_t declare_new(Emitter *emitter, SpvOp op, uint32_t type, Words operands) {
+    return spirv_define(&emitter->writer, SECTION_DECLARATIONS, op, type, spirv_new_id(&emitter->writer), operands);
+}
+
+static uint32_t specialisation_constant(Emitter *emitter, uint32_t number) {
+    static const struct {
+        const char *name;
+        uint32_t initial;
+    } constants[] = {
+        [CONSTANT_BLOCK_X] = {"blockDim_x", DEFAULT_BLOCK_X},
+        [CONSTANT_BLOCK_Y] = {"blockDim_y", 1},
+        [CONSTANT_BLOCK_Z] = {"blockDim_z", 1},
+        [CONSTANT_SHARED_BYTES] = {"shared_bytes", 1},
+        [CONSTANT_NATIVE_WARPS] = {"native_warps", 0},
+    };
+    uint32_t *id = spirv_remembered(&emitter->writer, WORDS(SpvOpSpecConstant, number));
+    if (!*id) {
+        *id = declare_new(emitter, SpvOpSpecConstant, spirv_type(emitter, IR_I32), WORDS(constants[number].initial));
+        spirv_decorate(emitter, WORDS(*id, SpvDecorationSpecId, number));
+        spirv_name(&emitter->writer, *id, constants[number].name);
+    }
+    return *id;
+}
+
+void spirv_declare_block_size(Emitter *emitter) {
+    uint32_t axes[3];
+    for (uint32_t axis = 0; axis < 3; axis++)
+        axes[axis] = specialisation_constant(emitter, CONSTANT_BLOCK_X + axis);
+    const uint32_t size =
+        declare_new(emitter, SpvOpSpecConstantComposite, spirv_vector_type(emitter, 3), (Words){axes, 3});
+    spirv_decorate(emitter, WORDS(size, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize));
+}
+
+// `initial` may be 0.
+static uint32_t declare_variable(Emitter *emitter, SpvStorageClass storage, uint32_t type, uint32_t initial,
+                                 const char *name) {
+    const uint32_t pointer = spirv_pointer_type(emitter, storage, type), words[] = {storage, initial};
+    const Section section = storage == SpvStorageClassFunction ? SECTION_CODE : SECTION_DECLARATIONS;
+    const uint32_t variable = spirv_define(&emitter->writer, section, SpvOpVariable, pointer,
+                                           spirv_new_id(&emitter->writer), (Words){words, initial ? 2 : 1});
+    spirv_name(&emitter->writer, variable, name);
+    return variable;
+}
+
+// A block whose one member is an array with an explicit layout. A `count` of 0 leaves its length open.
+static uint32_t block_type(Emitter *emitter, uint32_t element, uint32_t stride, uint32_t count) {
+    uint32_t *block = spirv_remembered(&emitter->writer, WORDS(SpvOpMemberDecorate, element, count));
+    if (*block)
+        return *block;
+    const uint32_t array = count ? declare_new(emitter, SpvOpTypeArray, 0, WORDS(element, spirv_word(emitter, count)))
+                                 : declare_new(emitter, SpvOpTypeRuntimeArray, 0, WORDS(element));
+    *block = declare_new(emitter, SpvOpTypeStruct, 0, WORDS(array));
+    spirv_decorate(emitter, WORDS(array, SpvDecorationArrayStride, stride));
+    spirv_decorate(emitter, WORDS(*block, SpvDecorationBlock));
+    spirv_write(&emitter->writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(*block, 0, SpvDecorationOffset, 0));
+    return *block;
+}
+
+static void bind(Emitter *emitter, uint32_t variable, uint32_t number) {
+    spirv_decorate(emitter, WORDS(variable, SpvDecorationDescriptorSet, 0));
+    spirv_decorate(emitter, WORDS(variable, SpvDecorationBinding, number));
+}
+
+// Whether the kernel may also reach a root's memory through another root. The module's variables lie apart.
+static bool may_alias(const Emitter *emitter, const Root *root) {
+    if (root->leaf->op != IR_PARAMETER)
+        return false;
+    const IrParameter *parameter = &emitter->kernel->parameters.items[root->leaf->parameter.index];
+    return parameter->role == ROLE_SOURCE && !parameter->is_restrict;
+}
+
+static RootView declare_buffer(Emitter *emitter, const Root *root, const Binding *binding) {
+    const IrValue *leaf = root->leaf;
+    const uint32_t size = ir_size(root->cell), type = block_type(emitter, spirv_type(emitter, root->cell), size, 0);
+    const char *name =
+        binding->holds_variables ? leaf->object->name : emitter->kernel->parameters.items[binding->parameter].name;
+    RootView view = {declare_variable(emitter, SpvStorageClassStorageBuffer, type, 0, name),
+                     SpvStorageClassStorageBuffer, 0};
+    if (binding->holds_variables)
+        view.first_cell = (uint32_t)(variable_offset(&emitter->variables, leaf->object) / size);
+    bind(emitter, view.variable, binding->number);
+    const bool is_aliased = may_alias(emitter, root);
+    spirv_decorate(emitter, WORDS(view.variable, is_aliased ? SpvDecorationAliased : SpvDecorationRestrict));
+    if (root->is_coherent)
+        spirv_decorate(emitter, WORDS(view.variable, SpvDecorationCoherent));
+    else if (!is_aliased && !root_is_written(root))
+        spirv_decorate(emitter, WORDS(view.variable, SpvDecorationNonWritable));
+    return view;
+}
+
+static uint32_t dynamic_cell_count(Emitter *emitter, uint32_t cell_size) {
+    const uint32_t word = spirv_type(emitter, IR_I32), bytes = specialisation_constant(emitter, CONSTANT_SHARED_BYTES);
+    const uint32_t padded = spirv_declare(&emitter->writer, SpvOpSpecConstantOp, word,
+                                          WORDS(SpvOpIAdd, bytes, spirv_word(emitter, cell_size - 1)));
+    return spirv_declare(&emitter->writer, SpvOpSpecConstantOp, word,
+                         WORDS(SpvOpUDiv, padded, spirv_word(emitter, cell_size)));
+}
+
+static uint32_t table_contents(Emitter *emitter, const Root *root, uint32_t type) {
+    WordList words = {0};
+    for (uint64_t i = 0; i < root_cell_count(root); i++)
+        VECTOR_PUSH(emitter->writer.arena, &words, spirv_word(emitter, ir_initial_word(root->leaf->object, i)));
+    return declare_new(emitter, SpvOpConstantComposite, type, spirv_words_of(&words));
+}
+
+static RootView declare_array(Emitter *emitter, const Root *root) {
+    const IrObject *object = root->leaf->object;
+    const uint32_t count = object->is_dynamic ? dynamic_cell_count(emitter, ir_size(root->cell))
+                                              : spirv_word(emitter, (uint32_t)root_cell_count(root));
+    const uint32_t type =
+        spirv_declare(&emitter->writer, SpvOpTypeArray, 0, WORDS(spirv_type(emitter, root->cell), count));
+    const SpvStorageClass storage = root->space == SPACE_SHARED  ? SpvStorageClassWorkgroup
+                                    : root->space == SPACE_LOCAL ? SpvStorageClassFunction
+                                                                 : SpvStorageClassPrivate;
+    const uint32_t initial = storage == SpvStorageClassPrivate ? table_contents(emitter, root, type) : 0;
+    return (RootView){declare_variable(emitter, storage, type, initial, object->name), storage, 0};
+}
+
+// The address of the argument block's word at `offset`.
+static uint32_t argument_address(Emitter *emitter, uint32_t offset) {
+    const Bindings *bindings = &emitter->bindings;
+    const uint32_t word = spirv_type(emitter, IR_I32), zero = spirv_word(emitter, 0);
+    if (offset - bindings->push_offset < bindings->push_bytes) {
+        if (!emitter->push_block)
+            emitter->push_block = declare_variable(emitter, SpvStorageClassPushConstant,
+                                                   block_type(emitter, word, 4, bindings->push_bytes / 4), 0, "pushed");
+        const uint32_t index = spirv_word(emitter, (offset - bindings->push_offset) / 4);
+        return spirv_compute(emitter, SpvOpAccessChain, spirv_pointer_type(emitter, SpvStorageClassPushConstant, word),
+                             WORDS(emitter->push_block, zero, index));
+    }
+    if (!emitter->argument_block) {
+        const uint32_t count = (uint32_t)align_up(bindings->argument_bytes, VECTOR_BYTES) / VECTOR_BYTES;
+        const uint32_t type = block_type(emitter, spirv_vector_type(emitter, 4), VECTOR_BYTES, count);
+        emitter->argument_block = declare_variable(emitter, SpvStorageClassUniform, type, 0, "arguments");
+        bind(emitter, emitter->argument_block, bindings->argument_binding);
+    }
+    const uint32_t row = spirv_word(emitter, offset / VECTOR_BYTES), column = spirv_word(emitter, offset / 4 % 4);
+    return spirv_compute(emitter, SpvOpAccessChain, spirv_pointer_type(emitter, SpvStorageClassUniform, word),
+                         WORDS(emitter->argument_block, zero, row, column));
+}
+
+static void read_parameter(Emitter *emitter, const IrValue *leaf) {
+    const uint32_t offset = emitter->bindings.offsets[leaf->parameter.index] + leaf->parameter.offset;
+    if (leaf->type != IR_I32 || offset % 4)
+        spirv_refuse(emitter, leaf);
+    spirv_give(emitter, leaf, SpvOpLoad, WORDS(argument_address(emitter, offset)));
+    const char *name = emitter->kernel->parameters.items[leaf->parameter.index].name;
+    spirv_name(&emitter->writer, spirv_id(emitter, leaf),
+               arena_format(emitter->writer.arena, "%s_word%u", name, (leaf->parameter.offset + 3) / 4));
+}
+
+static uint32_t read_input(Emitter *emitter, SpvBuiltIn builtin, uint32_t type) {
+    uint32_t *variable = spirv_remembered(&emitter->writer, WORDS(SpvOpVariable, builtin));
+    if (!*variable) {
+        *variable = declare_variable(emitter, SpvStorageClassInput, type, 0, NULL);
+        spirv_decorate(emitter, WORDS(*variable, SpvDecorationBuiltIn, builtin));
+    }
+    bool is_listed = false;
+    VECTOR_FOR_EACH (input, &emitter->inputs)
+        is_listed |= *input == *variable;
+    if (!is_listed)
+        VECTOR_PUSH(emitter->writer.arena, &emitter->inputs, *variable);
+    return spirv_compute(emitter, SpvOpLoad, type, WORDS(*variable));
+}
+
+static void read_builtin(Emitter *emitter, const IrValue *leaf) {
+    const uint32_t axis = leaf->builtin.axis;
+    SpvBuiltIn input;
+    switch (leaf->builtin.which) {
+    case BUILTIN_BLOCK_SIZE: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_BLOCK_X + axis); return;
+    case BUILTIN_NATIVE_WARPS: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_NATIVE_WARPS); return;
+    case BUILTIN_THREAD_INDEX: input = SpvBuiltInLocalInvocationId; break;
+    case BUILTIN_DISPATCH_INDEX: input = SpvBuiltInWorkgroupId; break;
+    case BUILTIN_DISPATCH_SIZE: input = SpvBuiltInNumWorkgroups; break;
+    default: spirv_refuse(emitter, leaf); return;
+    }
+    spirv_give(emitter, leaf, SpvOpCompositeExtract,
+               WORDS(read_input(emitter, input, spirv_vector_type(emitter, 3)), axis));
+    spirv_name(&emitter->writer, spirv_id(emitter, leaf),
+               arena_format(emitter->writer.arena, "%s_%c", ir_builtin_name(leaf->builtin.which), "xyz"[axis]));
+}
+
+static void read_leaves(Emitter *emitter, const IrValue *user) {
+    for (uint32_t i = user->op == IR_CELL; i < user->operand_count; i++) {
+        const IrValue *operand = user->operands[i];
+        if (emitter->ids[operand->id])
+            continue;
+        if (operand->op == IR_PARAMETER)
+            read_parameter(emitter, operand);
+        else if (operand->op == IR_BUILTIN)
+            read_builtin(emitter, operand);
+    }
+}
+
+void spirv_declare_resources(Emitter *emitter) {
+    emitter->views = ARENA_ARRAY(emitter->writer.arena, RootView, emitter->roots.list.count);
+    for (uint32_t i = 0; i < emitter->roots.list.count; i++) {
+        const Root *root = &emitter->roots.list.items[i];
+        const Binding *binding = binding_of_root(&emitter->bindings, root);
+        emitter->views[i] = binding ? declare_buffer(emitter, root, binding) : declare_array(emitter, root);
+    }
+    if (emitter->bindings.features & FEATURE_SUBGROUP)
+        emitter->subgroup_lane = read_input(emitter, SpvBuiltInSubgroupLocalInvocationId, spirv_type(emitter, IR_I32));
+    IR_WALK (value, &emitter->kernel->body)
+        read_leaves(emitter, value);
+}
