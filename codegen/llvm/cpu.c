@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "codegen/llvm/llvm.h"
+#include "ir/bindings.h"
 #include "ir/layout.h"
 #include "support/bits.h"
 
@@ -40,6 +41,8 @@ static LLVMValueRef read_frame(Translator *t) {
 }
 
 static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
+    if (leaf->builtin.which == BUILTIN_NATIVE_WARPS)
+        return constant_of(t, IR_I32, 1);
     static const size_t offsets[] = {
         [BUILTIN_THREAD_INDEX] = offsetof(kc_cpu_thread, index),
         [BUILTIN_BLOCK_SIZE] = offsetof(kc_cpu_block, size),
@@ -116,6 +119,18 @@ static LLVMValueRef fail(Translator *t, const IrValue *value) {
     return frame;
 }
 
+// Only the emulation of a target without pointers has cells.
+static LLVMValueRef cell(Translator *t, const IrValue *value) {
+    LLVMValueRef root = operand_of(t, value, 0), index = resize_unsigned(t, operand_of(t, value, 1), IR_I64);
+    LLVMValueRef offset = LLVMBuildMul(t->builder, index, constant_of(t, IR_I64, value->operands[2]->bits), "");
+    if (value->operands[0]->op == IR_PARAMETER) {
+        LLVMValueRef address = LLVMBuildPtrToInt(t->builder, root, t->types[IR_I64], "");
+        LLVMValueRef excess = LLVMBuildAnd(t->builder, address, constant_of(t, IR_I64, BINDING_ALIGNMENT - 1), "");
+        offset = LLVMBuildSub(t->builder, offset, excess, "");
+    }
+    return LLVMBuildGEP2(t->builder, t->types[IR_I8], root, &offset, 1, "");
+}
+
 // All threads of a block run on one thread of the host.
 static LLVMValueRef fence(Translator *t, IrScope scope) {
     return LLVMBuildFence(t->builder, LLVMAtomicOrderingSequentiallyConsistent, scope == SCOPE_BLOCK, "");
@@ -124,6 +139,7 @@ static LLVMValueRef fence(Translator *t, IrScope scope) {
 static LLVMValueRef cpu_instruction(Translator *t, const IrValue *value) {
     switch (value->op) {
     case IR_OPAQUE: return call_assembly(t, t->types[value->type], "", "=r,0", false, VALUES(operand_of(t, value, 0)));
+    case IR_CELL: return cell(t, value);
     case IR_ATOMIC: return cpu_atomic(t, value);
     case IR_FENCE: return fence(t, value->access.scope);
     case IR_YIELD: return stop(t, KC_CPU_YIELDED, constant_of(t, IR_I64, 0));
@@ -141,6 +157,7 @@ static LLVMValueRef cpu_instruction(Translator *t, const IrValue *value) {
 
 static const Backend cpu_backend = {
     .private_prefix = "kc.",
+    .granule = sizeof(uint64_t), // an emulated target moves whole cells
     .block_limit = 512,
     .line_information = LLVMDWARFEmissionLineTablesOnly,
     .leaf = cpu_leaf,

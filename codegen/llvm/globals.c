@@ -1,6 +1,5 @@
 // Objects outside any thread, as LLVM's global variables.
 #include <stdlib.h>
-#include <string.h>
 
 #include "codegen/llvm/translator.h"
 #include "ir/layout.h"
@@ -31,14 +30,21 @@ static LLVMValueRef relocated(Translator *t, const IrRelocation *relocation) {
     return LLVMConstGEP2(t->types[IR_I8], target, &addend, 1);
 }
 
+// Old PTX can state pointers only in an array of whole words.
+static uint64_t granule_of(const Translator *t, const IrObject *object) {
+    return object->relocations.count ? POINTER_BYTES : t->backend->granule;
+}
+
 // Runs of bytes between pointers. Without `with_targets` the pointers are null, which gives the type without visiting
-// the objects that they name. Old PTX can state pointers only in an array of whole words, hence the padding.
+// the objects that they name.
 static LLVMValueRef contents(Translator *t, const IrObject *object, bool with_targets) {
     const uint32_t count = object->relocations.count;
-    if (!count)
-        return object->size || object->is_dynamic ? initial_bytes(t, object, 0, object->size) : padding(t, 1);
+    const uint64_t room = align_up(larger(object->size, !object->is_dynamic), granule_of(t, object));
+    if (!count && room == object->size)
+        return initial_bytes(t, object, 0, room);
     IrRelocation *sorted = ARENA_ARRAY(t->arena, IrRelocation, count);
-    memcpy(sorted, object->relocations.items, count * sizeof *sorted);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = object->relocations.items[i];
     qsort(sorted, count, sizeof *sorted, by_offset);
 
     ConstantList parts = {0};
@@ -49,7 +55,7 @@ static LLVMValueRef contents(Translator *t, const IrObject *object, bool with_ta
         done = sorted[i].offset + POINTER_BYTES;
     }
     VECTOR_PUSH(t->arena, &parts, initial_bytes(t, object, done, object->size));
-    VECTOR_PUSH(t->arena, &parts, padding(t, align_up(object->size, POINTER_BYTES) - object->size));
+    VECTOR_PUSH(t->arena, &parts, padding(t, room - object->size));
     return LLVMConstStructInContext(t->context, parts.items, parts.count, true);
 }
 
@@ -65,7 +71,7 @@ LLVMValueRef global_of(Translator *t, const IrObject *object) {
         return t->globals[object->id];
     LLVMValueRef global = LLVMAddGlobalInAddressSpace(t->session->module, LLVMTypeOf(contents(t, object, false)),
                                                       symbol_of(t, object), t->backend->address_spaces[object->space]);
-    LLVMSetAlignment(global, (unsigned)larger(object->alignment, object->relocations.count ? POINTER_BYTES : 1));
+    LLVMSetAlignment(global, (unsigned)larger(object->alignment, granule_of(t, object)));
     if (object->is_dynamic) {
         LLVMSetAlignment(global, (unsigned)larger(object->alignment, 16));
     } else {

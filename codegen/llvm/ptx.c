@@ -69,6 +69,7 @@ static void ptx_end_thread(Translator *t) { LLVMBuildRetVoid(t->builder); }
 static const Backend ptx_backend = {
     .address_spaces = {[SPACE_GLOBAL] = 1, [SPACE_SHARED] = 3, [SPACE_CONSTANT] = 4, [SPACE_LOCAL] = 5},
     .private_prefix = "$",
+    .granule = 1,
     .block_limit = 256,
     .line_information = (LLVMDWARFEmissionKind)LINE_DIRECTIVES_ONLY,
     .leaf = ptx_leaf,

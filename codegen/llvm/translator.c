@@ -135,10 +135,11 @@ LLVMValueRef store_aligned(Translator *t, LLVMValueRef pointer, LLVMValueRef val
 }
 
 LLVMValueRef load_parameter(Translator *t, const IrValue *leaf, LLVMValueRef start) {
-    const uint64_t places = t->kernel->parameters.items[leaf->parameter.index].type->alignment | leaf->parameter.offset;
+    const uint64_t alignment = t->kernel->parameters.items[leaf->parameter.index].type->alignment;
+    const uint64_t offset = (uint64_t)sign_extend(leaf->parameter.offset, 32);
     const IrType stored = leaf->type == IR_BOOL ? IR_I8 : leaf->type;
-    LLVMValueRef loaded = load_aligned(t, t->types[stored], offset_by(t, start, leaf->parameter.offset),
-                                       UINT64_C(1) << trailing_zeros(places));
+    LLVMValueRef loaded = load_aligned(t, t->types[stored], offset_by(t, start, offset),
+                                       UINT64_C(1) << trailing_zeros(alignment | offset));
     return leaf->type == IR_BOOL ? LLVMBuildIsNotNull(t->builder, loaded, "") : loaded;
 }
 

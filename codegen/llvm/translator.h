@@ -14,6 +14,7 @@ typedef struct Translator Translator;
 typedef struct {
     unsigned address_spaces[SPACE_LOCAL + 1]; // LLVM's number for each IrSpace
     const char *private_prefix;               // starts the symbols that no source name may clash with
+    uint32_t granule;                         // of the size and alignment of global variables
     uint32_t block_limit;                     // longer runs of instructions are cut into several basic blocks
     LLVMDWARFEmissionKind line_information;
 

@@ -1,0 +1,213 @@
+// Every pure operation, at every type that it takes, through LLVM: the CPU's results against the definition that the
+// passes fold by, and PTX from several threads at once.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "codegen/llvm/llvm.h"
+#include "ir/builder.h"
+#include "ir/evaluate.h"
+#include "ir/validate.h"
+#include "support/bits.h"
+
+typedef struct {
+    IrOp op;
+    IrType result, operands[3];
+    uint32_t count;
+} Form;
+
+typedef struct {
+    Arena *arena;
+    IrModule *module;
+    VECTOR(Form) forms;
+} Suite;
+
+static IrBuilder begin_kernel(IrModule *module) {
+    IrFunction *kernel = ir_function_create(module, "operations", (Location){0});
+    kernel->is_kernel = true;
+    ir_add_hidden_parameter(kernel, "cells", ROLE_SCRATCH);
+    return ir_builder_at_end(kernel, &kernel->body);
+}
+
+// The operands are in cells 0 to 2 of eight bytes, or for floats 3 to 5 and 6 to 8. The results follow.
+enum { FIRST_RESULT = 9 };
+static unsigned cell_of(IrType type, unsigned index) { return index + (type == IR_F32 ? 3 : type == IR_F64 ? 6 : 0); }
+
+static void build_form(IrBuilder *b, const Form *form, uint32_t number) {
+    IrValue *cells = ir_parameter(b, IR_POINTER, 0, 0), *operands[3];
+    for (uint32_t i = 0; i < form->count; i++) {
+        const IrType type = form->operands[i];
+        operands[i] = ir_load(b, type == IR_BOOL ? IR_I8 : type, ir_offset(b, cells, 8 * cell_of(type, i)));
+        if (type == IR_BOOL)
+            operands[i] = ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, operands[i], 1), 0);
+    }
+    if (form->op >= IR_DIV_S && form->op <= IR_REM_U && form->count == 2 && ir_is_integer(form->operands[1]))
+        operands[1] = ir_immediate(b, IR_OR, ir_immediate(b, IR_AND, operands[1], ~UINT64_C(4)), 1);
+    IrValue *result = ir_build(b, form->op, form->result, operands, form->count);
+    ir_store(b, ir_offset(b, cells, 8 * (FIRST_RESULT + number)),
+             form->result == IR_BOOL ? ir_resize(b, IR_I8, result) : result);
+}
+
+static bool is_valid(Arena *parent, const Form *form) {
+    Arena *arena = arena_create_child(parent);
+    Diagnostics diagnostics = {.arena = arena};
+    IrBuilder b = begin_kernel(ir_module_create(arena));
+    IrValue *value = ir_value_create(b.function, form->op, form->result, form->count);
+    for (uint32_t i = 0; i < form->count; i++)
+        value->operands[i] = ir_constant(&b, form->operands[i], 1);
+    ir_insert(b.block, NULL, value);
+    ir_return(&b, NULL);
+    const uint64_t ones[3] = {1, 1, 1};
+    uint64_t ignored;
+    const bool valid = ir_validate(b.function, "the test", &diagnostics) &&
+                       ir_evaluate(form->op, form->result, form->operands[0], ones, &ignored);
+    arena_destroy(arena);
+    return valid;
+}
+
+static void find_forms(Suite *suite, IrOp op, IrType result) {
+    for (IrType first = IR_BOOL; first < IR_POINTER; first++)
+        for (IrType last = IR_BOOL; last < IR_POINTER; last++) {
+            const Form guesses[] = {{op, result, {first, last}, 2},
+                                    {op, result, {first, op == IR_SELECT ? last : first, last}, 3},
+                                    {op, result, {first}, 1}};
+            for (size_t i = 0; i < (first == last ? 3u : 2u); i++)
+                if (is_valid(suite->arena, &guesses[i]))
+                    VECTOR_PUSH(suite->arena, &suite->forms, guesses[i]);
+        }
+}
+
+static IrModule *build_module(Arena *arena, const Suite *suite) {
+    IrModule *module = ir_module_create(arena);
+    IrBuilder b = begin_kernel(module);
+    for (uint32_t i = 0; i < suite->forms.count; i++)
+        build_form(&b, &suite->forms.items[i], i);
+    ir_return(&b, NULL);
+    return module;
+}
+
+static int set_up(void **state) {
+    Arena *arena = arena_create();
+    Suite *suite = ARENA_NEW(arena, Suite);
+    suite->arena = arena;
+    for (IrOp op = 0; op < IR_OP_COUNT; op++)
+        for (IrType result = IR_BOOL; result < IR_POINTER && ir_op_has(op, TRAIT_PURE); result++)
+            find_forms(suite, op, result);
+    suite->module = build_module(arena, suite);
+    *state = suite;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    arena_destroy(((Suite *)*state)->arena);
+    return 0;
+}
+
+static void check_form(const Form *form, const uint64_t *cells, uint64_t found) {
+    uint64_t operands[3] = {0}, wanted = 0;
+    for (uint32_t i = 0; i < form->count; i++)
+        operands[i] = cells[cell_of(form->operands[i], i)] & low_mask(ir_width(form->operands[i]));
+    if (form->op >= IR_DIV_S && form->op <= IR_REM_U)
+        operands[1] = (operands[1] & ~UINT64_C(4)) | 1;
+    ir_evaluate(form->op, form->result, form->operands[0], operands, &wanted);
+    if (ir_is_float(form->result) && isnan(ir_float_from_bits(form->result, wanted)) &&
+        isnan(ir_float_from_bits(form->result, found)))
+        return;
+    if (found != wanted)
+        fail_msg("%s to %s of %#jx, %#jx, %#jx gives %#jx, not %#jx", ir_ops[form->op].name, ir_type_name(form->result),
+                 (uintmax_t)operands[0], (uintmax_t)operands[1], (uintmax_t)operands[2], (uintmax_t)found,
+                 (uintmax_t)wanted);
+}
+
+static void the_cpu_agrees_with_the_definition(void **state) {
+    static const uint64_t integers[] = {0,          1,          7,          8,          16,         31,
+                                        32,         33,         64,         0x80,       0x8000,     0x7fffffff,
+                                        0x80000000, 1ull << 32, 1ull << 63, UINT64_MAX, 0x8765fedc, 0xd1b54a32d192ed03};
+    static const double floats[] = {0,       -0.0,   1,      -1.5,  0.1,  2.5,      1e-40,     1e-310, 0x1p31,
+                                    -0x1p31, 0x1p32, 0x1p63, -1e19, 1e38, INFINITY, -INFINITY, NAN,    16777217};
+    const Suite *suite = *state;
+    Diagnostics diagnostics = {.arena = suite->arena};
+    CpuJit *jit = cpu_jit_create(suite->module, &diagnostics);
+    assert_non_null(jit);
+    const kc_cpu_kernel *kernel = cpu_jit_find(jit, "operations", &diagnostics);
+    assert_non_null(kernel);
+    assert_true(suite->forms.count > 200);
+
+    uint64_t *cells = ARENA_ARRAY(suite->arena, uint64_t, FIRST_RESULT + suite->forms.count);
+    const size_t choices = COUNT_OF(integers);
+    for (size_t pick = 0; pick < choices * choices * choices; pick++) {
+        for (size_t i = 0, rest = pick; i < 3; i++, rest /= choices) {
+            cells[i] = integers[rest % choices];
+            cells[3 + i] = ir_float_to_bits(IR_F32, floats[rest % choices]);
+            cells[6 + i] = ir_float_to_bits(IR_F64, floats[rest % choices]);
+        }
+        assert_int_equal(kernel->run(&(kc_cpu_block){.arguments = (void *)&cells}, &(kc_cpu_thread){0}),
+                         KC_CPU_RETURNED);
+        for (uint32_t i = 0; i < suite->forms.count; i++)
+            check_form(&suite->forms.items[i], cells, cells[FIRST_RESULT + i]);
+    }
+    assert_null(cpu_jit_find(jit, "absent", &diagnostics));
+    assert_int_equal(diagnostics.error_count, 1);
+    cpu_jit_destroy(jit);
+}
+
+typedef struct {
+    const Suite *suite;
+    Text ptx;
+} Job;
+
+static void *compile(void *data) {
+    Job *job = data;
+    Diagnostics diagnostics = {.arena = job->ptx.arena};
+    Target target;
+    target_find("sm_35", &target);
+    emit_ptx(build_module(job->ptx.arena, job->suite), &target, &diagnostics, &job->ptx);
+    return NULL;
+}
+
+static void threads_write_the_same_ptx(void **state) {
+    Job jobs[3];
+    pthread_t threads[COUNT_OF(jobs)];
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i] = (Job){*state, {.arena = arena_create()}};
+        assert_int_equal(pthread_create(&threads[i], NULL, compile, &jobs[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        pthread_join(threads[i], NULL);
+    assert_non_null(strstr(text_string(&jobs[0].ptx), ".entry operations("));
+    for (size_t i = 1; i < COUNT_OF(jobs); i++)
+        assert_string_equal(text_string(&jobs[i].ptx), text_string(&jobs[0].ptx));
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        arena_destroy(jobs[i].ptx.arena);
+}
+
+// LLVM treats an instruction that the processor lacks as a fatal error.
+static void a_fatal_error_becomes_a_diagnostic(void **state) {
+    Arena *arena = ((Suite *)*state)->arena;
+    Diagnostics diagnostics = {.arena = arena};
+    IrModule *module = ir_module_create(arena);
+    IrBuilder b = begin_kernel(module);
+    ir_return(&b, NULL);
+    Target target;
+    target_find("sm_90", &target);
+    target.ptx_version = 32;
+    Text ptx = {.arena = arena};
+    assert_false(emit_ptx(module, &target, &diagnostics, &ptx));
+    assert_int_equal(diagnostics.error_count, 1);
+    assert_int_equal(ptx.length, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_write_the_same_ptx),
+        cmocka_unit_test(the_cpu_agrees_with_the_definition),
+        cmocka_unit_test(a_fatal_error_becomes_a_diagnostic),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
