@@ -18,7 +18,7 @@ config.test_format = FilesWithRunLines()
 config.suffixes = [".k", ".cu", ".test", ".py", ".c", ".cpp", ".sh"]
 config.excludes = ["Inputs", "harness"]
 config.test_source_root = str(tests)
-config.test_exec_root = str(build / "test-output")
+config.test_exec_root = str(build / "lit")
 
 # FileCheck, not, count and split-file stand beside lit.
 llvm_tools = lit_config.params.get("llvm_tools", os.path.dirname(os.path.abspath(sys.argv[0])))

@@ -10,16 +10,14 @@ UNIT_SOURCES := $(filter $(addsuffix %,$(TESTS)),$(wildcard tests/unit/*.c))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 UNIT_LIBS = -lcmocka -lm -pthread
 
-# Other rules files add to COMPILER_OBJECTS after this one is read.
-.SECONDEXPANSION:
-$(BUILD)/tests/under-test.a: $$(COMPILER_OBJECTS) $$(call objects,runtime)
+$(BUILD)/tests/under-test.a: $(COMPILER_OBJECTS) $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	$(RM) $@ && $(AR) rcsT $@ $^
 
 $(UNIT_PROGRAMS): %: %.o $(BUILD)/tests/under-test.a
-	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(LLVM_LIBS) $(UNIT_LIBS) -o $@
+	$(CXX) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(UNIT_LIBS) -o $@
 
-check: $(if $(filter-out tests/unit%,$(TESTS)),all) $(UNIT_PROGRAMS)
+check: $(if $(filter-out tests/unit%,$(TESTS)),all) $(UNIT_PROGRAMS) ## run the tests, or only TESTS=PATH
 	@$(RM) $(BUILD)/test-results.json
 	-@PYTHONDONTWRITEBYTECODE=1 $(LIT) $(LIT_FLAGS) -Dbuild=$(BUILD) -Dllvm_tools=$(LLVM_TOOLS) \
 	    -Dlink_flags='$(filter -fsanitize%,$(CFLAGS) $(LDFLAGS))' -o $(BUILD)/test-results.json $(TESTS)
