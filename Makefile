@@ -34,7 +34,7 @@ $(BUILD)/codegen/llvm/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
 include make/packages.mk
 
 # A folder that generates sources adds its rules, and its objects to COMPILER_OBJECTS.
--include $(filter-out tests/%,$(wildcard */rules.mk))
+-include $(filter-out tests/%,$(wildcard */rules.mk frontend/preprocessor/rules.mk))
 -include tests/rules.mk
 
 # At a fixed address, the program starts without relocating LLVM's tables.

@@ -27,10 +27,12 @@ static uint32_t line_index(Location location) {
     return low;
 }
 
+uint32_t location_line(Location location) { return line_index(location) + 1 + location.file->line_shift; }
+
 LineColumn location_line_column(Location location) {
     const SourceFile *file = location.file;
     const uint32_t index = line_index(location);
-    LineColumn place = {index + 1, 1};
+    LineColumn place = {index + 1 + file->line_shift, 1};
     for (uint32_t at = file->line_starts[index]; at < location.offset && at < file->length; at++)
         place.column += (file->text[at] & 0xc0) != 0x80;
     return place;

@@ -27,7 +27,8 @@ struct SourceFile {
     uint32_t length;
     const uint32_t *line_starts;
     uint32_t line_count;
-    bool is_builtin; // a part of kc, such as the prelude
+    uint32_t line_shift; // what #line adds to the number of a line, modulo 2^32
+    bool is_builtin;     // a part of kc, such as the prelude
 };
 
 // Counted from 1. A column counts characters, not bytes.
@@ -38,7 +39,8 @@ typedef struct {
 // Indexes the lines of `text`. Neither string is copied.
 SourceFile *source_file_create(Arena *arena, const char *path, const char *text, uint32_t length);
 
-// These two take a location that has a file.
+// These take a location that has a file.
+uint32_t location_line(Location location);
 LineColumn location_line_column(Location location);
 const char *location_line_text(Location location, uint32_t *length);
 

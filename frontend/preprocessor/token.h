@@ -37,7 +37,7 @@ typedef enum {
 #define X(name, spelling) PP_##name,
     PUNCTUATORS(X)
 #undef X
-    PP_KIND_COUNT
+        PP_KIND_COUNT
 } TokenKind;
 
 // An interned spelling: equal spellings are one Symbol, so pointers can be compared.
