@@ -1,0 +1,128 @@
+#include "driver/run/launch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/control.h"
+
+typedef struct {
+    Compilation *compilation;
+    const RunOptions *options;
+    kc_context *context;
+    const kc_module *module;
+    uint32_t kernel;
+    SlotList *slots;
+    kc_launch launch;
+    const void **arguments;
+} Launcher;
+
+static uint64_t bytes_of(const Slot *slot) { return slot->data.count * slot->data.element.size; }
+static bool is_on_device(const Slot *slot) { return slot->kind != SLOT_VALUE && !slot->is_null; }
+
+// A variable that the command line leaves alone is read, so that every launch can start from the same value.
+static kc_status place_slot(const Launcher *launcher, Slot *slot) {
+    if (slot->kind == SLOT_BUFFER)
+        return kc_alloc(launcher->context, bytes_of(slot), &slot->buffer);
+    const kc_status status = kc_stub_variable(launcher->context, launcher->module, slot->index, &slot->buffer);
+    return status || slot->is_given ? status
+                                    : kc_read(launcher->context, slot->buffer, slot->data.bytes, bytes_of(slot));
+}
+
+static kc_status place_slots(Launcher *launcher) {
+    launcher->arguments = ARENA_ARRAY(launcher->compilation->arena, const void *, launcher->slots->count);
+    VECTOR_FOR_EACH (slot, launcher->slots) {
+        const kc_status status = is_on_device(slot) ? place_slot(launcher, slot) : KC_OK;
+        if (status)
+            return status;
+        const uint64_t address = slot->buffer.handle + slot->buffer.offset;
+        if (slot->is_field)
+            memcpy(launcher->slots->items[slot->index].data.bytes + slot->offset, &address, sizeof address);
+        else if (slot->kind != SLOT_VARIABLE)
+            launcher->arguments[slot->index] =
+                slot->kind == SLOT_BUFFER ? (const void *)&slot->buffer : slot->data.bytes;
+    }
+    return KC_OK;
+}
+
+static kc_status copy_slots(const Launcher *launcher, bool to_device) {
+    kc_status status = KC_OK;
+    VECTOR_FOR_EACH (slot, launcher->slots) {
+        if (status || !is_on_device(slot) || !bytes_of(slot))
+            continue;
+        if (!to_device)
+            status = kc_read(launcher->context, slot->buffer, slot->data.bytes, bytes_of(slot));
+        else if (slot->is_given || slot->is_writable)
+            status = kc_write(launcher->context, slot->buffer, slot->data.bytes, bytes_of(slot));
+    }
+    return status;
+}
+
+static kc_status launch_once(const Launcher *launcher) {
+    return kc_stub_launch(launcher->context, launcher->module, launcher->kernel, &launcher->launch,
+                          launcher->arguments);
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Each launch starts from the same inputs. Copying them is not timed.
+static kc_status time_launches(const Launcher *launcher) {
+    const uint32_t count = launcher->options->repeat;
+    double *seconds = ARENA_ARRAY(launcher->compilation->arena, double, count);
+    for (uint32_t i = 0; i < count; i++) {
+        kc_status status;
+        if ((status = copy_slots(launcher, true)) || (status = kc_start_timer(launcher->context)) ||
+            (status = launch_once(launcher)) || (status = kc_stop_timer(launcher->context, &seconds[i])))
+            return status;
+    }
+    qsort(seconds, count, sizeof *seconds, compare_times);
+    fprintf(stderr, "time: %.3f ms, the median of %u launch%s (%.3f to %.3f)\n",
+            500 * (seconds[(count - 1) / 2] + seconds[count / 2]), count, count == 1 ? "" : "es", 1000 * seconds[0],
+            1000 * seconds[count - 1]);
+    return KC_OK;
+}
+
+static kc_status launch_on_open_device(Launcher *launcher) {
+    const RunOptions *options = launcher->options;
+    kc_control *control = kc_control_of(launcher->context);
+    memcpy(control->max_groups, options->max_groups, sizeof control->max_groups);
+    control->shuffle = options->shuffle;
+    control->seed = options->seed;
+    memcpy(launcher->launch.grid, options->grid, sizeof options->grid);
+    memcpy(launcher->launch.block, options->block, sizeof options->block);
+    launcher->launch.shared_bytes = options->shared_bytes;
+
+    if (kc_warning(launcher->context))
+        report_warning(launcher->compilation->diagnostics, (Location){0}, "%s", kc_warning(launcher->context));
+    print_diagnostics(launcher->compilation->diagnostics);
+    if (options->verbose)
+        fprintf(stderr, "device: %s\n", kc_device_name(launcher->context));
+
+    // The first launch also loads the code, so it is never one of the timed ones.
+    kc_status status;
+    if ((status = place_slots(launcher)) || (status = copy_slots(launcher, true)) || (status = launch_once(launcher)) ||
+        (status = kc_wait(launcher->context)))
+        return status;
+    if (options->verbose)
+        fprintf(stderr, "dispatches: %" PRIu64 "\n", control->dispatches);
+    if (options->repeat && (status = time_launches(launcher)))
+        return status;
+    return copy_slots(launcher, false);
+}
+
+bool launch_kernel(Compilation *compilation, const kc_module *module, uint32_t kernel, SlotList *slots) {
+    Launcher launcher = {compilation, &compilation->options->run, .module = module, .kernel = kernel, .slots = slots};
+    kc_status status = kc_open((kc_api)module->images[0].api, &launcher.context);
+    if (!status)
+        status = launch_on_open_device(&launcher);
+    // What the kernel printed comes before what kc prints.
+    fflush(stdout);
+    if (status)
+        report_error(compilation->diagnostics, (Location){0}, "%s", kc_error(launcher.context));
+    if (status == KC_ERROR_UNAVAILABLE)
+        report_note(compilation->diagnostics, (Location){0}, "-emulate runs this target's code on the CPU");
+    kc_close(launcher.context);
+    return !compilation->diagnostics->error_count;
+}
