@@ -165,6 +165,20 @@ static void place_arguments(Bindings *bindings, const IrFunction *kernel) {
         }
 }
 
+// Direct3D has few UAV registers, so the buffers that need one take the lowest numbers.
+static void number_registers(Arena *arena, Bindings *bindings) {
+    Binding *sorted = ARENA_ARRAY(arena, Binding, bindings->buffers.capacity);
+    uint32_t count = 0;
+    for (int is_written = 1; is_written >= 0; is_written--)
+        VECTOR_FOR_EACH (binding, &bindings->buffers)
+            if (binding->is_written == is_written) {
+                sorted[count] = *binding;
+                sorted[count].number = count;
+                count++;
+            }
+    bindings->buffers.items = sorted;
+}
+
 Bindings ir_bindings(Arena *arena, const IrFunction *kernel, const Target *target) {
     Bindings bindings = {.offsets = ir_argument_offsets(arena, kernel), .features = features_of_kernel(kernel, target)};
     bindings.argument_bytes = bindings.offsets[kernel->parameters.count];
@@ -175,7 +189,6 @@ Bindings ir_bindings(Arena *arena, const IrFunction *kernel, const Target *targe
     if (target->family == FAMILY_SPIRV)
         place_arguments(&bindings, kernel);
     else
-        for (uint32_t i = 0; i < bindings.buffers.count; i++)
-            bindings.buffers.items[i].number = i;
+        number_registers(arena, &bindings);
     return bindings;
 }

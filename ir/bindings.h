@@ -60,7 +60,8 @@ typedef struct {
     bool has_argument_buffer;         // then the whole block, padded to 16 bytes, is in a uniform buffer too
     uint32_t argument_binding;
     // Those that the kernel uses, by rising number. In SPIR-V, pointers are numbered in the order of the argument block
-    // whether used or not; then come the variables and the arguments. In HLSL a number is the place in this list.
+    // whether used or not; then come the variables and the arguments. In HLSL a number is the place in this list,
+    // where written buffers come first, and is that of register u for those and t for the others.
     VECTOR(Binding) buffers;
     unsigned features;
 } Bindings;

@@ -1,0 +1,124 @@
+// The functions that stand for operations which HLSL lacks. A file holds those that it uses.
+#include "codegen/hlsl/writer.h"
+
+// This spelling of a rotate to the right is the one that drivers make a single instruction of.
+#define ROTATES(first, suffix, Type, width, mask)                                                                      \
+    [first] = {"rotr" suffix, 0,                                                                                       \
+               Type " rotr" suffix "(" Type " x, uint n) {\n"                                                          \
+                    "    return (x >> (n & " mask ")) | (x << ((" width " - n) & " mask "));\n}\n"},                   \
+    [(first) + 1] = {"rotl" suffix, 1 << (first),                                                                      \
+                     Type " rotl" suffix "(" Type " x, uint n) {\n    return rotr" suffix "(x, " width " - n);\n}\n"}, \
+    [(first) + 2] = {"funnel_right" suffix, 0,                                                                         \
+                     "// The lower half of high:low >> n.\n" Type " funnel_right" suffix "(" Type " high, " Type       \
+                     " low, uint n) {\n    n &= " mask ";\n"                                                           \
+                     "    return n == 0u ? low : (low >> n) | (high << ((" width " - n) & " mask "));\n}\n"},          \
+    [(first) + 3] = {"funnel_left" suffix, 0,                                                                          \
+                     "// The upper half of high:low << n.\n" Type " funnel_left" suffix "(" Type " high, " Type        \
+                     " low, uint n) {\n    n &= " mask ";\n"                                                           \
+                     "    return n == 0u ? high : (low >> ((" width " - n) & " mask ")) | (high << n);\n}\n"}
+
+static const struct {
+    const char *name;
+    unsigned calls; // a set of helpers
+    const char *text;
+} helpers[HELPER_COUNT] = {
+    ROTATES(HELPER_ROTR, "", "uint", "32u", "31u"),
+    ROTATES(HELPER_ROTR_64, "64", "uint64_t", "64u", "63u"),
+    [HELPER_IS_NAN] = {"is_nan", 0,
+                       "bool is_nan(float x) {\n"
+                       "    return (asuint(x) & 0x7fffffffu) > 0x7f800000u;\n"
+                       "}\n"},
+    [HELPER_DOUBLE_BITS] = {"double_bits", 0,
+                            "uint2 double_bits(double x) {\n"
+                            "    uint low, high;\n"
+                            "    asuint(x, low, high);\n"
+                            "    return uint2(low, high);\n"
+                            "}\n"},
+    [HELPER_DOUBLE_FROM_BITS] = {"double_from_bits", 0,
+                                 "double double_from_bits(uint2 bits) {\n"
+                                 "    return asdouble(bits.x, bits.y);\n"
+                                 "}\n"},
+    [HELPER_IS_NAN_DOUBLE] = {"is_nan_double", 0,
+                              "bool is_nan_double(double x) {\n"
+                              "    uint low, high;\n"
+                              "    asuint(x, low, high);\n"
+                              "    return ((high & 0x7fffffffu) | (uint)(low != 0u)) > 0x7ff00000u;\n"
+                              "}\n"},
+    [HELPER_FLOOR_DOUBLE] = {"floor_double", 0,
+                             "double floor_double(double x) {\n"
+                             "    uint low, high;\n"
+                             "    asuint(x, low, high);\n"
+                             "    uint exponent = (high >> 20u) & 0x7ffu;\n"
+                             "    if (exponent < 1075u) {\n"
+                             "        uint fraction = 1075u - exponent; // bits\n"
+                             "        low = fraction < 32u ? low & (0xffffffffu << fraction) : 0u;\n"
+                             "        if (fraction > 32u)\n"
+                             "            high &= fraction > 52u ? 0x80000000u : 0xffffffffu << (fraction - 32u);\n"
+                             "    }\n"
+                             "    double whole = asdouble(low, high);\n"
+                             "    precise double below = whole > x ? whole - 1.0L : whole;\n"
+                             "    return below;\n"
+                             "}\n"},
+    [HELPER_CEIL_DOUBLE] = {"ceil_double", 1 << HELPER_FLOOR_DOUBLE,
+                            "double ceil_double(double x) {\n"
+                            "    return -floor_double(-x);\n"
+                            "}\n"},
+    [HELPER_SQRT_DOUBLE] =
+        {"sqrt_double", 0,
+         "// Scales x into [1, 4) and refines a float's root. The last step rounds correctly where fma is fused.\n"
+         "double sqrt_double(double x) {\n"
+         "    bool is_tiny = x < 1.0L;\n"
+         "    precise double scaled = is_tiny ? x * asdouble(0u, 0x43f00000u) : x;\n"
+         "    uint low, high;\n"
+         "    asuint(scaled, low, high);\n"
+         "    uint biased = (((high >> 20u) & 0x7ffu) + 1023u) >> 1u; // the root's exponent\n"
+         "    double m = asdouble(low, high - ((2u * biased - 2046u) << 20u));\n"
+         "    double inverse = (double)rsqrt((float)m);\n"
+         "    precise double root = m * inverse;\n"
+         "    precise double half_inverse = 0.5L * inverse;\n"
+         "    for (uint step = 0u; step < 2u; step++) {\n"
+         "        precise double error = fma(-root, half_inverse, 0.5L);\n"
+         "        root = fma(root, error, root);\n"
+         "        half_inverse = fma(half_inverse, error, half_inverse);\n"
+         "    }\n"
+         "    root = fma(fma(-root, root, m), half_inverse, root);\n"
+         "    root *= asdouble(0u, (biased - (is_tiny ? 32u : 0u)) << 20u);\n"
+         "    bool is_own_root = x == 0.0L || (high >= 0x7ff00000u && high < 0x80000000u);\n"
+         "    return is_own_root ? x : high >= 0x80000000u ? asdouble(0xffffffffu, 0x7fffffffu) : root;\n"
+         "}\n"},
+    [HELPER_BALLOT] = {"warp_ballot", 0,
+                       "// A warp is 32 lanes of a wave that may be wider.\n"
+                       "uint warp_ballot(bool vote) {\n"
+                       "    return WaveActiveBallot(vote)[WaveGetLaneIndex() / 32u];\n"
+                       "}\n"},
+    [HELPER_SHUFFLE] = {"warp_shuffle", 0,
+                        "uint warp_shuffle(uint value, uint lane) {\n"
+                        "    return WaveReadLaneAt(value, (WaveGetLaneIndex() & ~31u) + lane);\n"
+                        "}\n"},
+};
+
+// What takes the place of the two helpers for a double's bits where the target has 64-bit integers.
+static const char *const with_int64[HELPER_COUNT] = {
+    [HELPER_DOUBLE_BITS] = "uint64_t double_bits(double x) {\n"
+                           "    uint low, high;\n"
+                           "    asuint(x, low, high);\n"
+                           "    return (uint64_t)low | ((uint64_t)high << 32u);\n"
+                           "}\n",
+    [HELPER_DOUBLE_FROM_BITS] = "double double_from_bits(uint64_t bits) {\n"
+                                "    return asdouble((uint)bits, (uint)(bits >> 32u));\n"
+                                "}\n",
+};
+
+const char *use_helper(File *file, Helper helper) {
+    for (Helper other = 0; other <= helper; other++)
+        file->helpers[other] |= other == helper || (helpers[helper].calls >> other & 1);
+    return helpers[helper].name;
+}
+
+void write_helpers(const File *file, Text *out) {
+    for (Helper helper = 0; helper < HELPER_COUNT; helper++) {
+        const char *wide = target_can(file->target, CAN_INT64) ? with_int64[helper] : NULL;
+        if (file->helpers[helper])
+            text_format(out, "\n%s", wide ? wide : helpers[helper].text);
+    }
+}
