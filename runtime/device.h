@@ -32,6 +32,7 @@ typedef struct {
     uint32_t max_threads;
     uint32_t max_shared;       // static and dynamic together
     uint64_t max_buffer;       // bytes that one pointer parameter can reach
+    uint64_t block_scratch;    // the most that a dispatch's blocks should take together, or 0 for the usual
     uint32_t offset_alignment; // what the offset of a bound buffer must be a multiple of
     uint32_t version;          // the highest kc_image version that it takes
     uint32_t features;         // KC_FEATURE bits

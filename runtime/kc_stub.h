@@ -49,8 +49,7 @@ typedef struct {
 enum {
     KC_ENTRY_SPLITS = 1 << 0,     // the grid may take several dispatches
     KC_ENTRY_IN_ORDER = 1 << 1,   // each dispatch is a run of consecutive blocks, and ends before the next starts
-    KC_ENTRY_ONE_BLOCK = 1 << 2,  // and has one block
-    KC_ENTRY_FIXED_SHAPE = 1 << 3 // the code serves the launch's block and shared size as it is
+    KC_ENTRY_ONE_BLOCK = 1 << 2 // and has one block
 };
 
 typedef struct kc_entry kc_entry;
@@ -120,7 +119,10 @@ kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t 
 kc_status kc_stub_scratch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
                           const void *const *arguments, uint64_t *bytes);
 
+// The memory of a variable, or of `count` of its elements.
 kc_status kc_stub_variable(kc_context *context, const kc_module *module, uint32_t variable, kc_buffer *buffer);
+kc_status kc_stub_elements(kc_context *context, const kc_module *module, uint32_t variable, uint64_t element_bytes,
+                           uint64_t first, uint64_t count, kc_buffer *buffer);
 
 #ifdef __cplusplus
 }

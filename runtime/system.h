@@ -22,7 +22,6 @@ void kc_aligned_free(void *memory);
 
 // Those that this process may run on.
 uint32_t kc_processor_count(void);
-void kc_yield_processor(void);
 
 typedef struct kc_thread kc_thread;
 kc_thread *kc_thread_start(void (*work)(void *), void *data); // NULL if it cannot

@@ -1,0 +1,196 @@
+// Runs a planned launch: provides scratch, fills in the parameters, and hands the device each dispatch and the finisher.
+// Whatever can fail for want of memory or by a limit comes before the first dispatch.
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plan.h"
+#include "system.h"
+
+enum { FINISHER_THREADS = 128, FINISHER_MAX_BLOCKS = 8192 };
+
+typedef struct {
+    kc_job job;
+    kc_split split;
+    const kc_parameter *first_block; // or NULL
+} Run;
+
+static kc_status add_scratch_slots(kc_context *context, uint32_t count) {
+    kc_state *state = context->state;
+    if (count <= state->scratch_count)
+        return KC_OK;
+    kc_memory *slots = realloc(state->scratch, count * sizeof *slots);
+    if (!slots)
+        return kc_out_of_memory(context);
+    memset(slots + state->scratch_count, 0, (count - state->scratch_count) * sizeof *slots);
+    state->scratch = slots;
+    state->scratch_count = count;
+    return KC_OK;
+}
+
+static kc_status grow_scratch(kc_context *context, const kc_plan *plan, kc_memory *scratch, uint64_t bytes) {
+    if (scratch->handle && bytes <= scratch->bytes)
+        return KC_OK;
+    kc_release_memory(context, scratch);
+    const kc_status status = kc_allocate_memory(context, bytes, scratch);
+    if (status == KC_ERROR_MEMORY)
+        return kc_fail(context, status, "kernel '%s': the device has no room for %" PRIu64 " bytes of scratch memory",
+                       plan->entry->name, plan->scratch_bytes);
+    return status;
+}
+
+static kc_status provide_scratch(kc_context *context, const kc_plan *plan) {
+    KC_TRY(add_scratch_slots(context, plan->scratch_count));
+    kc_memory *scratch = context->state->scratch;
+    for (uint32_t i = 0; i < plan->entry->parameter_count; i++)
+        if (plan->entry->parameters[i].role == KC_ROLE_SCRATCH)
+            KC_TRY(grow_scratch(context, plan, scratch++, kc_scratch_bytes(plan, &plan->entry->parameters[i])));
+    return KC_OK;
+}
+
+// Every launch clears its own, and so stays right if the caller records it once and replays it, or discards it.
+static kc_status zero_scratch(kc_context *context, const kc_plan *plan) {
+    const kc_memory *scratch = context->state->scratch;
+    for (uint32_t i = 0; i < plan->entry->parameter_count; i++) {
+        if (plan->entry->parameters[i].role != KC_ROLE_SCRATCH)
+            continue;
+        const uint64_t bytes = kc_round_up(kc_scratch_bytes(plan, &plan->entry->parameters[i]), 4);
+        if (bytes)
+            KC_TRY(context->device->zero(context, kc_buffer_of(*scratch, bytes)));
+        scratch++;
+    }
+    return KC_OK;
+}
+
+// A finisher has its kernel's scratch parameters, in the same order.
+static kc_buffer scratch_buffer(const kc_context *context, const kc_plan *plan, uint32_t slot) {
+    const kc_parameter *parameter = plan->entry->parameters;
+    for (uint32_t seen = 0; parameter->role != KC_ROLE_SCRATCH || seen++ < slot;)
+        parameter++;
+    return kc_buffer_of(context->state->scratch[slot], kc_scratch_bytes(plan, parameter));
+}
+
+static void set_argument(kc_job *job, const kc_parameter *parameter, const void *value) {
+    if (parameter->size)
+        memcpy(job->arguments + parameter->offset, value, parameter->size);
+}
+
+static kc_status set_pointer(kc_context *context, kc_job *job, uint32_t index, kc_buffer buffer) {
+    const kc_parameter *parameter = &job->entry->parameters[index];
+    const uint64_t address = buffer.handle + buffer.offset;
+    set_argument(job, parameter, &address);
+    if (parameter->flags & KC_PARAMETER_BOUND && !buffer.bytes) {
+        kc_memory *spare = &context->state->spare;
+        if (!spare->handle)
+            KC_TRY(kc_allocate_memory(context, 1, spare));
+        buffer = kc_buffer_of(*spare, spare->bytes);
+    }
+    job->buffers[index] = buffer;
+    return KC_OK;
+}
+
+static kc_buffer storage_buffer(const kc_plan *plan, uint32_t index) {
+    return kc_buffer_of(plan->loaded->storage[index], plan->loaded->image->storage[index].bytes);
+}
+
+static kc_status set_parameters(kc_context *context, const kc_plan *plan, Run *run) {
+    kc_job *job = &run->job;
+    uint32_t slot = 0;
+    for (uint32_t i = 0; i < job->entry->parameter_count; i++) {
+        const kc_parameter *parameter = &job->entry->parameters[i];
+        switch ((kc_role)parameter->role) {
+        case KC_ROLE_VALUE: set_argument(job, parameter, plan->arguments[i]); break;
+        case KC_ROLE_BUFFER: KC_TRY(set_pointer(context, job, i, kc_buffer_argument(plan, i))); break;
+        case KC_ROLE_FIRST_BLOCK: run->first_block = parameter; break;
+        case KC_ROLE_GRID: set_argument(job, parameter, run->split.grid); break;
+        case KC_ROLE_SCRATCH: KC_TRY(set_pointer(context, job, i, scratch_buffer(context, plan, slot++))); break;
+        case KC_ROLE_BUFFER_BYTES:
+            set_argument(job, parameter, &((const kc_buffer *)plan->arguments[parameter->source])->bytes);
+            break;
+        case KC_ROLE_SHARED_BYTES: set_argument(job, parameter, &plan->launch->shared_bytes); break;
+        case KC_ROLE_STORAGE: KC_TRY(set_pointer(context, job, i, storage_buffer(plan, parameter->source))); break;
+        }
+    }
+    return KC_OK;
+}
+
+static kc_status make_entry_state(kc_context *context, const kc_entry *entry, kc_entry_state *state) {
+    const size_t bytes = (size_t)kc_round_up((uint64_t)entry->argument_bytes + 1, 16);
+    if (!state->arguments) {
+        state->arguments = kc_aligned_allocate(bytes, KC_CPU_ALIGNMENT);
+        if (state->arguments)
+            memset(state->arguments, 0, bytes);
+    }
+    if (!state->buffers)
+        state->buffers = calloc((size_t)entry->parameter_count + 1, sizeof *state->buffers);
+    return state->arguments && state->buffers ? KC_OK : kc_out_of_memory(context);
+}
+
+// The caller has set the run's split and its job's shape.
+static kc_status prepare(kc_context *context, const kc_plan *plan, const kc_entry *entry, kc_entry_state *state, Run *run) {
+    KC_TRY(make_entry_state(context, entry, state));
+    kc_job *job = &run->job;
+    job->module = plan->loaded->module;
+    job->image = plan->loaded->image;
+    job->entry = entry;
+    job->loaded = plan->loaded->loaded;
+    job->program = &state->program;
+    job->arguments = state->arguments;
+    job->buffers = state->buffers;
+    KC_TRY(set_parameters(context, plan, run));
+    return context->device->prepare(context, job);
+}
+
+static Run kernel_run(const kc_plan *plan) {
+    Run run = {.job.shared_bytes = plan->launch->shared_bytes, .split = plan->split};
+    memcpy(run.job.block, plan->launch->block, sizeof run.job.block);
+    return run;
+}
+
+// A finisher strides over its cells, so it gets a thread for each up to what fills any device.
+static Run finisher_run(const kc_context *context, const kc_plan *plan) {
+    const uint32_t bound = plan->entry->finisher->max_threads;
+    const uint32_t threads = (uint32_t)kc_smaller(bound ? bound : FINISHER_THREADS, context->limits.max_threads);
+    const uint64_t limit = kc_smaller(kc_smaller(FINISHER_MAX_BLOCKS, plan->max_groups[0]), plan->max_blocks);
+    const uint64_t wanted = kc_larger(kc_round_up(plan->finisher_cells, threads) / threads, 1);
+    const uint32_t grid[3] = {(uint32_t)kc_smaller(wanted, limit), 1, 1};
+    return (Run){.job.block = {threads, 1, 1}, .split = kc_split_grid(grid, grid, grid[0], true)};
+}
+
+static kc_status dispatch_all(kc_context *context, Run *run, bool takes_turns) {
+    kc_dispatch dispatch = {.is_first = true, .waits = true};
+    uint32_t first[3];
+    while (kc_split_next(&run->split, first, dispatch.count)) {
+        if (run->first_block)
+            set_argument(&run->job, run->first_block, first);
+        dispatch.is_last = run->split.is_done;
+        KC_TRY(context->device->dispatch(context, &run->job, &dispatch));
+        context->state->control.dispatches++;
+        dispatch.is_first = false;
+        dispatch.waits = takes_turns;
+    }
+    return KC_OK;
+}
+
+kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
+                         const void *const *arguments) {
+    kc_plan plan;
+    KC_TRY(kc_plan_launch(context, module, kernel, launch, arguments, &plan));
+    if (plan.split.is_done)
+        return KC_OK;
+    KC_TRY(kc_provide_storage(context, plan.loaded));
+    KC_TRY(provide_scratch(context, &plan));
+
+    const kc_entry *finisher = plan.entry->finisher;
+    kc_entry_state *states = &plan.loaded->entries[2 * (size_t)kernel];
+    Run runs[2] = {kernel_run(&plan)};
+    KC_TRY(prepare(context, &plan, plan.entry, &states[0], &runs[0]));
+    if (finisher) {
+        runs[1] = finisher_run(context, &plan);
+        KC_TRY(prepare(context, &plan, finisher, &states[1], &runs[1]));
+    }
+
+    KC_TRY(zero_scratch(context, &plan));
+    KC_TRY(dispatch_all(context, &runs[0], plan.takes_turns));
+    return finisher ? dispatch_all(context, &runs[1], false) : KC_OK;
+}

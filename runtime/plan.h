@@ -1,0 +1,33 @@
+// A launch that has passed every check that needs no device code, with how it is split and the scratch that it takes.
+#ifndef KC_RUNTIME_PLAN_H
+#define KC_RUNTIME_PLAN_H
+
+#include "split.h"
+#include "state.h"
+
+typedef struct {
+    kc_loaded_module *loaded;
+    const kc_entry *entry;
+    const kc_launch *launch;
+    const void *const *arguments;
+
+    uint32_t max_groups[3];
+    uint64_t max_blocks;
+    kc_split split;
+    bool takes_turns; // each dispatch must wait for the one before
+    uint32_t scratch_count;
+    uint64_t scratch_bytes;
+    uint64_t finisher_cells; // the most cells in any scratch that lasts the launch
+} kc_plan;
+
+kc_status kc_plan_launch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
+                         const void *const *arguments, kc_plan *plan);
+
+// The size of one scratch parameter.
+uint64_t kc_scratch_bytes(const kc_plan *plan, const kc_parameter *parameter);
+
+static inline kc_buffer kc_buffer_argument(const kc_plan *plan, uint32_t parameter) {
+    return *(const kc_buffer *)plan->arguments[parameter];
+}
+
+#endif
