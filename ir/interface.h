@@ -77,6 +77,7 @@ typedef struct {
     uint32_t max_threads, min_blocks; // __launch_bounds__, or 0
     uint64_t shared_bytes;            // of static shared memory; dynamic shared memory starts there
     bool one_block_at_a_time;         // blocks must run one after another, in ascending linear index
+    bool dispatches_in_order;         // each is a run of consecutive blocks, and ends before the next starts
     VECTOR(BufferPair) apart;
 } LaunchNeeds;
 

@@ -63,6 +63,7 @@ static void give_everything_back(kc_context *context) {
     for (uint32_t i = 0; i < state->scratch_count; i++)
         kc_release_memory(context, &state->scratch[i]);
     free(state->scratch);
+    free(state->addressed);
     kc_release_memory(context, &state->spare);
 }
 

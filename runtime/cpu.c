@@ -183,7 +183,8 @@ static kc_status report_failure(kc_context *context, const kc_job *job, const kc
     kc_cpu_explain(runner, cause, sizeof cause);
     const uint32_t *index = runner->block.index;
     return kc_fail(context, KC_ERROR_DEVICE, "kernel '%s', block (%u,%u,%u): %s", job->entry->name,
-                   (unsigned)(first[0] + index[0]), (unsigned)(first[1] + index[1]), (unsigned)(first[2] + index[2]), cause);
+                   (unsigned)(first[0] + index[0]), (unsigned)(first[1] + index[1]), (unsigned)(first[2] + index[2]),
+                   cause);
 }
 
 static kc_status cpu_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch) {
@@ -218,7 +219,8 @@ static kc_status cpu_prepare(kc_context *context, kc_job *job) {
 static kc_status cpu_allocate(kc_context *context, kc_memory *memory) {
     memory->owner = kc_aligned_allocate(memory->bytes, KC_CPU_ALIGNMENT);
     memory->handle = (uintptr_t)memory->owner;
-    return memory->owner ? KC_OK : kc_fail(context, KC_ERROR_MEMORY, "out of memory for %" PRIu64 " bytes", memory->bytes);
+    return memory->owner ? KC_OK
+                         : kc_fail(context, KC_ERROR_MEMORY, "out of memory for %" PRIu64 " bytes", memory->bytes);
 }
 
 static void cpu_release(kc_context *context, kc_memory memory) {

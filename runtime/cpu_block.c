@@ -28,7 +28,8 @@ static bool reserve(void **memory, uint64_t *capacity, uint64_t bytes) {
 bool kc_cpu_reserve(kc_cpu_runner *runner, const kc_job *job) {
     const kc_cpu_kernel *kernel = job->entry->cpu;
     const uint64_t shared = kc_round_up((uint64_t)job->entry->shared_bytes + job->shared_bytes, KC_CPU_ALIGNMENT);
-    const uint64_t frames = frame_stride(kernel) * (thread_count(job) - 1) + kernel->frame_bytes + kernel->frame_alignment;
+    const uint64_t frames =
+        frame_stride(kernel) * (thread_count(job) - 1) + kernel->frame_bytes + kernel->frame_alignment;
     return reserve(&runner->block.shared, &runner->shared_capacity, shared) &&
            reserve(&runner->frames, &runner->frame_capacity, frames);
 }
@@ -51,7 +52,8 @@ void kc_cpu_start(kc_cpu_runner *runner, const kc_job *job) {
     for (uint32_t z = 0; z < job->block[2]; z++)
         for (uint32_t y = 0; y < job->block[1]; y++)
             for (uint32_t x = 0; x < job->block[0]; x++, thread++)
-                *thread = (kc_cpu_thread){.frame = frame + stride * (uint64_t)(thread - runner->threads), .index = {x, y, z}};
+                *thread =
+                    (kc_cpu_thread){.frame = frame + stride * (uint64_t)(thread - runner->threads), .index = {x, y, z}};
 }
 
 static uint32_t lane_bit(uint32_t thread) { return UINT32_C(1) << thread % KC_CPU_WARP; }
@@ -64,7 +66,8 @@ static void start_threads(kc_cpu_runner *runner) {
         runner->ready[i] = (uint16_t)i;
     }
     for (uint32_t first = 0; first < count; first += KC_CPU_WARP)
-        runner->warps[first / KC_CPU_WARP] = (kc_cpu_warp){count - first < KC_CPU_WARP ? lane_bit(count) - 1 : UINT32_MAX, 0};
+        runner->warps[first / KC_CPU_WARP] =
+            (kc_cpu_warp){count - first < KC_CPU_WARP ? lane_bit(count) - 1 : UINT32_MAX, 0};
     runner->ready_count = runner->alive_count = count;
     runner->barrier_count = runner->barrier_sum = 0;
 }
@@ -95,6 +98,8 @@ static bool step_thread(kc_cpu_runner *runner, uint32_t index) {
         runner->barrier_sum += (uint32_t)thread->value;
     } else if (is_warp_stop(stop)) {
         runner->warps[index / KC_CPU_WARP].waiting |= lane_bit(index);
+    } else if (stop == KC_CPU_FAILED) {
+        runner->failed = thread;
     }
     return stop == KC_CPU_YIELDED;
 }
@@ -102,7 +107,7 @@ static bool step_thread(kc_cpu_runner *runner, uint32_t index) {
 static void step_ready_threads(kc_cpu_runner *runner) {
     const uint32_t chosen = runner->shuffle ? draw_threads(runner) : runner->ready_count;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < runner->ready_count; i++)
+    for (uint32_t i = 0; i < runner->ready_count && !runner->failed; i++)
         if (i >= chosen || step_thread(runner, runner->ready[i]))
             runner->ready[kept++] = runner->ready[i];
     runner->ready_count = kept;
@@ -171,13 +176,17 @@ static void wake_barrier(kc_cpu_runner *runner) {
 }
 
 bool kc_cpu_run_block(kc_cpu_runner *runner) {
+    runner->failed = NULL;
     if (!runner->kernel->stops && !runner->shuffle) {
         for (uint32_t i = 0; i < runner->thread_count; i++)
-            runner->kernel->run(&runner->block, &runner->threads[i]);
+            if (runner->kernel->run(&runner->block, &runner->threads[i]) == KC_CPU_FAILED) {
+                runner->failed = &runner->threads[i];
+                return false;
+            }
         return true;
     }
     start_threads(runner);
-    while (runner->ready_count) {
+    while (runner->ready_count && !runner->failed) {
         step_ready_threads(runner);
         wake_warps(runner);
         wake_barrier(runner);
@@ -186,13 +195,27 @@ bool kc_cpu_run_block(kc_cpu_runner *runner) {
 }
 
 // In a deadlock some thread is at a warp operation, since a barrier with all the others at it would have opened.
-void kc_cpu_explain(const kc_cpu_runner *runner, char *text, size_t size) {
+static void explain_deadlock(const kc_cpu_runner *runner, char *text, size_t size) {
     uint32_t index = 0;
     while (index + 1 < runner->thread_count && !is_warp_stop(runner->stops[index]))
         index++;
     const kc_cpu_thread *thread = &runner->threads[index];
-    (void)snprintf(text, size,
-                   "deadlock: thread (%u,%u,%u) waits at a warp operation for the lanes of mask 0x%08x, and some of them "
-                   "wait at a barrier or at another warp operation",
-                   (unsigned)thread->index[0], (unsigned)thread->index[1], (unsigned)thread->index[2], (unsigned)thread->mask);
+    (void)snprintf(
+        text, size,
+        "deadlock: thread (%u,%u,%u) waits at a warp operation for the lanes of mask 0x%08x, and some of them "
+        "wait at a barrier or at another warp operation",
+        (unsigned)thread->index[0], (unsigned)thread->index[1], (unsigned)thread->index[2], (unsigned)thread->mask);
+}
+
+void kc_cpu_explain(const kc_cpu_runner *runner, char *text, size_t size) {
+    const kc_cpu_thread *thread = runner->failed;
+    if (!thread) {
+        explain_deadlock(runner, text, size);
+        return;
+    }
+    kc_cpu_failure failure;
+    memcpy(&failure, thread->frame, sizeof failure);
+    (void)snprintf(text, size, "%s:%u: assertion '%s' failed in %s, thread (%u,%u,%u)", failure.file,
+                   (unsigned)failure.line, failure.condition, failure.function, (unsigned)thread->index[0],
+                   (unsigned)thread->index[1], (unsigned)thread->index[2]);
 }

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t thread_count;
     bool shuffle;
     uint64_t random;
+    const kc_cpu_thread *failed; // whose assertion did, or NULL
 
     uint64_t shared_capacity, frame_capacity;
     void *frames;

@@ -45,7 +45,7 @@ static kc_status check(kc_context *context, kc_cuda_result result, const char *d
     const char *name = NULL, *text = NULL;
     cuda->driver.cuGetErrorName(result, &name);
     cuda->driver.cuGetErrorString(result, &text);
-    const kc_status status = result == KC_CUDA_ERROR_OUT_OF_MEMORY           ? KC_ERROR_MEMORY
+    const kc_status status = result == KC_CUDA_ERROR_OUT_OF_MEMORY             ? KC_ERROR_MEMORY
                              : result == KC_CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ? KC_ERROR_LIMIT
                                                                                : KC_ERROR_DEVICE;
     return kc_fail(context, status, "CUDA failed while %s: %s (%s)", doing, text ? text : "unknown error",
@@ -70,8 +70,9 @@ static kc_status cuda_allocate(kc_context *context, kc_memory *memory) {
     const Cuda *cuda = context->data;
     kc_cuda_address address = 0;
     KC_TRY(enter(context));
-    const kc_cuda_result result =
-        memory->bytes > SIZE_MAX / 2 ? KC_CUDA_ERROR_OUT_OF_MEMORY : cuda->driver.cuMemAlloc_v2(&address, (size_t)memory->bytes);
+    const kc_cuda_result result = memory->bytes > SIZE_MAX / 2
+                                      ? KC_CUDA_ERROR_OUT_OF_MEMORY
+                                      : cuda->driver.cuMemAlloc_v2(&address, (size_t)memory->bytes);
     memory->handle = address;
     char doing[64];
     (void)snprintf(doing, sizeof doing, "allocating %" PRIu64 " bytes", memory->bytes);
@@ -96,14 +97,16 @@ static kc_status finish(kc_context *context, kc_cuda_result result, const char *
 static kc_status cuda_write(kc_context *context, kc_buffer buffer, const void *data) {
     const Cuda *cuda = context->data;
     KC_TRY(enter(context));
-    return finish(context, cuda->driver.cuMemcpyHtoDAsync_v2(address_of(buffer), data, (size_t)buffer.bytes, cuda->stream),
+    return finish(context,
+                  cuda->driver.cuMemcpyHtoDAsync_v2(address_of(buffer), data, (size_t)buffer.bytes, cuda->stream),
                   "running earlier launches or writing a buffer");
 }
 
 static kc_status cuda_read(kc_context *context, kc_buffer buffer, void *data) {
     const Cuda *cuda = context->data;
     KC_TRY(enter(context));
-    return finish(context, cuda->driver.cuMemcpyDtoHAsync_v2(data, address_of(buffer), (size_t)buffer.bytes, cuda->stream),
+    return finish(context,
+                  cuda->driver.cuMemcpyDtoHAsync_v2(data, address_of(buffer), (size_t)buffer.bytes, cuda->stream),
                   "running earlier launches or reading a buffer");
 }
 
@@ -115,7 +118,8 @@ static kc_status cuda_wait(kc_context *context) {
 static kc_status cuda_zero(kc_context *context, kc_buffer buffer) {
     const Cuda *cuda = context->data;
     KC_TRY(enter(context));
-    const kc_cuda_result result = cuda->driver.cuMemsetD32Async(address_of(buffer), 0, (size_t)(buffer.bytes / 4), cuda->stream);
+    const kc_cuda_result result =
+        cuda->driver.cuMemsetD32Async(address_of(buffer), 0, (size_t)(buffer.bytes / 4), cuda->stream);
     return leave(context, check(context, result, "clearing a buffer"));
 }
 
@@ -130,7 +134,9 @@ static kc_status cuda_load(kc_context *context, const kc_image *image, void **lo
     *loaded = module;
     KC_TRY(leave(context, KC_OK));
     if (result == KC_CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
-        return kc_fail(context, KC_ERROR_TARGET, "the CUDA driver is too old for the PTX of %s: update it, or add an older target", image->target);
+        return kc_fail(context, KC_ERROR_TARGET,
+                       "the CUDA driver is too old for the PTX of %s: update it, or add an older target",
+                       image->target);
     if (result == KC_CUDA_ERROR_INVALID_PTX || result == KC_CUDA_ERROR_NO_BINARY_FOR_GPU)
         return kc_fail(context, KC_ERROR_TARGET, "the CUDA driver refuses the PTX for %s: %s", image->target, log);
     return check(context, result, "loading PTX");
@@ -153,11 +159,13 @@ static kc_cuda_result find_function(const Cuda *cuda, const kc_job *job, Program
     const kc_cuda_driver *driver = &cuda->driver;
     kc_cuda_result result = driver->cuModuleGetFunction(&program->function, job->loaded, job->entry->symbol);
     if (!result)
-        result = driver->cuFuncGetAttribute(&program->max_threads, KC_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, program->function);
+        result = driver->cuFuncGetAttribute(&program->max_threads, KC_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                            program->function);
     if (!result)
         result = driver->cuFuncGetAttribute(&program->registers, KC_CU_FUNC_ATTRIBUTE_NUM_REGS, program->function);
     if (!result)
-        result = driver->cuFuncGetAttribute(&program->static_shared, KC_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, program->function);
+        result = driver->cuFuncGetAttribute(&program->static_shared, KC_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                                            program->function);
     return result;
 }
 
@@ -182,9 +190,10 @@ static kc_status make_program(kc_context *context, kc_job *job) {
 static kc_status allow_shared(kc_context *context, const kc_job *job, Program *program) {
     const Cuda *cuda = context->data;
     if ((int64_t)program->static_shared + job->shared_bytes > context->limits.max_shared)
-        return kc_fail(context, KC_ERROR_LIMIT,
-                       "kernel '%s': %u dynamic bytes of shared memory are over the limit of %d that its static ones leave",
-                       job->entry->name, (unsigned)job->shared_bytes, (int)context->limits.max_shared - program->static_shared);
+        return kc_fail(
+            context, KC_ERROR_LIMIT,
+            "kernel '%s': %u dynamic bytes of shared memory are over the limit of %d that its static ones leave",
+            job->entry->name, (unsigned)job->shared_bytes, (int)context->limits.max_shared - program->static_shared);
     KC_TRY(enter(context));
     const kc_cuda_result result = cuda->driver.cuFuncSetAttribute(
         program->function, KC_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)job->shared_bytes);
@@ -199,10 +208,11 @@ static kc_status cuda_prepare(kc_context *context, kc_job *job) {
     Program *program = *job->program;
     const uint32_t threads = job->block[0] * job->block[1] * job->block[2];
     if (threads > (uint32_t)program->max_threads)
-        return kc_fail(context, KC_ERROR_LIMIT,
-                       "kernel '%s': a block of %u threads is over the limit of %d that its %d registers a thread leave; "
-                       "__launch_bounds__ makes it use fewer",
-                       job->entry->name, (unsigned)threads, program->max_threads, program->registers);
+        return kc_fail(
+            context, KC_ERROR_LIMIT,
+            "kernel '%s': a block of %u threads is over the limit of %d that its %d registers a thread leave; "
+            "__launch_bounds__ makes it use fewer",
+            job->entry->name, (unsigned)threads, program->max_threads, program->registers);
     return job->shared_bytes > program->dynamic_shared ? allow_shared(context, job, program) : KC_OK;
 }
 
@@ -277,7 +287,7 @@ static const char *find_functions(void *library, kc_cuda_driver *driver) {
     for (size_t i = 0; i < sizeof places / sizeof places[0]; i++) {
         kc_function function = kc_library_find(library, places[i].name);
         if (!function && places[i].offset == offsetof(kc_cuda_driver, cuDevicePrimaryCtxRelease_v2))
-            function = kc_library_find(library, "cuDevicePrimaryCtxRelease"); // before CUDA 11
+            function = kc_library_find(library, "cuDevicePrimaryCtxRelease");              // before CUDA 11
         if (!function && places[i].offset != offsetof(kc_cuda_driver, cuFuncSetAttribute)) // before CUDA 9
             return places[i].name;
         memcpy((char *)driver + places[i].offset, (const void *)&function, sizeof function);
@@ -326,20 +336,23 @@ static kc_status describe_device(kc_context *context) {
     Cuda *cuda = context->data;
     kc_limits *limits = &context->limits;
     for (unsigned axis = 0; axis < 3; axis++) {
-        limits->max_groups[axis] = (uint32_t)kc_larger(attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis), 65535);
+        limits->max_groups[axis] =
+            (uint32_t)kc_larger(attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis), 65535);
         limits->max_block[axis] = attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis);
     }
     limits->max_threads = attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     limits->max_shared = attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
     cuda->usual_shared = (int)limits->max_shared;
     if (cuda->driver.cuFuncSetAttribute)
-        limits->max_shared = (uint32_t)kc_larger(limits->max_shared, attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+        limits->max_shared = (uint32_t)kc_larger(
+            limits->max_shared, attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
     limits->version = 10 * attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                       attribute(cuda, KC_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     limits->max_buffer = INT64_MAX;
     limits->features = UINT32_MAX;
     limits->has_addresses = true;
-    return check(context, cuda->driver.cuDeviceGetName(context->name, sizeof context->name - 1, cuda->device), "naming the device");
+    return check(context, cuda->driver.cuDeviceGetName(context->name, sizeof context->name - 1, cuda->device),
+                 "naming the device");
 }
 
 // The driver lists the fastest device first. The primary context is the one that CUDA's own runtime uses, and a stream
@@ -351,7 +364,8 @@ kc_status kc_cuda_open(kc_context *context, const void *index) {
     int count = 0;
     KC_TRY(check(context, cuda->driver.cuDeviceGetCount(&count), "counting devices"));
     if (number >= (uint32_t)count)
-        return kc_fail(context, KC_ERROR_UNAVAILABLE, "there is no CUDA device %u: the driver has %d", (unsigned)number, count);
+        return kc_fail(context, KC_ERROR_UNAVAILABLE, "there is no CUDA device %u: the driver has %d", (unsigned)number,
+                       count);
     KC_TRY(check(context, cuda->driver.cuDeviceGet(&cuda->device, (int)number), "finding the device"));
     KC_TRY(check(context, cuda->driver.cuDevicePrimaryCtxRetain(&cuda->context, cuda->device), "opening the device"));
     cuda->owns_context = true;
@@ -370,7 +384,8 @@ static kc_status borrow(kc_context *context, const void *options) {
     if (!cuda->context)
         KC_TRY(check(context, cuda->driver.cuCtxGetCurrent(&cuda->context), "finding the current context"));
     if (!cuda->context)
-        return kc_fail(context, KC_ERROR_ARGUMENT, "this thread has no current CUDA context: call cudaSetDevice or cudaFree(0) first");
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "this thread has no current CUDA context: call cudaSetDevice or cudaFree(0) first");
     KC_TRY(enter(context));
     KC_TRY(leave(context, check(context, cuda->driver.cuCtxGetDevice(&cuda->device), "finding the context's device")));
     return describe_device(context);

@@ -25,67 +25,68 @@ typedef unsigned kc_cuda_address;
 #endif
 
 // CONSTANT(the toolkit's name, its value); here each has KC_ before it.
-#define KC_CUDA_CONSTANTS(CONSTANT) \
-    CONSTANT(CUDA_ERROR_OUT_OF_MEMORY, 2) \
-    CONSTANT(CUDA_ERROR_NO_BINARY_FOR_GPU, 209) \
-    CONSTANT(CUDA_ERROR_INVALID_PTX, 218) \
-    CONSTANT(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222) \
-    CONSTANT(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
-    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
-    CONSTANT(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0) \
-    CONSTANT(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1) \
-    CONSTANT(CU_FUNC_ATTRIBUTE_NUM_REGS, 4) \
-    CONSTANT(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
-    CONSTANT(CU_JIT_ERROR_LOG_BUFFER, 5) \
+#define KC_CUDA_CONSTANTS(CONSTANT)                                                                                    \
+    CONSTANT(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                              \
+    CONSTANT(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                                        \
+    CONSTANT(CUDA_ERROR_INVALID_PTX, 218)                                                                              \
+    CONSTANT(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                                  \
+    CONSTANT(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                                                                  \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                             \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                                   \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                                    \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)                                                       \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                                         \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                                         \
+    CONSTANT(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                                \
+    CONSTANT(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                               \
+    CONSTANT(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                                   \
+    CONSTANT(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                            \
+    CONSTANT(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                                       \
+    CONSTANT(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                               \
     CONSTANT(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
 // FUNCTION(the exported name, its parameters)
-#define KC_CUDA_FUNCTIONS(FUNCTION) \
-    FUNCTION(cuInit, (unsigned)) \
-    FUNCTION(cuGetErrorName, (kc_cuda_result, const char **)) \
-    FUNCTION(cuGetErrorString, (kc_cuda_result, const char **)) \
-    FUNCTION(cuDeviceGetCount, (int *)) \
-    FUNCTION(cuDeviceGet, (int *, int)) \
-    FUNCTION(cuDeviceGetName, (char *, int, int)) \
-    FUNCTION(cuDeviceGetAttribute, (int *, unsigned, int)) \
-    FUNCTION(cuDevicePrimaryCtxRetain, (kc_cuda_context *, int)) \
-    FUNCTION(cuDevicePrimaryCtxRelease_v2, (int)) \
-    FUNCTION(cuCtxGetCurrent, (kc_cuda_context *)) \
-    FUNCTION(cuCtxGetDevice, (int *)) \
-    FUNCTION(cuCtxPushCurrent_v2, (kc_cuda_context)) \
-    FUNCTION(cuCtxPopCurrent_v2, (kc_cuda_context *)) \
-    FUNCTION(cuStreamCreate, (kc_cuda_stream *, unsigned)) \
-    FUNCTION(cuStreamDestroy_v2, (kc_cuda_stream)) \
-    FUNCTION(cuStreamSynchronize, (kc_cuda_stream)) \
-    FUNCTION(cuMemAlloc_v2, (kc_cuda_address *, size_t)) \
-    FUNCTION(cuMemFree_v2, (kc_cuda_address)) \
-    FUNCTION(cuMemcpyHtoDAsync_v2, (kc_cuda_address, const void *, size_t, kc_cuda_stream)) \
-    FUNCTION(cuMemcpyDtoHAsync_v2, (void *, kc_cuda_address, size_t, kc_cuda_stream)) \
-    FUNCTION(cuMemsetD32Async, (kc_cuda_address, unsigned, size_t, kc_cuda_stream)) \
-    FUNCTION(cuModuleLoadDataEx, (kc_cuda_module *, const void *, unsigned, unsigned *, void **)) \
-    FUNCTION(cuModuleUnload, (kc_cuda_module)) \
-    FUNCTION(cuModuleGetFunction, (kc_cuda_function *, kc_cuda_module, const char *)) \
-    FUNCTION(cuModuleGetGlobal_v2, (kc_cuda_address *, size_t *, kc_cuda_module, const char *)) \
-    FUNCTION(cuFuncGetAttribute, (int *, unsigned, kc_cuda_function)) \
-    FUNCTION(cuFuncSetAttribute, (kc_cuda_function, unsigned, int)) \
-    FUNCTION(cuLaunchKernel, (kc_cuda_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
-                              kc_cuda_stream, void **, void **)) \
-    FUNCTION(cuEventCreate, (kc_cuda_event *, unsigned)) \
-    FUNCTION(cuEventDestroy_v2, (kc_cuda_event)) \
-    FUNCTION(cuEventRecord, (kc_cuda_event, kc_cuda_stream)) \
-    FUNCTION(cuEventSynchronize, (kc_cuda_event)) \
+#define KC_CUDA_FUNCTIONS(FUNCTION)                                                                                    \
+    FUNCTION(cuInit, (unsigned))                                                                                       \
+    FUNCTION(cuGetErrorName, (kc_cuda_result, const char **))                                                          \
+    FUNCTION(cuGetErrorString, (kc_cuda_result, const char **))                                                        \
+    FUNCTION(cuDeviceGetCount, (int *))                                                                                \
+    FUNCTION(cuDeviceGet, (int *, int))                                                                                \
+    FUNCTION(cuDeviceGetName, (char *, int, int))                                                                      \
+    FUNCTION(cuDeviceGetAttribute, (int *, unsigned, int))                                                             \
+    FUNCTION(cuDevicePrimaryCtxRetain, (kc_cuda_context *, int))                                                       \
+    FUNCTION(cuDevicePrimaryCtxRelease_v2, (int))                                                                      \
+    FUNCTION(cuCtxGetCurrent, (kc_cuda_context *))                                                                     \
+    FUNCTION(cuCtxGetDevice, (int *))                                                                                  \
+    FUNCTION(cuCtxPushCurrent_v2, (kc_cuda_context))                                                                   \
+    FUNCTION(cuCtxPopCurrent_v2, (kc_cuda_context *))                                                                  \
+    FUNCTION(cuStreamCreate, (kc_cuda_stream *, unsigned))                                                             \
+    FUNCTION(cuStreamDestroy_v2, (kc_cuda_stream))                                                                     \
+    FUNCTION(cuStreamSynchronize, (kc_cuda_stream))                                                                    \
+    FUNCTION(cuMemAlloc_v2, (kc_cuda_address *, size_t))                                                               \
+    FUNCTION(cuMemFree_v2, (kc_cuda_address))                                                                          \
+    FUNCTION(cuMemcpyHtoDAsync_v2, (kc_cuda_address, const void *, size_t, kc_cuda_stream))                            \
+    FUNCTION(cuMemcpyDtoHAsync_v2, (void *, kc_cuda_address, size_t, kc_cuda_stream))                                  \
+    FUNCTION(cuMemsetD32Async, (kc_cuda_address, unsigned, size_t, kc_cuda_stream))                                    \
+    FUNCTION(cuModuleLoadDataEx, (kc_cuda_module *, const void *, unsigned, unsigned *, void **))                      \
+    FUNCTION(cuModuleUnload, (kc_cuda_module))                                                                         \
+    FUNCTION(cuModuleGetFunction, (kc_cuda_function *, kc_cuda_module, const char *))                                  \
+    FUNCTION(cuModuleGetGlobal_v2, (kc_cuda_address *, size_t *, kc_cuda_module, const char *))                        \
+    FUNCTION(cuFuncGetAttribute, (int *, unsigned, kc_cuda_function))                                                  \
+    FUNCTION(cuFuncSetAttribute, (kc_cuda_function, unsigned, int))                                                    \
+    FUNCTION(cuLaunchKernel, (kc_cuda_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
+                              kc_cuda_stream, void **, void **))                                                       \
+    FUNCTION(cuEventCreate, (kc_cuda_event *, unsigned))                                                               \
+    FUNCTION(cuEventDestroy_v2, (kc_cuda_event))                                                                       \
+    FUNCTION(cuEventRecord, (kc_cuda_event, kc_cuda_stream))                                                           \
+    FUNCTION(cuEventSynchronize, (kc_cuda_event))                                                                      \
     FUNCTION(cuEventElapsedTime, (float *, kc_cuda_event, kc_cuda_event))
 
 #define KC_CUDA_ENUMERATOR(name, value) KC_##name = (value),
 enum { KC_CUDA_CONSTANTS(KC_CUDA_ENUMERATOR) };
 
-#define KC_CUDA_FIELD(name, parameters) kc_cuda_result(KC_CUDA_CALL *name) parameters; // NOLINT(bugprone-macro-parentheses)
+#define KC_CUDA_FIELD(name, parameters)                                                                                \
+    kc_cuda_result(KC_CUDA_CALL *name) parameters; // NOLINT(bugprone-macro-parentheses)
 typedef struct {
     KC_CUDA_FUNCTIONS(KC_CUDA_FIELD)
 } kc_cuda_driver;

@@ -30,13 +30,13 @@
 typedef struct {
     uint32_t max_groups[3], max_block[3];
     uint32_t max_threads;
-    uint32_t max_shared;       // static and dynamic together
-    uint64_t max_buffer;       // bytes that one pointer parameter can reach
-    uint64_t block_scratch;    // the most that a dispatch's blocks should take together, or 0 for the usual
-    uint32_t offset_alignment; // what the offset of a bound buffer must be a multiple of
-    uint32_t version;          // the highest kc_image version that it takes
-    uint32_t features;         // KC_FEATURE bits
-    bool has_addresses;        // handles are addresses, so buffers with different ones may overlap
+    uint32_t max_shared;    // static and dynamic together
+    uint64_t max_buffer;    // bytes that one pointer parameter can reach
+    uint64_t block_scratch; // the most that a dispatch's blocks should take together, or 0 for the usual
+
+    uint32_t version;   // the highest kc_image version that it takes
+    uint32_t features;  // KC_FEATURE bits
+    bool has_addresses; // handles are addresses, so buffers with different ones may overlap
 } kc_limits;
 
 // Memory from `allocate`. `owner` is whatever else the device needs to free it.
@@ -56,7 +56,7 @@ typedef struct {
 
     uint32_t block[3], shared_bytes;
     uint8_t *arguments; // entry->argument_bytes, aligned for any type; the first block changes between dispatches
-    // One for each parameter. A bound one is never null or empty: the runtime puts a spare buffer in its place.
+    // One for each parameter. A bound one may be empty but is never null: a spare buffer takes its place.
     kc_buffer *buffers;
 } kc_job;
 

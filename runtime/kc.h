@@ -5,7 +5,17 @@
 #ifndef KC_H
 #define KC_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+// For the structs that stubs mirror.
+#ifdef _MSC_VER
+#define KC_ALIGNED(bytes) __declspec(align(bytes))
+#define KC_ANONYMOUS
+#else
+#define KC_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define KC_ANONYMOUS __extension__
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,11 +37,14 @@ typedef enum {
 typedef struct kc_context kc_context;
 
 // A range of device memory. All zeros is a null pointer. To use memory of your own, fill one in: `handle` is a host
-// address, a CUdeviceptr, a VkBuffer or an ID3D11Buffer *. On the CPU and CUDA a kernel sees `handle + offset`.
+// address, a CUdeviceptr, a VkBuffer or an ID3D11Buffer *.
 typedef struct {
     uint64_t handle;
     uint64_t offset, bytes;
 } kc_buffer;
+
+// A pointer inside a struct, as the device sees it: see kc_address. Adding bytes to one works on every API.
+typedef uint64_t kc_pointer;
 
 // Start one with an initialiser, so that the fields you leave out are 0.
 typedef struct {
@@ -66,6 +79,10 @@ kc_status kc_write(kc_context *context, kc_buffer buffer, const void *data, uint
 kc_status kc_read(kc_context *context, kc_buffer buffer, void *data, uint64_t bytes);
 kc_status kc_zero(kc_context *context, kc_buffer buffer);
 
+// The start of a buffer, for a struct that holds pointers. On the CPU and CUDA the struct may be anywhere; on Vulkan
+// and Direct3D it must be a parameter that is passed by value.
+kc_status kc_address(kc_context *context, kc_buffer buffer, kc_pointer *pointer);
+
 // Waits until all earlier work is done.
 kc_status kc_wait(kc_context *context);
 
@@ -73,13 +90,15 @@ kc_status kc_wait(kc_context *context);
 // Both stay yours, and must outlast the kc_context.
 kc_status kc_open_cuda(void *cuda_context, void *stream, kc_context **context);
 
-// Optional abilities of a device, which code for some targets needs.
+// Optional abilities of a device, which code for some targets needs. Beside each is its name in Vulkan.
 enum {
-    KC_FEATURE_FLOAT64 = 1 << 0,
-    KC_FEATURE_INT64 = 1 << 1,
-    KC_FEATURE_ATOMIC64 = 1 << 2,
-    KC_FEATURE_FLOAT_ATOMICS = 1 << 3,
-    KC_FEATURE_SUBGROUP = 1 << 4
+    KC_FEATURE_FLOAT64 = 1 << 0,          // shaderFloat64
+    KC_FEATURE_INT64 = 1 << 1,            // shaderInt64
+    KC_FEATURE_BUFFER_ATOMIC64 = 1 << 2,  // shaderBufferInt64Atomics
+    KC_FEATURE_SHARED_ATOMIC64 = 1 << 3,  // shaderSharedInt64Atomics
+    KC_FEATURE_BUFFER_FLOAT_ADD = 1 << 4, // shaderBufferFloat32AtomicAdd
+    KC_FEATURE_SHARED_FLOAT_ADD = 1 << 5, // shaderSharedFloat32AtomicAdd
+    KC_FEATURE_SUBGROUP = 1 << 6          // basic, ballot and shuffle operations, which need no enabling
 };
 
 // Works on your ID3D11DeviceContext, of which it keeps a reference.

@@ -23,7 +23,9 @@ typedef enum {
     KC_ROLE_SCRATCH,      // a pointer to zeroed memory that the runtime provides
     KC_ROLE_BUFFER_BYTES, // a uint64_t: the length of parameter `source`
     KC_ROLE_SHARED_BYTES, // a uint32_t: the launch's dynamic shared size
-    KC_ROLE_STORAGE       // a pointer to the image's storage number `source`
+    // The last two are no parameters of the code, and come after those. They are always bound.
+    KC_ROLE_FIELD,  // the kc_pointer at `offset`, inside a struct that is passed by value
+    KC_ROLE_STORAGE // the image's storage
 } kc_role;
 
 // Scratch has `bytes_per_cell` for one cell, or for each whole `cell_size` of parameter `source` or dynamic shared
@@ -36,20 +38,26 @@ enum {
     KC_PARAMETER_BOUND = 1 << 2      // a pointer that goes to `binding`
 };
 
+// Where buffers are bound, a binding starts at its buffer's offset rounded down to KC_BINDING_ALIGNMENT. The pointer's
+// place among the arguments holds a stand-in address with the same remainder, which compares as a real one would.
+enum { KC_BINDING_ALIGNMENT = 256 };
+
 typedef struct {
     const char *name;
     uint32_t role, flags;
     uint32_t offset, size; // its place among the arguments; the size is 0 if it has none
     uint32_t binding;
+    uint32_t alignment; // of what a buffer's pointer points at
     uint32_t source;
     uint32_t extent, cell_size;
     uint64_t bytes_per_cell;
 } kc_parameter;
 
 enum {
-    KC_ENTRY_SPLITS = 1 << 0,     // the grid may take several dispatches
-    KC_ENTRY_IN_ORDER = 1 << 1,   // each dispatch is a run of consecutive blocks, and ends before the next starts
-    KC_ENTRY_ONE_BLOCK = 1 << 2 // and has one block
+    KC_ENTRY_SPLITS = 1 << 0,         // the grid may take several dispatches
+    KC_ENTRY_IN_ORDER = 1 << 1,       // each dispatch is a run of consecutive blocks, and ends before the next starts
+    KC_ENTRY_ONE_BLOCK = 1 << 2,      // and has one block
+    KC_ENTRY_ARGUMENT_BUFFER = 1 << 3 // on Vulkan, all arguments are in a uniform buffer at `argument_binding`
 };
 
 typedef struct kc_entry kc_entry;
@@ -61,6 +69,8 @@ struct kc_entry {
     uint32_t max_threads;  // __launch_bounds__, or 0
     uint32_t shared_bytes; // of static shared memory
     uint32_t argument_bytes;
+    uint32_t push_offset, push_bytes; // the part of the arguments that is Vulkan's push constants
+    uint32_t argument_binding;
     uint32_t parameter_count;
     const kc_parameter *parameters;
     uint32_t apart_count;
@@ -72,9 +82,9 @@ struct kc_entry {
     uint64_t code_bytes;
 };
 
-// Where the code has no memory of its own, the module's variables live in buffers that last as long as the context.
+// Where the code has no memory of its own, the module's variables live in a buffer that lasts as long as the context.
 typedef struct {
-    uint64_t bytes;
+    uint64_t bytes;         // or 0
     uint64_t initial_bytes; // the rest starts as zeros
     const void *initial;
 } kc_storage;
@@ -85,8 +95,7 @@ typedef struct {
     uint64_t bytes;
     void *address;      // on the CPU
     const char *symbol; // on CUDA
-    uint32_t storage;   // elsewhere
-    uint64_t offset;
+    uint64_t offset;    // elsewhere, in the storage
 } kc_variable;
 
 typedef struct {
@@ -98,8 +107,7 @@ typedef struct {
     uint64_t code_bytes;
     const kc_entry *entries;
     const kc_variable *variables;
-    uint32_t storage_count;
-    const kc_storage *storage;
+    kc_storage storage;
 } kc_image;
 
 // It must outlast every context that has used it.

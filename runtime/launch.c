@@ -1,5 +1,5 @@
-// Runs a planned launch: provides scratch, fills in the parameters, and hands the device each dispatch and the finisher.
-// Whatever can fail for want of memory or by a limit comes before the first dispatch.
+// Runs a planned launch: provides scratch, fills in the parameters, and hands the device each dispatch and the
+// finisher. Whatever can fail for want of memory or by a limit comes before the first dispatch.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,11 +75,8 @@ static void set_argument(kc_job *job, const kc_parameter *parameter, const void 
         memcpy(job->arguments + parameter->offset, value, parameter->size);
 }
 
-static kc_status set_pointer(kc_context *context, kc_job *job, uint32_t index, kc_buffer buffer) {
-    const kc_parameter *parameter = &job->entry->parameters[index];
-    const uint64_t address = buffer.handle + buffer.offset;
-    set_argument(job, parameter, &address);
-    if (parameter->flags & KC_PARAMETER_BOUND && !buffer.bytes) {
+static kc_status set_buffer(kc_context *context, kc_job *job, uint32_t index, kc_buffer buffer) {
+    if (job->entry->parameters[index].flags & KC_PARAMETER_BOUND && !buffer.handle) {
         kc_memory *spare = &context->state->spare;
         if (!spare->handle)
             KC_TRY(kc_allocate_memory(context, 1, spare));
@@ -89,8 +86,22 @@ static kc_status set_pointer(kc_context *context, kc_job *job, uint32_t index, k
     return KC_OK;
 }
 
-static kc_buffer storage_buffer(const kc_plan *plan, uint32_t index) {
-    return kc_buffer_of(plan->loaded->storage[index], plan->loaded->image->storage[index].bytes);
+static kc_status set_pointer(kc_context *context, kc_job *job, uint32_t index, kc_buffer buffer) {
+    uint32_t number = 0;
+    while (!context->limits.has_addresses && number < index && job->buffers[number].handle != buffer.handle)
+        number++;
+    const kc_pointer pointer = kc_pointer_to(context, buffer, number);
+    set_argument(job, &job->entry->parameters[index], &pointer);
+    return set_buffer(context, job, index, buffer);
+}
+
+// The struct that holds it has been copied by now.
+static kc_status set_field(kc_context *context, kc_job *job, uint32_t index) {
+    kc_pointer pointer;
+    memcpy(&pointer, job->arguments + job->entry->parameters[index].offset, sizeof pointer);
+    kc_buffer buffer;
+    kc_buffer_at(context, pointer, &buffer);
+    return set_buffer(context, job, index, buffer);
 }
 
 static kc_status set_parameters(kc_context *context, const kc_plan *plan, Run *run) {
@@ -108,7 +119,10 @@ static kc_status set_parameters(kc_context *context, const kc_plan *plan, Run *r
             set_argument(job, parameter, &((const kc_buffer *)plan->arguments[parameter->source])->bytes);
             break;
         case KC_ROLE_SHARED_BYTES: set_argument(job, parameter, &plan->launch->shared_bytes); break;
-        case KC_ROLE_STORAGE: KC_TRY(set_pointer(context, job, i, storage_buffer(plan, parameter->source))); break;
+        case KC_ROLE_FIELD: KC_TRY(set_field(context, job, i)); break;
+        case KC_ROLE_STORAGE:
+            KC_TRY(set_buffer(context, job, i, kc_buffer_of(plan->loaded->storage, job->image->storage.bytes)));
+            break;
         }
     }
     return KC_OK;
@@ -127,7 +141,8 @@ static kc_status make_entry_state(kc_context *context, const kc_entry *entry, kc
 }
 
 // The caller has set the run's split and its job's shape.
-static kc_status prepare(kc_context *context, const kc_plan *plan, const kc_entry *entry, kc_entry_state *state, Run *run) {
+static kc_status prepare(kc_context *context, const kc_plan *plan, const kc_entry *entry, kc_entry_state *state,
+                         Run *run) {
     KC_TRY(make_entry_state(context, entry, state));
     kc_job *job = &run->job;
     job->module = plan->loaded->module;

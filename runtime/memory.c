@@ -82,8 +82,10 @@ kc_status kc_free(kc_context *context, kc_buffer buffer) {
     kc_state *state = context->state;
     const size_t place = place_of(state, buffer.handle);
     if (buffer.offset || place == state->allocation_count || state->allocations[place].handle != buffer.handle)
-        return kc_fail(context, KC_ERROR_ARGUMENT, "kc_free takes only a buffer that kc_alloc gave on this context, once");
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "kc_free takes only a buffer that kc_alloc gave on this context, once");
     kc_memory *slot = &state->allocations[place];
+    kc_forget_address(context, buffer.handle);
     kc_release_memory(context, slot);
     memmove(slot, slot + 1, (--state->allocation_count - place) * sizeof *slot);
     return KC_OK;
@@ -98,8 +100,8 @@ kc_status kc_check_buffer(kc_context *context, kc_buffer buffer, const char *nam
     const uint64_t whole = is_known ? state->allocations[place].bytes : INT64_MAX;
     if (buffer.offset > whole || buffer.bytes > whole - buffer.offset)
         return kc_fail(context, KC_ERROR_ARGUMENT,
-                       "'%s' has %" PRIu64 " bytes at offset %" PRIu64 ", which is past the end of its allocation", name,
-                       buffer.bytes, buffer.offset);
+                       "'%s' has %" PRIu64 " bytes at offset %" PRIu64 ", which is past the end of its allocation",
+                       name, buffer.bytes, buffer.offset);
     return KC_OK;
 }
 

@@ -8,7 +8,12 @@
 #include "system.h"
 
 static const char *feature_name(uint32_t features) {
-    static const char *const names[] = {"double precision", "64-bit integers", "64-bit atomics", "float atomics",
+    static const char *const names[] = {"double precision",
+                                        "64-bit integers",
+                                        "64-bit atomics on buffers",
+                                        "64-bit atomics on shared memory",
+                                        "atomic float adds on buffers",
+                                        "atomic float adds on shared memory",
                                         "subgroup operations"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
         if (features >> i & 1)
@@ -72,8 +77,10 @@ static kc_status load_best_image(kc_context *context, kc_loaded_module *loaded) 
 
 static kc_status load_new_module(kc_context *context, const kc_module *module, kc_loaded_module **result) {
     if (module->format != KC_STUB_FORMAT)
-        return kc_fail(context, KC_ERROR_TARGET, "the stub has format %u, and this runtime knows formats up to %d: link "
-                       "the runtime of the kc that wrote it", (unsigned)module->format, KC_STUB_FORMAT);
+        return kc_fail(context, KC_ERROR_TARGET,
+                       "the stub has format %u, and this runtime knows formats up to %d: link "
+                       "the runtime of the kc that wrote it",
+                       (unsigned)module->format, KC_STUB_FORMAT);
     kc_loaded_module *loaded = calloc(1, sizeof *loaded);
     kc_entry_state *entries = calloc(2 * (size_t)module->kernel_count + 1, sizeof *entries);
     kc_status status = KC_ERROR_MEMORY;
@@ -107,23 +114,15 @@ kc_status kc_chosen_image(kc_context *context, const kc_module *module, const kc
     return KC_OK;
 }
 
-static kc_status fill_storage(kc_context *context, const kc_storage *storage, kc_memory *memory) {
-    if (!memory->handle)
-        KC_TRY(kc_allocate_memory(context, storage->bytes, memory));
-    KC_TRY(context->device->zero(context, kc_buffer_of(*memory, memory->bytes)));
-    return kc_write(context, kc_buffer_of(*memory, memory->bytes), storage->initial, storage->initial_bytes);
-}
-
 kc_status kc_provide_storage(kc_context *context, kc_loaded_module *loaded) {
-    const kc_image *image = loaded->image;
-    if (loaded->has_storage || !image->storage_count)
+    const kc_storage *storage = &loaded->image->storage;
+    if (loaded->has_storage || !storage->bytes)
         return KC_OK;
-    if (!loaded->storage)
-        loaded->storage = calloc(image->storage_count, sizeof *loaded->storage);
-    if (!loaded->storage)
-        return kc_out_of_memory(context);
-    for (uint32_t i = 0; i < image->storage_count; i++)
-        KC_TRY(fill_storage(context, &image->storage[i], &loaded->storage[i]));
+    if (!loaded->storage.handle)
+        KC_TRY(kc_allocate_memory(context, storage->bytes, &loaded->storage));
+    const kc_buffer whole = kc_buffer_of(loaded->storage, loaded->storage.bytes);
+    KC_TRY(context->device->zero(context, whole));
+    KC_TRY(kc_write(context, whole, storage->initial, storage->initial_bytes));
     loaded->has_storage = true;
     return KC_OK;
 }
@@ -136,11 +135,10 @@ static void unload_module(kc_context *context, kc_loaded_module *loaded) {
         kc_aligned_free(entry->arguments);
         free(entry->buffers);
     }
-    for (uint32_t i = 0; loaded->storage && i < loaded->image->storage_count; i++)
-        kc_release_memory(context, &loaded->storage[i]);
+    kc_release_memory(context, &loaded->storage);
     if (context->device->unload)
         context->device->unload(context, loaded->loaded);
-    free(loaded->storage);
+
     free(loaded->entries);
     free(loaded);
 }
@@ -162,7 +160,7 @@ kc_status kc_stub_variable(kc_context *context, const kc_module *module, uint32_
     if (context->device->find_variable)
         return context->device->find_variable(context, loaded->loaded, found, buffer);
     KC_TRY(kc_provide_storage(context, loaded));
-    *buffer = (kc_buffer){loaded->storage[found->storage].handle, found->offset, found->bytes};
+    *buffer = (kc_buffer){loaded->storage.handle, found->offset, found->bytes};
     return KC_OK;
 }
 
@@ -171,8 +169,9 @@ kc_status kc_stub_elements(kc_context *context, const kc_module *module, uint32_
     KC_TRY(kc_stub_variable(context, module, variable, buffer));
     const uint64_t length = buffer->bytes / element_bytes;
     if (first > length || count > length - first)
-        return kc_fail(context, KC_ERROR_ARGUMENT, "cannot copy %" PRIu64 " elements from index %" PRIu64 ": '%s' has %" PRIu64,
-                       count, first, module->images[0].variables[variable].name, length);
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "cannot copy %" PRIu64 " elements from index %" PRIu64 ": '%s' has %" PRIu64, count, first,
+                       module->images[0].variables[variable].name, length);
     buffer->offset += first * element_bytes;
     buffer->bytes = count * element_bytes;
     return KC_OK;

@@ -2,6 +2,7 @@
 #include "plan.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 // Drivers count the blocks of a dispatch in 32 bits, and a dispatch of this many lasts long enough to hide any gap.
 #define MAX_DISPATCH_BLOCKS INT32_MAX
@@ -18,15 +19,17 @@ static kc_status check_block(kc_context *context, const kc_plan *plan) {
     const char *name = plan->entry->name;
     const uint64_t threads = volume(block);
     if (!threads)
-        return kc_fail(context, KC_ERROR_ARGUMENT, "kernel '%s': a block of %ux%ux%u has no threads; an unused axis is 1",
-                       name, (unsigned)block[0], (unsigned)block[1], (unsigned)block[2]);
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "kernel '%s': a block of %ux%ux%u has no threads; an unused axis is 1", name, (unsigned)block[0],
+                       (unsigned)block[1], (unsigned)block[2]);
     if (threads > context->limits.max_threads)
-        return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s': a block of %" PRIu64 " threads is over the device's limit of %u",
-                       name, threads, (unsigned)context->limits.max_threads);
+        return kc_fail(context, KC_ERROR_LIMIT,
+                       "kernel '%s': a block of %" PRIu64 " threads is over the device's limit of %u", name, threads,
+                       (unsigned)context->limits.max_threads);
     if (plan->entry->max_threads && threads > plan->entry->max_threads)
         return kc_fail(context, KC_ERROR_LIMIT,
-                       "kernel '%s': a block of %" PRIu64 " threads is over the limit of %u in its __launch_bounds__", name,
-                       threads, (unsigned)plan->entry->max_threads);
+                       "kernel '%s': a block of %" PRIu64 " threads is over the limit of %u in its __launch_bounds__",
+                       name, threads, (unsigned)plan->entry->max_threads);
     for (int axis = 0; axis < 3; axis++) {
         const uint32_t limit = lower_limit(context->limits.max_block[axis], plan->loaded->image->max_block[axis]);
         if (block[axis] > limit)
@@ -50,21 +53,35 @@ static kc_status check_size(kc_context *context, const kc_plan *plan, const char
     if (bytes <= context->limits.max_buffer)
         return KC_OK;
     return kc_fail(context, KC_ERROR_LIMIT,
-                   "kernel '%s': %s '%s' of %" PRIu64 " bytes is over the device's limit of %" PRIu64, plan->entry->name,
-                   what, parameter->name, bytes, context->limits.max_buffer);
+                   "kernel '%s': %s '%s' of %" PRIu64 " bytes is over the device's limit of %" PRIu64,
+                   plan->entry->name, what, parameter->name, bytes, context->limits.max_buffer);
 }
 
 static kc_status check_buffer(kc_context *context, const kc_plan *plan, uint32_t index) {
     const kc_parameter *parameter = &plan->entry->parameters[index];
     const kc_buffer buffer = kc_buffer_argument(plan, index);
     KC_TRY(kc_check_buffer(context, buffer, parameter->name));
-    KC_TRY(check_size(context, plan, "buffer", parameter, buffer.bytes));
-    const uint32_t alignment = context->limits.offset_alignment;
-    if (parameter->flags & KC_PARAMETER_BOUND && buffer.bytes && alignment && buffer.offset % alignment)
-        return kc_fail(context, KC_ERROR_LIMIT,
-                       "kernel '%s': buffer '%s' starts at offset %" PRIu64 "; the device's limit is to multiples of %u",
-                       plan->entry->name, parameter->name, buffer.offset, (unsigned)alignment);
-    return KC_OK;
+    const uint64_t start = kc_pointer_to(context, buffer, 0);
+    if (start % parameter->alignment)
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "kernel '%s': buffer '%s' must start at a multiple of %u bytes, as its type does",
+                       plan->entry->name, parameter->name, (unsigned)parameter->alignment);
+    if (!(parameter->flags & KC_PARAMETER_BOUND))
+        return KC_OK;
+    return check_size(context, plan, "buffer", parameter, buffer.bytes + start % KC_BINDING_ALIGNMENT);
+}
+
+static kc_status check_field(kc_context *context, const kc_plan *plan, const kc_parameter *field) {
+    const uint32_t offset = field->offset - plan->entry->parameters[field->source].offset;
+    kc_pointer pointer;
+    memcpy(&pointer, (const char *)plan->arguments[field->source] + offset, sizeof pointer);
+    kc_buffer buffer;
+    if (!kc_buffer_at(context, pointer, &buffer))
+        return kc_fail(
+            context, KC_ERROR_ARGUMENT,
+            "kernel '%s': the pointer at byte %u of '%s' is neither null nor in a buffer given to kc_address",
+            plan->entry->name, (unsigned)offset, field->name);
+    return check_size(context, plan, "a buffer in", field, buffer.bytes + pointer % KC_BINDING_ALIGNMENT);
 }
 
 static bool overlap(const kc_context *context, kc_buffer a, kc_buffer b) {
@@ -83,8 +100,10 @@ static kc_status check_buffers(kc_context *context, const kc_plan *plan) {
         const kc_parameter *parameter = &entry->parameters[i];
         if (parameter->role == KC_ROLE_BUFFER)
             KC_TRY(check_buffer(context, plan, i));
+        else if (parameter->role == KC_ROLE_FIELD)
+            KC_TRY(check_field(context, plan, parameter));
         else if (parameter->role == KC_ROLE_STORAGE)
-            KC_TRY(check_size(context, plan, "the storage", parameter, plan->loaded->image->storage[parameter->source].bytes));
+            KC_TRY(check_size(context, plan, "the storage", parameter, plan->loaded->image->storage.bytes));
     }
     for (uint32_t i = 0; i < entry->apart_count; i++) {
         const uint32_t first = entry->apart[i][0], second = entry->apart[i][1];
@@ -116,7 +135,8 @@ uint64_t kc_scratch_bytes(const kc_plan *plan, const kc_parameter *parameter) {
 // Blocks that each take scratch come in dispatches that are small enough to bound it, and reuse it in turn.
 static void bound_block_scratch(const kc_context *context, kc_plan *plan) {
     const kc_limits *limits = &context->limits;
-    const uint64_t budget = kc_smaller(limits->block_scratch ? limits->block_scratch : USUAL_BLOCK_SCRATCH, limits->max_buffer);
+    const uint64_t budget =
+        kc_smaller(limits->block_scratch ? limits->block_scratch : USUAL_BLOCK_SCRATCH, limits->max_buffer);
     for (uint32_t i = 0; i < plan->entry->parameter_count; i++) {
         const kc_parameter *parameter = &plan->entry->parameters[i];
         const uint64_t bytes = parameter->flags & KC_PARAMETER_PER_BLOCK ? scratch_part(plan, parameter) : 0;
@@ -131,9 +151,10 @@ static kc_status check_unsplit(kc_context *context, const kc_plan *plan) {
     const uint32_t *grid = plan->launch->grid;
     for (int axis = 0; axis < 3; axis++)
         if (grid[axis] > plan->max_groups[axis])
-            return kc_fail(context, KC_ERROR_LIMIT,
-                           "kernel '%s' was compiled with -split=off, and a grid's %c of %u blocks is over the limit of %u",
-                           plan->entry->name, 'x' + axis, (unsigned)grid[axis], (unsigned)plan->max_groups[axis]);
+            return kc_fail(
+                context, KC_ERROR_LIMIT,
+                "kernel '%s' was compiled with -split=off, and a grid's %c of %u blocks is over the limit of %u",
+                plan->entry->name, 'x' + axis, (unsigned)grid[axis], (unsigned)plan->max_groups[axis]);
     if (volume(grid) > plan->max_blocks)
         return kc_fail(context, KC_ERROR_LIMIT,
                        "kernel '%s' was compiled with -split=off, and its grid is over the limit of %" PRIu64 " blocks",
@@ -154,7 +175,8 @@ static kc_status plan_dispatches(kc_context *context, kc_plan *plan) {
 
     const bool in_order = flags & (KC_ENTRY_IN_ORDER | KC_ENTRY_ONE_BLOCK);
     plan->takes_turns |= in_order;
-    plan->split = kc_split_grid(plan->launch->grid, plan->max_groups, flags & KC_ENTRY_ONE_BLOCK ? 1 : plan->max_blocks, in_order);
+    plan->split = kc_split_grid(plan->launch->grid, plan->max_groups, flags & KC_ENTRY_ONE_BLOCK ? 1 : plan->max_blocks,
+                                in_order);
     return flags & KC_ENTRY_SPLITS || plan->split.is_done ? KC_OK : check_unsplit(context, plan);
 }
 
@@ -182,7 +204,8 @@ kc_status kc_plan_launch(kc_context *context, const kc_module *module, uint32_t 
     plan->entry = &plan->loaded->image->entries[kernel];
     for (size_t i = 0; i < sizeof launch->reserved / sizeof launch->reserved[0]; i++)
         if (launch->reserved[i])
-            return kc_fail(context, KC_ERROR_ARGUMENT, "the reserved fields of a kc_launch must be 0: give it an initialiser");
+            return kc_fail(context, KC_ERROR_ARGUMENT,
+                           "the reserved fields of a kc_launch must be 0: give it an initialiser");
     KC_TRY(kc_check_features(context, plan->loaded->image, plan->entry));
     KC_TRY(check_block(context, plan));
     KC_TRY(check_shared(context, plan));

@@ -33,8 +33,15 @@ kc_api stub_api(const Target *target);
 // The `symbol_prefix` that the stub expects of the CPU's object file.
 const char *stub_symbol_prefix(Arena *arena, const char *name);
 
+// Whether the host can set and read it.
+static inline bool stub_is_variable(const IrObject *object) {
+    return object->type && object->size && !object->is_immutable &&
+           (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT);
+}
+
 // The descriptors, in the arena. Kernels are numbered in the order of the first image's functions, without finishers,
-// and variables in the order of its objects that have a host type. NULL after reporting an error.
+// and variables in the order of its objects that stub_is_variable takes. HLSL for Vulkan must be compiled so that
+// register b0 is binding 0 and register uN is binding N + 1. NULL after reporting an error.
 const kc_module *stub_describe(Arena *arena, const Stub *stub, Diagnostics *diagnostics);
 
 // Writes NAME.kc.h and NAME.kc.c. False after reporting an error.

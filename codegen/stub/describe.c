@@ -1,0 +1,224 @@
+// Turns finished IR modules into the runtime's descriptors. `kc run` launches from them, and the stub is them as text.
+#include "codegen/stub/agreement.h"
+#include "ir/bindings.h"
+#include "ir/layout.h"
+#include "support/bits.h"
+
+#define SAME(a, b) _Static_assert((int)(a) == (int)(b), "the compiler and the runtime must agree")
+SAME(BINDING_ALIGNMENT, KC_BINDING_ALIGNMENT);
+SAME(FEATURE_FLOAT64, KC_FEATURE_FLOAT64);
+SAME(FEATURE_INT64, KC_FEATURE_INT64);
+SAME(FEATURE_BUFFER_ATOMIC64, KC_FEATURE_BUFFER_ATOMIC64);
+SAME(FEATURE_SHARED_ATOMIC64, KC_FEATURE_SHARED_ATOMIC64);
+SAME(FEATURE_BUFFER_FLOAT_ADD, KC_FEATURE_BUFFER_FLOAT_ADD);
+SAME(FEATURE_SHARED_FLOAT_ADD, KC_FEATURE_SHARED_FLOAT_ADD);
+SAME(FEATURE_SUBGROUP, KC_FEATURE_SUBGROUP);
+SAME(EXTENT_ONE, KC_EXTENT_ONE);
+SAME(EXTENT_BUFFER, KC_EXTENT_BUFFER);
+SAME(EXTENT_DYNAMIC_SHARED, KC_EXTENT_SHARED);
+
+typedef struct {
+    Arena *arena;
+    const StubImage *image;
+    unsigned module_features;
+    bool lacks_symbol;
+} Describer;
+
+typedef VECTOR(kc_parameter) ParameterList;
+
+kc_api stub_api(const Target *target) {
+    static const kc_api apis[] = {
+        [FAMILY_CPU] = KC_CPU, [FAMILY_PTX] = KC_CUDA, [FAMILY_SPIRV] = KC_VULKAN, [FAMILY_HLSL] = KC_D3D11};
+    return apis[target->family];
+}
+
+static bool binds_buffers(const StubImage *image) { return image->api == KC_VULKAN || image->api == KC_D3D11; }
+
+static void *find_symbol(Describer *describer, const char *symbol) {
+    const StubImage *image = describer->image;
+    if (image->api != KC_CPU || !image->find_symbol)
+        return NULL;
+    const void *address = image->find_symbol(image->data, symbol);
+    describer->lacks_symbol |= !address;
+    return (void *)address;
+}
+
+static kc_role role_of(const IrParameter *parameter) {
+    switch (parameter->role) {
+    case ROLE_FIRST_BLOCK: return KC_ROLE_FIRST_BLOCK;
+    case ROLE_GRID: return KC_ROLE_GRID;
+    case ROLE_SCRATCH: return KC_ROLE_SCRATCH;
+    case ROLE_BUFFER_BYTES: return KC_ROLE_BUFFER_BYTES;
+    case ROLE_SHARED_BYTES: return KC_ROLE_SHARED_BYTES;
+    case ROLE_SOURCE: break;
+    }
+    return parameter->type->kind == HOST_POINTER ? KC_ROLE_BUFFER : KC_ROLE_VALUE;
+}
+
+static kc_parameter describe_parameter(const IrParameter *parameter, uint32_t offset) {
+    const kc_role role = role_of(parameter);
+    return (kc_parameter){
+        .name = parameter->name,
+        .role = role,
+        .flags = parameter->scratch.per_block ? KC_PARAMETER_PER_BLOCK : 0,
+        .offset = offset,
+        .size = (uint32_t)parameter->type->size,
+        .alignment = role == KC_ROLE_BUFFER ? (uint32_t)larger(parameter->type->element->alignment, 1) : 0,
+        .source = parameter->buffer,
+        .extent = parameter->scratch.extent,
+        .cell_size = parameter->scratch.cell_size,
+        .bytes_per_cell = parameter->scratch.bytes_per_cell,
+    };
+}
+
+// The parameter that a binding serves; one that is no parameter of the code is added to the list.
+static kc_parameter *bound_parameter(Arena *arena, ParameterList *parameters, const Binding *binding) {
+    if (binding->holds_variables)
+        VECTOR_PUSH(arena, parameters, (kc_parameter){.name = "variables", .role = KC_ROLE_STORAGE});
+    else if (parameters->items[binding->parameter].role == KC_ROLE_VALUE)
+        VECTOR_PUSH(arena, parameters,
+                    (kc_parameter){.name = parameters->items[binding->parameter].name,
+                                   .role = KC_ROLE_FIELD,
+                                   .offset = binding->argument_offset,
+                                   .source = binding->parameter});
+    else
+        return &parameters->items[binding->parameter];
+    return &VECTOR_LAST(parameters);
+}
+
+static void bind(const Describer *describer, const IrFunction *kernel, kc_entry *entry, ParameterList *parameters) {
+    const StubImage *image = describer->image;
+    const Bindings bindings = ir_bindings(describer->arena, kernel, image->target);
+    const bool is_hlsl_on_vulkan = image->api != stub_api(image->target);
+    VECTOR_FOR_EACH (binding, &bindings.buffers) {
+        kc_parameter *parameter = bound_parameter(describer->arena, parameters, binding);
+        parameter->flags |= KC_PARAMETER_BOUND | (binding->is_written ? 0 : KC_PARAMETER_READ_ONLY);
+        parameter->binding = binding->number + is_hlsl_on_vulkan;
+    }
+    entry->features = bindings.features | describer->module_features;
+    entry->push_offset = bindings.push_offset;
+    entry->push_bytes = bindings.push_bytes;
+    entry->argument_binding = bindings.argument_binding;
+    if (bindings.has_argument_buffer || is_hlsl_on_vulkan)
+        entry->flags |= KC_ENTRY_ARGUMENT_BUFFER;
+}
+
+static void describe_needs(const Describer *describer, const LaunchNeeds *needs, kc_entry *entry) {
+    entry->flags |= describer->image->whole_grid ? 0 : KC_ENTRY_SPLITS;
+    entry->flags |= needs->dispatches_in_order ? KC_ENTRY_IN_ORDER : 0;
+    entry->flags |= needs->one_block_at_a_time ? KC_ENTRY_IN_ORDER | KC_ENTRY_ONE_BLOCK : 0;
+    entry->max_threads = needs->max_threads;
+    entry->shared_bytes = (uint32_t)smaller(needs->shared_bytes, UINT32_MAX);
+    uint32_t (*pairs)[2] = arena_allocate(describer->arena, needs->apart.count, sizeof *pairs);
+    for (uint32_t i = 0; i < needs->apart.count; i++) {
+        pairs[i][0] = needs->apart.items[i].first;
+        pairs[i][1] = needs->apart.items[i].second;
+    }
+    entry->apart_count = needs->apart.count;
+    entry->apart = (const uint32_t (*)[2])pairs;
+}
+
+static void describe_code(Describer *describer, const IrFunction *kernel, kc_entry *entry) {
+    const StubImage *image = describer->image;
+    entry->cpu = find_symbol(describer, kernel->entry);
+    for (uint32_t i = 0; image->entry_code && i < image->module->functions.count; i++)
+        if (image->module->functions.items[i] == kernel) {
+            entry->code = image->entry_code[i].bytes;
+            entry->code_bytes = image->entry_code[i].length;
+        }
+}
+
+static void describe_entry(Describer *describer, const IrFunction *kernel, kc_entry *entry) {
+    const uint32_t *offsets = ir_argument_offsets(describer->arena, kernel);
+    *entry =
+        (kc_entry){.name = kernel->name, .symbol = kernel->entry, .argument_bytes = offsets[kernel->parameters.count]};
+    ParameterList parameters = {0};
+    for (uint32_t i = 0; i < kernel->parameters.count; i++)
+        VECTOR_PUSH(describer->arena, &parameters, describe_parameter(&kernel->parameters.items[i], offsets[i]));
+    if (binds_buffers(describer->image))
+        bind(describer, kernel, entry, &parameters);
+    entry->parameter_count = parameters.count;
+    entry->parameters = parameters.items;
+    describe_needs(describer, &kernel->needs, entry);
+    describe_code(describer, kernel, entry);
+    if (kernel->finisher) {
+        kc_entry *finisher = ARENA_NEW(describer->arena, kc_entry);
+        describe_entry(describer, kernel->finisher, finisher);
+        entry->finisher = finisher;
+    }
+}
+
+static kc_storage describe_storage(Arena *arena, const Variables *variables) {
+    const uint8_t *initial = variables_image(arena, variables);
+    uint64_t length = variables->bytes;
+    while (length && !initial[length - 1])
+        length--;
+    return (kc_storage){variables->bytes, length, length ? initial : NULL};
+}
+
+static void describe_variables(Describer *describer, const Exports *exports, kc_image *image) {
+    Arena *arena = describer->arena;
+    const bool has_storage = binds_buffers(describer->image);
+    const Variables stored = has_storage ? ir_variables(arena, describer->image->module) : (Variables){0};
+    kc_variable *variables = ARENA_ARRAY(arena, kc_variable, exports->variables.count);
+    for (uint32_t i = 0; i < exports->variables.count; i++) {
+        const IrObject *object = exports->variables.items[i];
+        const char *symbol = ir_object_symbol(arena, object);
+        variables[i] = (kc_variable){object->name, object->size, find_symbol(describer, symbol), symbol,
+                                     has_storage ? variable_offset(&stored, object) : 0};
+    }
+    image->variables = variables;
+    image->storage = describe_storage(arena, &stored);
+}
+
+static bool describe_image(Arena *arena, const StubImage *source, const Exports *exports, kc_image *image) {
+    const Target *target = source->target;
+    Describer describer = {.arena = arena, .image = source};
+    if (source->api == KC_VULKAN && target->family == FAMILY_SPIRV)
+        describer.module_features = ir_module_features(source->module, target);
+    *image = (kc_image){.target = target->name, .api = source->api};
+    if (source->api == stub_api(target))
+        image->version = target->sm + target->shader_model;
+    if (source->api != KC_CPU) {
+        image->code = source->code.bytes;
+        image->code_bytes = source->code.length;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        image->max_groups[axis] = target->max_groups[axis];
+        image->max_block[axis] = target->max_block[axis];
+    }
+    kc_entry *entries = ARENA_ARRAY(arena, kc_entry, exports->kernels.count);
+    for (uint32_t i = 0; i < exports->kernels.count; i++)
+        describe_entry(&describer, exports->kernels.items[i], &entries[i]);
+    image->entries = entries;
+    describe_variables(&describer, exports, image);
+    return !describer.lacks_symbol;
+}
+
+// Among the targets of one API, the newer is the better, and then the one that can do more.
+static unsigned merit(const Target *target) {
+    return 256 * (target->sm + target->shader_model) + count_ones(target->capabilities) +
+           count_ones(target->shared_atomics.narrow) + count_ones(target->shared_atomics.wide) +
+           count_ones(target->global_atomics.narrow) + count_ones(target->global_atomics.wide);
+}
+
+static uint32_t rank_of(const Stub *stub, uint32_t index) {
+    const unsigned own = merit(stub->images[index].target);
+    uint32_t rank = 0;
+    for (uint32_t i = 0; i < stub->image_count; i++)
+        rank += merit(stub->images[i].target) > own || (merit(stub->images[i].target) == own && i < index);
+    return rank;
+}
+
+const kc_module *stub_describe(Arena *arena, const Stub *stub, Diagnostics *diagnostics) {
+    kc_image *images = ARENA_ARRAY(arena, kc_image, stub->image_count);
+    Exports exports = {0};
+    for (uint32_t i = 0; i < stub->image_count; i++)
+        if (!agreeing_exports(arena, stub, &stub->images[i], diagnostics, &exports) ||
+            !describe_image(arena, &stub->images[i], &exports, &images[rank_of(stub, i)]))
+            return NULL;
+    kc_module *module = ARENA_NEW(arena, kc_module);
+    *module = (kc_module){KC_STUB_FORMAT,          stub->name,        exports.kernels.count,
+                          exports.variables.count, stub->image_count, images};
+    return module;
+}
