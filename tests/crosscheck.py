@@ -2,7 +2,7 @@
 """Runs kernels on any number of places and compares them with answers that owe nothing to kc.
 
     tests/crosscheck.py                                   every suite, on the CPU
-    tests/crosscheck.py kernels/scan sums --on spirv --on 'sm_30 -emulate -atomics=cas'
+    tests/crosscheck.py kernels/scan sums --on spirv 'sm_30 -emulate -atomics=cas'
     tests/crosscheck.py integers --seed 500 --count 1000 --keep /tmp/failures
 """
 import argparse
@@ -39,7 +39,7 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="SUITE[/PATTERN]", help=f"from {', '.join(SUITES)}")
     parser.add_argument("--kc", default=os.environ.get("KC", "build/kc"))
-    parser.add_argument("--on", action="append", metavar="PLACE", help="a target with flags, or nvcc; may be repeated")
+    parser.add_argument("--on", action="extend", nargs="+", metavar="PLACE", help="a target with its flags, or nvcc")
     parser.add_argument("--spread", action="store_true", help="run each case on one of the places, taking turns")
     parser.add_argument("--seed", type=int, default=0, help="the first seed of the generated suites")
     parser.add_argument("--count", type=int, help="how many seeds")

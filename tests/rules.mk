@@ -23,4 +23,15 @@ check: $(if $(filter-out tests/unit%,$(TESTS)),all) $(UNIT_PROGRAMS) ## run the 
 	    -Dlink_flags='$(filter -fsanitize%,$(CFLAGS) $(LDFLAGS))' -o $(BUILD)/test-results.json $(TESTS)
 	@$(PYTHON) tests/harness/summary.py $(BUILD)/test-results.json
 
-.PHONY: check
+PLACES ?= cpu 'sm_30 -emulate' spirv hlsl
+SEED ?= 0
+COUNT ?= 10000
+
+test-random: all ## check COUNT random kernels on PLACES against the host's C compiler
+	$(PYTHON) tests/crosscheck.py integers --kc $(BUILD)/kc --seed $(SEED) --count $(COUNT) \
+	    --keep $(BUILD)/failures --on $(PLACES)
+
+bench: all ## measure kc against nvcc, or only ROWS=NAME
+	$(PYTHON) tests/bench/run.py --kc $(BUILD)/kc --json $(BUILD)/bench.json $(ROWS)
+
+.PHONY: check test-random bench

@@ -1,10 +1,12 @@
 """The place called `nvcc`: NVIDIA's compiler builds the kernel and its driver runs it, with no part of kc."""
 import ctypes
+import pathlib
 import pickle
 import re
 import sys
 
-from harness.launch import Failure, axes, run
+from harness.cuda import Driver
+from harness.launch import Failure, run
 
 SCALARS = {"8": ctypes.c_uint8, "16": ctypes.c_uint16, "32": ctypes.c_uint32, "64": ctypes.c_uint64,
            "f32": ctypes.c_float, "f64": ctypes.c_double}
@@ -20,59 +22,48 @@ class NvccPlace:
         return need == "kc"
 
     def execute(self, launch, folder):
-        macros = [flag for flag in launch.flags if flag.startswith("-D")]
-        run(["nvcc", "-O3", "-arch=native", "-ptx", "-x", "cu", *macros, launch.file(folder), "-o", "kernel.ptx"], folder)
-        ptx = (folder / "kernel.ptx").read_text()
-        request = (ptx, *find_entry(ptx, launch.kernel), axes(launch.grid), axes(launch.block), launch.shared)
+        request = (*build(launch, folder, "native"), launch.grid, launch.block, launch.shared, launch.arguments)
         # A process of its own, so that a fault on the device cannot spoil later launches.
-        done = run([sys.executable, "-B", "-m", "harness.nvcc"], sys.path[0], input=pickle.dumps((*request, launch.arguments)))
+        done = run([sys.executable, "-B", "-m", "harness.nvcc"], pathlib.Path(__file__).parent.parent, input=pickle.dumps(request))
         return pickle.loads(done.stdout)
 
 
-def find_entry(ptx, kernel):
-    """Returns the symbol of the kernel and the PTX types of its parameters."""
+def build(launch, folder, architecture):
+    """Returns the machine code, the kernel's symbol, its parameters' PTX types, and the names of the file's variables."""
+    macros = [flag for flag in launch.flags if flag.startswith("-D")]
+    run(["nvcc", "-O3", f"-arch={architecture}", "-cubin", "-keep", "-x", "cu", *macros, launch.file(folder), "-o", "code"], folder)
+    ptx = next(folder.glob("*.ptx")).read_text()
+    variables = re.findall(r"^(?:\.visible )?\.(?:const|global) \.align \d+ \.\w+ (\w+)", ptx, re.MULTILINE)
     for symbol, parameters in re.findall(r"\.entry (\w+)\((.*?)\)", ptx, re.DOTALL):
         name = run(["c++filt", "--no-params", symbol]).stdout.decode()
-        if re.sub(r"^void |\s|(?<=\d)u\b", "", name) == kernel.replace(" ", ""):
-            return symbol, re.findall(r"\.param (?:\.align \d+ )?\.[usb]?(f?\d+)", parameters)
-    raise Failure(f"nvcc made no kernel called {kernel}")
+        if re.sub(r"^void |\s|(?<=\d)u\b", "", name) == launch.kernel.replace(" ", ""):
+            return (folder / "code").read_bytes(), symbol, re.findall(r"\.param (?:\.align \d+ )?\.[usb]?(f?\d+)", parameters), variables
+    raise Failure(f"nvcc made no kernel called {launch.kernel}")
 
 
-def launch_on_driver(ptx, symbol, types, grid, block, shared, arguments):
-    driver = ctypes.CDLL("libcuda.so.1")
-
-    def call(function, *values):
-        if code := getattr(driver, function)(*values):
-            sys.exit(f"error: {function} returned {code}")
-
-    def made_by(function, *values):
-        handle = ctypes.c_void_p()
-        call(function, ctypes.byref(handle), *values)
-        return handle
-
-    call("cuInit", 0)
-    call("cuCtxSetCurrent", made_by("cuDevicePrimaryCtxRetain", 0))
-    module = made_by("cuModuleLoadData", ptx.encode())
+def launch_on_driver(code, symbol, types, variables, grid, block, shared, arguments):
+    driver = Driver()
+    module = driver.make("cuModuleLoadData", code)
     parameters, buffers = [], {}
     for name, value in arguments.items():
-        is_variable = re.search(rf"^(\.visible )?\.(const|global) .* {name}\b", ptx, re.MULTILINE)
         if isinstance(value, (int, float)):
             parameters.append(SCALARS[types[len(parameters)]](value))
             continue
         size = ctypes.c_size_t(len(bytes(value)))
-        if is_variable:
-            address = made_by("cuModuleGetGlobal_v2", None, module, name.encode())
+        if name in variables:
+            address = driver.make("cuModuleGetGlobal_v2", None, module, name.encode())
         else:
-            address = made_by("cuMemAlloc_v2", size)
+            address = driver.make("cuMemAlloc_v2", size)
             parameters.append(address)
-        call("cuMemcpyHtoD_v2", address, bytes(value), size)
+        driver.call("cuMemcpyHtoD_v2", address, bytes(value), size)
         buffers[name] = address, size
-    pointers = (ctypes.c_void_p * len(parameters))(*map(ctypes.addressof, parameters))
-    call("cuLaunchKernel", made_by("cuModuleGetFunction", module, symbol.encode()), *grid, *block, shared, None, pointers, None)
+    driver.call("cuCtxSynchronize")
+    driver.launch(module, symbol, grid, block, shared, parameters)
+    driver.call("cuCtxSynchronize")
     results = {}
     for name, (address, size) in buffers.items():
         data = ctypes.create_string_buffer(size.value)
-        call("cuMemcpyDtoH_v2", data, address, size)
+        driver.call("cuMemcpyDtoH_v2", data, address, size)
         results[name] = data.raw
     return results
 

@@ -1,7 +1,7 @@
-"""The fixed kernels. Each module here has its kernels in the .k file of the same name."""
-from kernels import arithmetic, atomics, control, forms, memory, warps
+"""The fixed kernels, by topic."""
+from kernels import arithmetic, atomics, benchmarks, control, forms, memory, warps
 
-MODULES = (arithmetic, memory, control, atomics, forms, warps)
+MODULES = (arithmetic, memory, control, atomics, forms, warps, benchmarks)
 
 
 def cases(_seed, _count):

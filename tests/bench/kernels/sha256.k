@@ -1,0 +1,49 @@
+// SHA-256 (FIPS 180-4) of 32-byte messages, one for each thread.
+#include <stdint.h>
+
+// The fractions of the square roots and the cube roots of the first primes.
+__constant__ const uint32_t square_roots[8] = {
+    0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
+};
+__constant__ const uint32_t cube_roots[64] = {
+    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+    0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+    0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+    0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+    0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+    0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+    0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+    0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
+};
+
+__device__ static uint32_t right(uint32_t x, int n) { return x >> n | x << (32 - n); }
+__device__ static uint32_t swap_bytes(uint32_t x) { return right(x & 0x00ff00ff, 8) | right(x & 0xff00ff00, 24); }
+
+extern "C" __global__ void sha256(const uint32_t *input, uint32_t *output) {
+    uint32_t first = 8 * (blockIdx.x * blockDim.x + threadIdx.x), schedule[64], state[8];
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+        schedule[i] = i < 8 ? swap_bytes(input[first + i]) : i == 8 ? 1u << 31 : i == 15 ? 256 : 0;
+#pragma unroll
+    for (int i = 16; i < 64; i++) {
+        uint32_t far = schedule[i - 15], near = schedule[i - 2];
+        schedule[i] = schedule[i - 16] + (right(far, 7) ^ right(far, 18) ^ far >> 3) + schedule[i - 7] +
+                      (right(near, 17) ^ right(near, 19) ^ near >> 10);
+    }
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        state[i] = square_roots[i];
+    uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
+    uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
+#pragma unroll
+    for (int i = 0; i < 64; i++) {
+        uint32_t chosen = h + (right(e, 6) ^ right(e, 11) ^ right(e, 25)) + ((e & f) | (~e & g)) + cube_roots[i] + schedule[i];
+        uint32_t majority = (right(a, 2) ^ right(a, 13) ^ right(a, 22)) + ((a & b) | (c & (a | b)));
+        h = g, g = f, f = e, e = d + chosen;
+        d = c, c = b, b = a, a = chosen + majority;
+    }
+    uint32_t last[8] = {a, b, c, d, e, f, g, h};
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        output[first + i] = swap_bytes(state[i] + last[i]);
+}

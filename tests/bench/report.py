@@ -1,0 +1,117 @@
+#!/usr/bin/env python3
+"""Prints Markdown tables of benchmark results and draws their chart: report.py [--svg FILE] RESULTS.json..."""
+import argparse
+import fnmatch
+import json
+import math
+import pathlib
+import statistics
+
+# What is aimed at: the words, the rows, how their ratios of kc's figure to the other's combine, and the most allowed.
+GOALS = (
+    ("Every kernel, auto, against nvcc", "auto/*", max, 1.05),
+    ("f32 histogram, uniform keys", "auto/histogram_f32/uniform", max, 1.1),
+    ("f32 histogram, Zipf keys", "auto/histogram_f32/zipf", max, 1 / 2),
+    ("f32 histogram, one bin", "auto/histogram_f32/one-bin", max, 1 / 6),
+    ("u64 histogram, geometric mean", "auto/histogram_u64/*", statistics.geometric_mean, 1 / 4),
+    ("Deterministic f32 histogram, geometric mean", "deterministic/histogram_f32/*", statistics.geometric_mean, 1 / 2),
+    ("Deterministic f32 histogram, uniform keys", "deterministic/histogram_f32/uniform", max, 1.6),
+    ("Deterministic scatter-add, against nvcc", "deterministic/scatter_add/*", max, 2),
+    ("Deterministic scatter-add, against PyTorch", "pytorch/*", max, 1 / 8),
+    ("Compaction in order, against nvcc's unordered", "deterministic/compact*", max, 3),
+    ("Machine instructions of a rotate", "sass/*", max, 1),
+    ("Vulkan against kc's PTX", "vulkan/*", max, 1.15),
+    ("A grid split 58 ways, against one launch", "split/*", max, 1.1),
+    ("Compile time against nvcc, geometric mean", "compile/sm_90/*", statistics.geometric_mean, 1 / 10),
+    ("Compile time against nvcc, every file", "compile/sm_90/*", max, 1 / 3),
+    ("Compile time of SPIR-V against PTX", "compile/spirv/*", max, 1),
+    ("Compile time of HLSL against PTX", "compile/hlsl/*", max, 1),
+    ("Time and memory for ten times the source", "scaling/*", max, 12),
+)
+MOST_MEGABYTES = 150
+COLOURS = {"auto": "#2a78d6", "deterministic": "#d95926"}
+
+
+def ratio(row):
+    return row["ours"] / row["theirs"]
+
+
+def machines(results):
+    return sorted({row["machine"] for row in results.values()})
+
+
+def line(name, row):
+    floor = f"  {row['ours'] / row['floor']:7.2f} x floor" if "floor" in row else ""
+    memory = f"  {row['megabytes']:.0f} MB" if "megabytes" in row else ""
+    return f"{name:40} {row['ours']:9.4g} {row['unit']}  {row['against']:>9} {row['theirs']:9.4g}  ratio {ratio(row):6.3f}{floor}{memory}"
+
+
+def goals(results):
+    """Yields each goal that has results: its words, the figure reached, and whether that meets it."""
+    for words, pattern, combine, most in GOALS:
+        names = fnmatch.filter(results, pattern)
+        if pattern == "auto/*":
+            names = [name for name in names if name != "auto/histogram_f32/uniform"]  # It has a goal of its own.
+        if names:
+            figure = combine(ratio(results[name]) for name in names)
+            worst = f" ({max(names, key=lambda name: ratio(results[name]))})" if combine is max and len(names) > 1 else ""
+            yield f"{words}, at most {most:.3g}", f"{figure:.3f}{worst}", figure <= most
+    if sizes := [row["megabytes"] for row in results.values() if "megabytes" in row]:
+        yield f"Memory of a compilation, under {MOST_MEGABYTES} MB", f"{max(sizes):.0f} MB", max(sizes) < MOST_MEGABYTES
+
+
+def table(header, rows):
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *rows)) + "\n"
+
+
+def markdown(results):
+    parts = [table(("Goal (kc's figure over the other's)", "Measured", "Met"),
+                   [(goal, figure, "yes" if met else "**no**") for goal, figure, met in goals(results)])]
+    for group in dict.fromkeys(name.split("/")[0] for name in results):
+        rows = {name.split("/", 1)[1]: row for name, row in results.items() if name.startswith(group + "/")}
+        has_floor = all("floor" in row for row in rows.values())
+        cells = [(f"`{name}`", f"{row['ours']:.4g} {row['unit']}", f"{row['theirs']:.4g} ({row['against']})", f"{ratio(row):.2f}",
+                  *[f"{row['ours'] / row.get('floor', 1):.1f}"] * has_floor) for name, row in rows.items()]
+        parts += [f"### {group}\n\nOn {'; '.join(machines(rows))}.\n", table(("Row", "kc", "Against", "Ratio", *["Times the floor"] * has_floor), cells)]
+    return "\n".join(parts)
+
+
+def chart(results):
+    """A bar for each row, from nvcc's speed to kc's, on a logarithmic axis."""
+    rows = [(mode, name.split("/", 1)[1], 1 / ratio(row)) for mode in COLOURS for name, row in sorted(results.items()) if name.startswith(mode + "/")]
+    powers = [math.log2(speed) for _, _, speed in rows]
+    low, high = min(-1, math.floor(min(powers))), max(1, math.ceil(max(powers)))
+    left, width, top, pitch = 240, 480, 76, 18
+    bottom = top + pitch * len(rows)
+
+    def x(power):
+        return round(left + width * (power - low) / (high - low), 1)
+
+    def text(x, y, words, anchor="start", more=""):
+        return f'<text x="{x}" y="{y}" text-anchor="{anchor}"{more}>{words}</text>'
+
+    card = next(row["machine"] for row in results.values() if "floor" in row)
+    shapes = ['<rect width="100%" height="100%" fill="#fff"/>',
+              text(12, 24, f"kc's speed as a multiple of nvcc's, on {card}", more=' font-size="15" font-weight="bold"')]
+    for index, (mode, colour) in enumerate(COLOURS.items()):
+        shapes += [f'<rect x="{12 + 130 * index}" y="38" width="12" height="12" fill="{colour}"/>', text(30 + 130 * index, 48, f"-atomics={mode}")]
+    for power in range(low, high + 1):
+        shapes += [f'<path d="M{x(power)} {top - 4}V{bottom}" stroke="{"#e2e2e2" if power else "#555"}"/>',
+                   text(x(power), top - 10, f"{2**power}×" if power >= 0 else f"1/{2**-power}", "middle")]
+    for index, ((mode, name, speed), power) in enumerate(zip(rows, powers)):
+        y, (start, end) = top + pitch * index, sorted((x(0), x(power)))
+        shapes += [text(left - 16, y + 12, name.replace("/", ", "), "end"), text(end + 5, y + 12, f"{speed:.2f}"),
+                   f'<rect x="{start}" y="{y + 2}" width="{max(end - start, 1):.1f}" height="{pitch - 5}" fill="{COLOURS[mode]}"/>']
+    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {left + width + 60} {bottom + 12}" '
+                      'font-family="sans-serif" font-size="12" fill="#222">', *shapes, "</svg>\n"])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=pathlib.Path, help="where two have the same row, the later one counts")
+    parser.add_argument("--svg", type=pathlib.Path)
+    options = parser.parse_args()
+    merged = {name: row for file in options.files for name, row in json.loads(file.read_text()).items()}
+    print(markdown(merged), end="")
+    if options.svg:
+        options.svg.write_text(chart(merged))
