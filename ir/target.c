@@ -19,7 +19,8 @@ enum {
 #define SINCE(sm, first, what) ((sm) >= (first) ? (unsigned)(what) : 0u)
 #define PTX_WIDE(sm) (EXCHANGES | SINCE(sm, 32, LOGIC | EXTREMES) | SINCE(sm, 60, ONE(FADD)))
 #define PTX_CAPABILITIES(sm)                                                                                           \
-    (LIKE_C | CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | SINCE(sm, 30, CAN_SHUFFLE) |             \
+    (LIKE_C | CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | CAN_CONVERGE | CAN_PRINT |               \
+     SINCE(sm, 30, CAN_SHUFFLE | CAN_SHUFFLE_PATTERNS) | SINCE(sm, 80, CAN_REDUCE) |                                   \
      SINCE(sm, 32, CAN_FUNNEL | CAN_LOAD_INVARIANT) | SINCE(sm, 70, CAN_MATCH))
 
 // Before Maxwell every shared atomic is a lock loop. Since then, float and 64-bit arithmetic is a CAS loop.
@@ -66,7 +67,7 @@ static const Target targets[] = {
     {
         .name = "cpu",
         .family = FAMILY_CPU,
-        .capabilities = LIKE_C | CAN_ROTATE | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
+        .capabilities = LIKE_C | CAN_ROTATE | CAN_PRINT | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
         .cuda_arch = 700,
         .shared_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},

@@ -24,6 +24,13 @@ static bool takes(const IrValue *value, IrType first, IrType second, IrType thir
     return value->operand_count <= 3;
 }
 
+static bool is_all_i32(const IrValue *value, uint32_t operand_count) {
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i]->type != IR_I32)
+            return false;
+    return value->operand_count == operand_count && value->type == IR_I32;
+}
+
 static bool is_word(IrType type) { return type == IR_I32 || type == IR_I64; }
 
 static bool conversion_fits(IrOp op, IrType from, IrType to) {
@@ -73,6 +80,20 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     case IR_BALLOT: return takes(value, IR_I32, IR_BOOL, IR_VOID) && type == IR_I32;
     case IR_SHUFFLE: return takes(value, IR_I32, IR_I32, IR_I32) && type == IR_I32;
     case IR_MATCH: return takes(value, IR_I32, second, IR_VOID) && is_word(second) && type == IR_I32;
+    case IR_SHUFFLE_INDEX:
+    case IR_SHUFFLE_UP:
+    case IR_SHUFFLE_DOWN:
+    case IR_SHUFFLE_XOR: return is_all_i32(value, 4);
+    case IR_REDUCE_ADD:
+    case IR_REDUCE_MIN_S:
+    case IR_REDUCE_MIN_U:
+    case IR_REDUCE_MAX_S:
+    case IR_REDUCE_MAX_U:
+    case IR_REDUCE_AND:
+    case IR_REDUCE_OR:
+    case IR_REDUCE_XOR: return is_all_i32(value, 2);
+    case IR_ACTIVE_MASK: return is_all_i32(value, 0);
+    case IR_OBSERVE: return value->operand_count && value->operands[0]->type == IR_I64 && type == IR_VOID;
     case IR_PRINT: return value->operand_count && value->operands[0]->type == IR_POINTER && type == IR_VOID;
     case IR_FAIL: return value->operand_count == 4 && value->operands[2]->type == IR_I32 && type == IR_VOID;
     case IR_CALL: return value->operand_count == value->callee->parameters.count && type == value->callee->result_type;

@@ -21,6 +21,7 @@ typedef struct {
     IrLayout shared, frame;
     uint64_t *argument_offsets;
     VECTOR(LLVMBasicBlockRef) resumptions;
+    LLVMBasicBlockRef halt; // or NULL
 } Cpu;
 
 enum { BLOCK, THREAD }; // the function's parameters
@@ -99,24 +100,38 @@ static LLVMValueRef stop_for_warp(Translator *t, kc_cpu_stop reason, const IrVal
     return stop(t, reason, value->operand_count > 1 ? operand_of(t, value, 1) : constant_of(t, IR_I64, 0));
 }
 
-static LLVMValueRef print(Translator *t, const IrValue *value) {
-    LLVMValueRef *operands = ARENA_ARRAY(t->arena, LLVMValueRef, value->operand_count);
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        operands[i] = operand_of(t, value, i);
-    return call_external(t, t->types[IR_I32], "printf", true, operands, value->operand_count);
-}
-
-static LLVMValueRef fail(Translator *t, const IrValue *value) {
-    static const size_t offsets[] = {offsetof(kc_cpu_failure, condition), offsetof(kc_cpu_failure, file),
-                                     offsetof(kc_cpu_failure, line), offsetof(kc_cpu_failure, function)};
+// The fields are those of a kc_cpu_failure, which all have eight bytes.
+static LLVMValueRef fail(Translator *t, LLVMValueRef *fields) {
     LLVMValueRef frame = read_frame(t);
-    for (uint32_t i = 0; i < COUNT_OF(offsets); i++) {
-        LLVMValueRef field = operand_of(t, value, i);
-        store_aligned(t, offset_by(t, frame, offsets[i]),
-                      value->operands[i]->type == IR_I32 ? resize_unsigned(t, field, IR_I64) : field, sizeof(uint64_t));
-    }
+    fields[2] = resize_unsigned(t, fields[2], IR_I64);
+    for (uint32_t i = 0; i < sizeof(kc_cpu_failure) / sizeof(uint64_t); i++)
+        store_aligned(t, offset_by(t, frame, i * sizeof(uint64_t)), fields[i], sizeof(uint64_t));
     leave(t, KC_CPU_FAILED);
     return frame;
+}
+
+// Where the kernel goes when its observer has seen enough.
+static LLVMBasicBlockRef add_halt(Translator *t) {
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(t->builder), halt = add_block(t);
+    LLVMPositionBuilderAtEnd(t->builder, halt);
+    LLVMValueRef text = LLVMBuildGlobalString(t->builder, "-check", "");
+    fail(t, (LLVMValueRef[]){text, text, constant_of(t, IR_I32, 0), text});
+    cpu_end_thread(t);
+    LLVMPositionBuilderAtEnd(t->builder, current);
+    return halt;
+}
+
+static LLVMValueRef observe(Translator *t, const IrValue *value) {
+    LLVMValueRef *operands = generic_operands(t, value);
+    LLVMValueRef function = LLVMBuildIntToPtr(t->builder, operands[0], t->types[IR_POINTER], "");
+    LLVMTypeRef type = signature_of(t, t->types[IR_I8], operands + 1, value->operand_count - 1, false);
+    LLVMValueRef verdict = LLVMBuildCall2(t->builder, type, function, operands + 1, value->operand_count - 1, "");
+    LLVMBasicBlockRef next = add_block(t);
+    if (!cpu_of(t)->halt)
+        cpu_of(t)->halt = add_halt(t);
+    LLVMBuildCondBr(t->builder, LLVMBuildIsNotNull(t->builder, verdict, ""), cpu_of(t)->halt, next);
+    LLVMPositionBuilderAtEnd(t->builder, next);
+    return verdict;
 }
 
 // Only the emulation of a target without pointers has cells.
@@ -149,8 +164,10 @@ static LLVMValueRef cpu_instruction(Translator *t, const IrValue *value) {
     case IR_BALLOT: return stop_for_warp(t, KC_CPU_BALLOT, value);
     case IR_SHUFFLE: return stop_for_warp(t, KC_CPU_SHUFFLE, value);
     case IR_MATCH: return stop_for_warp(t, KC_CPU_MATCH, value);
-    case IR_PRINT: return print(t, value);
-    case IR_FAIL: return fail(t, value);
+    case IR_PRINT:
+        return call_external(t, t->types[IR_I32], "printf", true, generic_operands(t, value), value->operand_count);
+    case IR_FAIL: return fail(t, generic_operands(t, value));
+    case IR_OBSERVE: return observe(t, value);
     default: return NULL;
     }
 }
@@ -210,6 +227,7 @@ static void add_kernel(Cpu *cpu, const IrFunction *kernel) {
     cpu->frame = ir_layout(t->arena, kernel, SPACE_LOCAL);
     cpu->argument_offsets = place_arguments(t->arena, kernel);
     cpu->resumptions.count = 0;
+    cpu->halt = NULL;
     if (cpu->shared.alignment > KC_CPU_ALIGNMENT) {
         report_error(t->session->diagnostics, kernel->location,
                      "on the CPU the limit on the alignment of shared memory is %d bytes", KC_CPU_ALIGNMENT);

@@ -19,6 +19,9 @@ static inline Ptx *ptx_of(Translator *t) { return (Ptx *)t; }
 // The Backend's `instruction`.
 LLVMValueRef ptx_instruction(Translator *t, const IrValue *value);
 
+// NULL if the target lacks it.
+LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value);
+
 // Memory of the thread's own, as a generic pointer.
 LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment);
 

@@ -4,10 +4,6 @@
 #include "codegen/llvm/ptx.h"
 #include "ir/known_bits.h"
 
-static void require_version(Translator *t, unsigned version) {
-    ptx_of(t)->version = (unsigned)larger(ptx_of(t)->version, version);
-}
-
 // The letter by which inline assembly asks for a register.
 static char register_class(IrType type) {
     return type == IR_F32 ? 'f' : type == IR_F64 ? 'd' : type == IR_I64 ? 'l' : type == IR_I32 ? 'r' : 'h';
@@ -90,13 +86,6 @@ static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
                          VALUES(operand_of(t, value, 0), resize_unsigned(t, value_of(t, count), IR_I32)));
 }
 
-static LLVMValueRef with_operands(Translator *t, const char *intrinsic, const IrValue *value) {
-    LLVMValueRef operands[4] = {0};
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        operands[i] = operand_of(t, value, i);
-    return call_intrinsic(t, intrinsic, operands, value->operand_count);
-}
-
 // The top bit of a nibble would make `prmt` spread the byte's sign.
 static LLVMValueRef permute(Translator *t, const IrValue *value) {
     LLVMValueRef selector = operand_of(t, value, 2);
@@ -108,7 +97,7 @@ static LLVMValueRef permute(Translator *t, const IrValue *value) {
 static LLVMValueRef float_to_integer(Translator *t, const IrValue *value) {
     const char *name = arena_format(t->arena, "llvm.nvvm.%c2%s%s.rz", value->operands[0]->type == IR_F32 ? 'f' : 'd',
                                     value->op == IR_FLOAT_TO_UNSIGNED ? "u" : "", value->type == IR_I32 ? "i" : "ll");
-    return with_operands(t, name, value);
+    return call_with_operands(t, name, value);
 }
 
 static LLVMValueRef opaque(Translator *t, const IrValue *value) {
@@ -126,60 +115,25 @@ static LLVMValueRef fence(Translator *t, IrScope scope) {
     return call_intrinsic(t, names[scope], NULL, 0);
 }
 
-// From sm_30 the `.sync` forms are used, since they alone stay right when the driver compiles the PTX for Volta or
-// later.
-static bool has_sync_forms(Translator *t) {
-    if (ptx_of(t)->target->sm < 30)
-        return false;
-    require_version(t, 60);
-    return true;
-}
-
-static LLVMValueRef ballot(Translator *t, const IrValue *value) {
-    LLVMValueRef lanes = has_sync_forms(t)
-                             ? with_operands(t, "llvm.nvvm.vote.ballot.sync", value)
-                             : call_intrinsic(t, "llvm.nvvm.vote.ballot", VALUES(operand_of(t, value, 1)));
-    return LLVMBuildAnd(t->builder, lanes, operand_of(t, value, 0), "");
-}
-
-static LLVMValueRef shuffle(Translator *t, const IrValue *value) {
-    if (!has_sync_forms(t))
-        return NULL;
-    return call_intrinsic(t, "llvm.nvvm.shfl.sync.idx.i32",
-                          VALUES(operand_of(t, value, 0), operand_of(t, value, 1), operand_of(t, value, 2),
-                                 constant_of(t, IR_I32, WARP_SIZE - 1)));
-}
-
-static LLVMValueRef match(Translator *t, const IrValue *value) {
-    if (!target_can(ptx_of(t)->target, CAN_MATCH))
-        return NULL;
-    const bool is_wide = value->operands[1]->type == IR_I64;
-    return with_operands(t, is_wide ? "llvm.nvvm.match.any.sync.i64" : "llvm.nvvm.match.any.sync.i32", value);
-}
-
-static LLVMValueRef generic_operand(Translator *t, const IrValue *value, uint32_t index) {
-    return value_as(t, value->operands[index], t->types[value->operands[index]->type]);
-}
-
 // vprintf takes the arguments in memory, each at a multiple of its size.
 static LLVMValueRef print(Translator *t, const IrValue *value) {
     LLVMValueRef memory = value->operand_count > 1 ? ptx_allocate_local(t, 8 * (uint64_t)(value->operand_count - 1), 8)
                                                    : LLVMConstNull(t->types[IR_POINTER]);
+    LLVMValueRef *operands = generic_operands(t, value);
     uint64_t offset = 0;
     for (uint32_t i = 1; i < value->operand_count; i++) {
         const unsigned size = ir_size(value->operands[i]->type);
         offset = align_up(offset, size);
-        store_aligned(t, offset_by(t, memory, offset), generic_operand(t, value, i), size);
+        store_aligned(t, offset_by(t, memory, offset), operands[i], size);
         offset += size;
     }
-    return call_external(t, t->types[IR_I32], "vprintf", false, VALUES(generic_operand(t, value, 0), memory));
+    return call_external(t, t->types[IR_I32], "vprintf", false, VALUES(operands[0], memory));
 }
 
 static LLVMValueRef fail(Translator *t, const IrValue *value) {
-    LLVMValueRef operands[5] = {[4] = constant_of(t, IR_I64, sizeof(char))};
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        operands[i] = generic_operand(t, value, i);
-    return call_external(t, t->types[IR_VOID], "__assertfail", false, operands, COUNT_OF(operands));
+    LLVMValueRef *operands = generic_operands(t, value);
+    operands[value->operand_count] = constant_of(t, IR_I64, sizeof(char));
+    return call_external(t, t->types[IR_VOID], "__assertfail", false, operands, value->operand_count + 1);
 }
 
 LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
@@ -189,8 +143,8 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_SHL:
     case IR_SHR_U:
     case IR_SHR_S: return clamping_shift(t, value);
-    case IR_FUNNEL_LEFT_CLAMP: return can_funnel ? with_operands(t, "llvm.nvvm.fshl.clamp", value) : NULL;
-    case IR_FUNNEL_RIGHT_CLAMP: return can_funnel ? with_operands(t, "llvm.nvvm.fshr.clamp", value) : NULL;
+    case IR_FUNNEL_LEFT_CLAMP: return can_funnel ? call_with_operands(t, "llvm.nvvm.fshl.clamp", value) : NULL;
+    case IR_FUNNEL_RIGHT_CLAMP: return can_funnel ? call_with_operands(t, "llvm.nvvm.fshr.clamp", value) : NULL;
     case IR_PERMUTE: return permute(t, value);
     case IR_FADD:
     case IR_FSUB:
@@ -206,13 +160,8 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
         return call_intrinsic(t, "llvm.nvvm.barrier.cta.red.popc.aligned.all", VALUES(zero, operand_of(t, value, 0)));
     case IR_FENCE: return fence(t, value->access.scope);
     case IR_YIELD: return zero;
-    case IR_WARP_SYNC:
-        return has_sync_forms(t) ? with_operands(t, "llvm.nvvm.bar.warp.sync", value) : fence(t, SCOPE_BLOCK);
-    case IR_BALLOT: return ballot(t, value);
-    case IR_SHUFFLE: return shuffle(t, value);
-    case IR_MATCH: return match(t, value);
     case IR_PRINT: return print(t, value);
     case IR_FAIL: return fail(t, value);
-    default: return NULL;
+    default: return ir_is_warp_operation(value->op) ? ptx_warp_operation(t, value) : NULL;
     }
 }

@@ -84,8 +84,18 @@ LLVMValueRef call_intrinsic(Translator *t, const char *name, LLVMValueRef *argum
                 arguments, count);
 }
 
-static LLVMTypeRef signature(Translator *t, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count,
-                             bool is_variadic) {
+LLVMValueRef *generic_operands(Translator *t, const IrValue *value) {
+    LLVMValueRef *operands = ARENA_ARRAY(t->arena, LLVMValueRef, value->operand_count + 1);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        operands[i] = value_as(t, value->operands[i], t->types[value->operands[i]->type]);
+    return operands;
+}
+
+LLVMValueRef call_with_operands(Translator *t, const char *intrinsic, const IrValue *value) {
+    return call_intrinsic(t, intrinsic, generic_operands(t, value), value->operand_count);
+}
+
+LLVMTypeRef signature_of(Translator *t, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool is_variadic) {
     LLVMTypeRef *types = ARENA_ARRAY(t->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
@@ -94,7 +104,7 @@ static LLVMTypeRef signature(Translator *t, LLVMTypeRef result, LLVMValueRef *ar
 
 LLVMValueRef call_assembly(Translator *t, LLVMTypeRef result, const char *code, const char *constraints,
                            bool has_effect, LLVMValueRef *arguments, unsigned count) {
-    LLVMTypeRef type = signature(t, result, arguments, count, false);
+    LLVMTypeRef type = signature_of(t, result, arguments, count, false);
     LLVMValueRef assembly = LLVMGetInlineAsm(type, code, strlen(code), constraints, strlen(constraints), has_effect,
                                              false, LLVMInlineAsmDialectATT, false);
     LLVMValueRef instruction = LLVMBuildCall2(t->builder, type, assembly, arguments, count, "");
@@ -105,7 +115,7 @@ LLVMValueRef call_assembly(Translator *t, LLVMTypeRef result, const char *code, 
 
 LLVMValueRef call_external(Translator *t, LLVMTypeRef result, const char *name, bool is_variadic,
                            LLVMValueRef *arguments, unsigned count) {
-    LLVMTypeRef type = signature(t, result, arguments, is_variadic ? 1 : count, is_variadic);
+    LLVMTypeRef type = signature_of(t, result, arguments, is_variadic ? 1 : count, is_variadic);
     LLVMValueRef function = LLVMGetNamedFunction(t->session->module, name);
     if (!function)
         function = LLVMAddFunction(t->session->module, name, type);

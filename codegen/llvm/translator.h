@@ -72,11 +72,18 @@ static inline LLVMValueRef constant_of(const Translator *t, IrType type, uint64_
     return LLVMConstInt(t->types[type], bits, false);
 }
 
+// An instruction's operands, with generic pointers, and room for one more.
+LLVMValueRef *generic_operands(Translator *t, const IrValue *value);
+
+// The type of a function that takes these arguments.
+LLVMTypeRef signature_of(Translator *t, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool is_variadic);
+
 // An array and its length, as arguments.
 #define VALUES(...) (LLVMValueRef[]){__VA_ARGS__}, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef)
 
 // An intrinsic that has several forms is taken in that of its first argument.
 LLVMValueRef call_intrinsic(Translator *t, const char *name, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef call_with_operands(Translator *t, const char *intrinsic, const IrValue *value);
 LLVMValueRef call_assembly(Translator *t, LLVMTypeRef result, const char *code, const char *constraints,
                            bool has_effect, LLVMValueRef *arguments, unsigned count);
 
