@@ -1,0 +1,99 @@
+#include "passes/atomic_forms.h"
+
+#include "support/bits.h"
+
+FloatFormat float_format(IrType type) {
+    const unsigned width = ir_width(type), fraction_width = type == IR_F32 ? 23 : 52;
+    const uint64_t nan = low_mask(width - 1);
+    return (FloatFormat){ir_integer_type(width),          fraction_width, width - 1 - fraction_width, sign_bit(width),
+                         nan & ~low_mask(fraction_width), nan};
+}
+
+IrValue *build_is_nan(IrBuilder *b, IrType type, IrValue *bits) {
+    const FloatFormat format = float_format(type);
+    return ir_binary(b, IR_LT_U, ir_constant(b, format.bits, format.infinity), ir_immediate(b, IR_AND, bits, format.nan));
+}
+
+// Floats as signed integers in the same order, with -0 below +0.
+static IrValue *order_key(IrBuilder *b, IrValue *bits) {
+    IrValue *sign = ir_immediate(b, IR_SHR_S, bits, ir_width(bits->type) - 1);
+    return ir_binary(b, IR_XOR, bits, ir_immediate(b, IR_SHR_U, sign, 1));
+}
+
+// On integers, so that no hardware flushes a subnormal or changes a NaN.
+static IrValue *float_extreme(IrBuilder *b, const IrValue *atomic, IrValue *old, IrValue *value) {
+    IrValue *old_key = order_key(b, old), *key = order_key(b, value);
+    IrValue *is_better = atomic->access.atomic == ATOMIC_FMIN ? ir_binary(b, IR_LT_S, key, old_key)
+                                                              : ir_binary(b, IR_LT_S, old_key, key);
+    IrValue *replaces = ir_binary(b, IR_OR, is_better, build_is_nan(b, atomic->type, old));
+    IrValue *counts = ir_not(b, build_is_nan(b, atomic->type, value));
+    return ir_select(b, ir_binary(b, IR_AND, replaces, counts), value, old);
+}
+
+static IrValue *wrapping_step(IrBuilder *b, IrAtomicOp op, IrValue *old, IrValue *bound) {
+    IrValue *stepped = ir_immediate(b, IR_ADD, old, op == ATOMIC_INCREMENT ? 1 : UINT64_MAX);
+    if (op == ATOMIC_INCREMENT)
+        return ir_select(b, ir_binary(b, IR_LT_U, old, bound), stepped, ir_constant(b, old->type, 0));
+    return ir_binary(b, IR_MIN_U, stepped, bound);
+}
+
+IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old) {
+    static const IrOp plain[] = {
+        [ATOMIC_ADD] = IR_ADD,     [ATOMIC_SUB] = IR_SUB,     [ATOMIC_MIN_S] = IR_MIN_S,
+        [ATOMIC_MIN_U] = IR_MIN_U, [ATOMIC_MAX_S] = IR_MAX_S, [ATOMIC_MAX_U] = IR_MAX_U,
+        [ATOMIC_AND] = IR_AND,     [ATOMIC_OR] = IR_OR,       [ATOMIC_XOR] = IR_XOR,
+    };
+    const IrAtomicOp op = atomic->access.atomic;
+    IrValue *value = atomic->operands[1];
+    switch (op) {
+    case ATOMIC_EXCHANGE: return value;
+    case ATOMIC_CAS: return ir_select(b, ir_binary(b, IR_EQ, old, value), atomic->operands[2], old);
+    case ATOMIC_INCREMENT:
+    case ATOMIC_DECREMENT: return wrapping_step(b, op, old, value);
+    case ATOMIC_FADD: return ir_reinterpret(b, old->type, ir_binary(b, IR_FADD, ir_reinterpret(b, value->type, old), value));
+    case ATOMIC_FMIN:
+    case ATOMIC_FMAX: return float_extreme(b, atomic, old, ir_reinterpret(b, old->type, value));
+    default: return ir_binary(b, plain[op], old, value);
+    }
+}
+
+IrValue *build_like(IrBuilder *b, const IrValue *like, IrAtomicOp op, IrValue *pointer, IrValue *value) {
+    IrValue *atomic = ir_atomic(b, op, pointer, value);
+    atomic->access.scope = like->access.scope;
+    return atomic;
+}
+
+IrValue *build_peek(IrBuilder *b, IrType type, IrValue *pointer) {
+    IrValue *load = ir_load(b, type, pointer);
+    load->access.is_volatile = true;
+    return load;
+}
+
+// Bits are compared, not floats, so that NaN and -0 can neither hang the loop nor fool it.
+IrValue *build_cas_loop(IrBuilder *b, const IrValue *atomic) {
+    const IrType type = cell_type(atomic);
+    IrValue *pointer = atomic->operands[0];
+    const IrVariable old = ir_variable(b, type, "old");
+    ir_set(b, old, build_peek(b, type, pointer));
+    IrValue *loop = ir_begin_loop(b);
+    loop->name = arena_format(b->function->module->arena, "atomic_%s_%s", ir_atomic_name(atomic->access.atomic),
+                              ir_type_name(atomic->type));
+    IrValue *expected = ir_get(b, old);
+    IrValue *seen = ir_compare_and_swap(b, pointer, expected, build_update(b, atomic, expected));
+    seen->access.scope = atomic->access.scope;
+    seen->name = "seen";
+    ir_set(b, old, seen);
+    ir_break_if(b, ir_binary(b, IR_EQ, seen, expected), loop);
+    ir_end(b, loop);
+    return ir_reinterpret(b, atomic->type, ir_get(b, old));
+}
+
+const char *describe_atomic(Arena *arena, const IrValue *atomic) {
+    static const char *const verbs[ATOMIC_OP_COUNT] = {
+        "add", "subtract", "signed min", "unsigned min",     "signed max", "unsigned max", "and", "or",
+        "xor", "exchange", "CAS",        "wrapping increment", "wrapping decrement", "add", "min", "max"};
+    const char *type = atomic->type == IR_F32   ? "float"
+                       : atomic->type == IR_F64 ? "double"
+                                                : arena_format(arena, "%u-bit", ir_width(atomic->type));
+    return arena_format(arena, "%s atomic %s", type, verbs[atomic->access.atomic]);
+}

@@ -1,0 +1,35 @@
+// What each atomic operation computes, and the forms that all modes fall back on.
+#ifndef KC_PASSES_ATOMIC_FORMS_H
+#define KC_PASSES_ATOMIC_FORMS_H
+
+#include "ir/builder.h"
+
+// The integer type of an atomic's cell.
+static inline IrType cell_type(const IrValue *atomic) { return ir_integer_type(ir_width(atomic->type)); }
+
+// The fields of a float type.
+typedef struct {
+    IrType bits; // the integer type of its size
+    unsigned fraction_width, exponent_width;
+    uint64_t sign, infinity, nan; // the NaN is the positive one with all bits set
+} FloatFormat;
+
+FloatFormat float_format(IrType type);
+IrValue *build_is_nan(IrBuilder *b, IrType type, IrValue *bits);
+
+// The bits that the atomic leaves in a cell that held the bits `old`.
+IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old);
+
+// An atomic in the same scope as `like`.
+IrValue *build_like(IrBuilder *b, const IrValue *like, IrAtomicOp op, IrValue *pointer, IrValue *value);
+
+// A load that sees what other threads' atomics have written.
+IrValue *build_peek(IrBuilder *b, IrType type, IrValue *pointer);
+
+// Does the atomic's work by compare-and-swap, and gives the old value.
+IrValue *build_cas_loop(IrBuilder *b, const IrValue *atomic);
+
+// Such as "f32 add".
+const char *describe_atomic(Arena *arena, const IrValue *atomic);
+
+#endif

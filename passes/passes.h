@@ -1,0 +1,47 @@
+// Every pass. Each works on one kernel and returns whether it changed anything; passes/pipeline.c has their order.
+//
+// A pass may leave users of a value that it has replaced: the pipeline updates all operands after each.
+#ifndef KC_PASSES_PASSES_H
+#define KC_PASSES_PASSES_H
+
+#include "ir/builder.h"
+#include "ir/side_table.h"
+#include "passes/pipeline.h"
+
+typedef struct {
+    IrFunction *kernel;
+    const Target *target;
+    const PassOptions *options;
+    Diagnostics *diagnostics; // an error ends the kernel's compilation after the pass
+    Arena *scratch;           // freed after the pass
+} Pass;
+
+// Limits on a kernel after inlining. Unrolling stops short of the first.
+enum { INSTRUCTION_LIMIT = 1000000, CALL_DEPTH_LIMIT = 256, CONSTRUCT_DEPTH_LIMIT = 8192 };
+
+// The one pass over a whole module: it leaves kernels alone in it. False after an error.
+bool inline_calls(IrModule *module, Diagnostics *diagnostics);
+
+// What the source means, fixed before anything is optimised.
+bool promote_variables(Pass *pass);
+bool settle_rotates(Pass *pass);
+
+// Optimisation, alike for all targets.
+bool simplify(Pass *pass);
+bool remove_dead_code(Pass *pass);
+bool unroll_loops(Pass *pass);
+bool recognise_rotates(Pass *pass);
+bool explain_near_misses(Pass *pass);
+
+// Lowering for a target.
+bool infer_spaces(Pass *pass);
+bool lower_atomics(Pass *pass);
+bool lower_rotates(Pass *pass);
+bool lower_grid(Pass *pass);
+bool guard_arithmetic(Pass *pass);
+bool mark_invariant_loads(Pass *pass);
+bool add_yields(Pass *pass);
+bool spill_across_stops(Pass *pass);
+bool check_limits(Pass *pass);
+
+#endif

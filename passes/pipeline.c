@@ -1,0 +1,129 @@
+// The order of the passes.
+#include <string.h>
+
+#include "ir/print.h"
+#include "ir/validate.h"
+#include "passes/passes.h"
+
+typedef bool PassFunction(Pass *pass);
+
+// What follows a pass that has changed something.
+typedef enum {
+    THEN_NOTHING,
+    THEN_PROMOTE, // it has made variables, and the kernel may not be optimised yet
+    THEN_TIDY,
+    THEN_TIDY_AND_REPEAT,
+} Sequel;
+
+typedef struct {
+    const char *name;
+    PassFunction *run;
+    Sequel sequel;
+} Step;
+
+static bool tidy(Pass *pass);
+
+static const Step steps[] = {
+    // Meaning.
+    {"promote", promote_variables, THEN_NOTHING},
+    {"settle-rotates", settle_rotates, THEN_NOTHING},
+
+    // Shared passes.
+    {"simplify", tidy, THEN_NOTHING},
+    {"unroll", unroll_loops, THEN_TIDY_AND_REPEAT},
+    {"recognise-rotates", recognise_rotates, THEN_TIDY_AND_REPEAT},
+    {"near-misses", explain_near_misses, THEN_NOTHING},
+
+    // Target passes.
+    {"infer-spaces", infer_spaces, THEN_NOTHING},
+    {"lower-atomics", lower_atomics, THEN_TIDY},
+    {"lower-rotates", lower_rotates, THEN_TIDY},
+    {"lower-grid", lower_grid, THEN_NOTHING},
+    {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
+    {"mark-invariant", mark_invariant_loads, THEN_NOTHING},
+    {"final-spaces", infer_spaces, THEN_NOTHING},
+    {"check-limits", check_limits, THEN_NOTHING},
+
+    // For the CPU back end.
+    {"add-yields", add_yields, THEN_NOTHING},
+    {"spill", spill_across_stops, THEN_NOTHING},
+};
+
+static const char inlining[] = "inline";
+
+enum { MOST_ROUNDS = 16 };
+
+static bool run_pass(Pass *pass, PassFunction *run) {
+    Pass own = *pass;
+    own.scratch = arena_create_child(pass->kernel->module->arena);
+    const bool changed = run(&own);
+    arena_destroy(own.scratch);
+    if (changed)
+        ir_update_function(pass->kernel);
+    return changed;
+}
+
+// Each of these may give the others more to do.
+static bool tidy(Pass *pass) {
+    run_pass(pass, promote_variables);
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        const bool simplified = run_pass(pass, simplify);
+        const bool removed = run_pass(pass, remove_dead_code);
+        if ((!simplified && !removed) || !(run_pass(pass, promote_variables) || simplified))
+            break;
+    }
+    return true;
+}
+
+static void dump_after(const Pass *pass, const char *name) {
+    const char *wanted = pass->options->dump_after;
+    if (pass->options->dump && (wanted && name ? strcmp(wanted, name) == 0 : wanted == name))
+        ir_print_function(pass->kernel, pass->options->dump);
+}
+
+static bool run_step(Pass *pass, const Step *step) {
+    const unsigned errors = pass->diagnostics->error_count;
+    for (unsigned round = 0; round < MOST_ROUNDS && run_pass(pass, step->run); round++) {
+        if (pass->diagnostics->error_count > errors)
+            break;
+        if (step->sequel != THEN_NOTHING && !ir_validate(pass->kernel, step->name, pass->diagnostics))
+            break;
+        if (step->sequel != THEN_NOTHING)
+            run_pass(pass, step->sequel == THEN_PROMOTE ? promote_variables : tidy);
+        if (!ir_validate(pass->kernel, step->sequel == THEN_NOTHING ? step->name : "simplify", pass->diagnostics) ||
+            step->sequel != THEN_TIDY_AND_REPEAT)
+            break;
+    }
+    dump_after(pass, step->name);
+    return pass->diagnostics->error_count == errors;
+}
+
+static void compile_kernel(Pass *pass) {
+    IrFunction *kernel = pass->kernel;
+    kernel->may_contract = pass->options->atomics != ATOMICS_DETERMINISTIC && target_can(pass->target, CAN_CONTRACT);
+    dump_after(pass, inlining);
+    if (!ir_validate(kernel, inlining, pass->diagnostics))
+        return;
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (!run_step(pass, &steps[i]))
+            return;
+    dump_after(pass, NULL);
+    if (kernel->finisher)
+        kernel->finisher->parameters = kernel->parameters;
+}
+
+bool run_passes(IrModule *module, const PassOptions *options, Diagnostics *diagnostics) {
+    const unsigned errors = diagnostics->error_count;
+    if (!inline_calls(module, diagnostics))
+        return false;
+    // A pass may add a finisher to the list.
+    for (uint32_t i = 0; i < module->functions.count && !diagnostics_are_full(diagnostics); i++) {
+        Pass pass = {module->functions.items[i], options->target, options, diagnostics, NULL};
+        compile_kernel(&pass);
+    }
+    return diagnostics->error_count == errors;
+}
+
+const char *pass_name(size_t index) {
+    return index == 0 ? inlining : index <= COUNT_OF(steps) ? steps[index - 1].name : NULL;
+}

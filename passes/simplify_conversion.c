@@ -1,0 +1,80 @@
+// Simplify's rules for conversions, halves of 64-bit integers and pointer offsets.
+#include "ir/known_bits.h"
+#include "passes/simplify.h"
+
+static bool is_extension(const IrValue *value) { return value->op == IR_ZERO_EXTEND || value->op == IR_SIGN_EXTEND; }
+
+static IrValue *simplify_extension(IrBuilder *b, IrOp op, IrType type, IrValue *x) {
+    if (op == IR_SIGN_EXTEND && ir_is_non_negative(x))
+        return ir_resize(b, type, x);
+    if (x->op == op)
+        return ir_convert(b, op, type, x->operands[0]);
+    if (op == IR_ZERO_EXTEND && x->op == IR_TRUNCATE && !(ir_possible_ones(x->operands[0]) >> ir_width(x->type)))
+        return ir_resize(b, type, x->operands[0]);
+    return NULL;
+}
+
+// Whether truncating it to 32 bits removes instructions, and adds none.
+static bool narrows_for_free(const IrValue *value, unsigned depth) {
+    if (ir_is_constant(value) || is_extension(value) || value->op == IR_PACK)
+        return true;
+    const bool is_modular = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL ||
+                            ir_ops[value->op].shape == SHAPE_LOGIC || is_immediate(value, IR_SHL);
+    return depth && is_modular && narrows_for_free(value->operands[0], depth - 1) &&
+           narrows_for_free(value->operands[1], depth - 1);
+}
+
+static IrValue *simplify_truncation(IrBuilder *b, IrType type, IrValue *x) {
+    if (x->op == IR_TRUNCATE || x->op == IR_PACK)
+        return ir_resize(b, type, x->operands[0]);
+    if (is_extension(x))
+        return ir_convert(b, x->operands[0]->type < type ? x->op : IR_TRUNCATE, type, x->operands[0]);
+    const uint64_t kept = low_mask(ir_width(type));
+    if (is_immediate(x, IR_AND) && (x->operands[1]->bits & kept) == kept)
+        return ir_resize(b, type, x->operands[0]);
+    if (type == IR_I32 && x->op == IR_SHR_S && ir_equals(x->operands[1], 32))
+        return ir_unary(b, IR_HIGH, x->operands[0]);
+    if (type == IR_I32 && narrows_for_free(x, 3))
+        return ir_binary(b, x->op, ir_resize(b, type, x->operands[0]), ir_resize(b, type, x->operands[1]));
+    return NULL;
+}
+
+static IrValue *simplify_pack(IrBuilder *b, IrValue *low, const IrValue *high) {
+    if (ir_equals(high, 0))
+        return ir_resize(b, IR_I64, low);
+    const bool is_whole = low->op == IR_TRUNCATE && high->op == IR_HIGH && low->operands[0] == high->operands[0];
+    return is_whole ? low->operands[0] : NULL;
+}
+
+// Constant offsets gather at the outside of an address, where an instruction can hold them.
+static IrValue *simplify_offset(IrBuilder *b, IrValue *pointer, IrValue *bytes) {
+    if (ir_equals(bytes, 0))
+        return pointer;
+    if (is_immediate(pointer, IR_OFFSET)) {
+        IrValue *base = pointer->operands[0], *inner = pointer->operands[1];
+        if (ir_is_constant(bytes))
+            return ir_binary(b, IR_OFFSET, base, ir_i64(b, inner->bits + bytes->bits));
+        return ir_binary(b, IR_OFFSET, ir_binary(b, IR_OFFSET, base, bytes), inner);
+    }
+    if (is_immediate(bytes, IR_ADD))
+        return ir_binary(b, IR_OFFSET, ir_binary(b, IR_OFFSET, pointer, bytes->operands[0]), bytes->operands[1]);
+    return NULL;
+}
+
+IrValue *simplify_conversion(IrBuilder *b, const IrValue *value) {
+    IrValue *x = value->operands[0];
+    switch (value->op) {
+    case IR_ZERO_EXTEND:
+    case IR_SIGN_EXTEND: return simplify_extension(b, value->op, value->type, x);
+    case IR_TRUNCATE: return simplify_truncation(b, value->type, x);
+    case IR_HIGH:
+        if (x->op == IR_SHL && ir_equals(x->operands[1], 32))
+            return ir_resize(b, IR_I32, x->operands[0]);
+        return x->op == IR_PACK ? x->operands[1] : NULL;
+    case IR_PACK: return simplify_pack(b, x, value->operands[1]);
+    case IR_BITCAST: return x->op == IR_BITCAST && x->operands[0]->type == value->type ? x->operands[0] : NULL;
+    case IR_OFFSET: return simplify_offset(b, x, value->operands[1]);
+    case IR_FNEG: return x->op == IR_FNEG ? x->operands[0] : NULL;
+    default: return NULL;
+    }
+}
