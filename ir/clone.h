@@ -1,4 +1,5 @@
-// Copies instructions to a builder's cursor, in the same function or another: the common part of inlining and unrolling.
+// Copies instructions to a builder's cursor, in the same function or another: the common part of inlining and
+// unrolling.
 #ifndef KC_IR_CLONE_H
 #define KC_IR_CLONE_H
 

@@ -1,4 +1,5 @@
-// What a pass notes about values, by their id. Items start zeroed and never move, and values made later may be asked for.
+// What a pass notes about values, by their id. Items start zeroed and never move, and values made later may be asked
+// for.
 #ifndef KC_IR_SIDE_TABLE_H
 #define KC_IR_SIDE_TABLE_H
 

@@ -50,7 +50,7 @@ enum {
     {                                                                                                                  \
         .name = (word),                                                                                                \
         .family = FAMILY_HLSL,                                                                                         \
-        .capabilities = CAN_FUSE_FUNNEL | (abilities),                                                                 \
+        .capabilities = CAN_CALL_FUNNEL | CAN_FUSE_FUNNEL | (abilities),                                               \
         .shader_model = (model),                                                                                       \
         .cuda_arch = 350,                                                                                              \
         .shared_atomics = {INTEGER_ATOMICS, wide_atomics},                                                             \

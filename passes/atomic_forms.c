@@ -5,13 +5,15 @@
 FloatFormat float_format(IrType type) {
     const unsigned width = ir_width(type), fraction_width = type == IR_F32 ? 23 : 52;
     const uint64_t nan = low_mask(width - 1);
-    return (FloatFormat){ir_integer_type(width),          fraction_width, width - 1 - fraction_width, sign_bit(width),
+    return (FloatFormat){ir_integer_type(width),          fraction_width,
+                         width - 1 - fraction_width,      sign_bit(width),
                          nan & ~low_mask(fraction_width), nan};
 }
 
 IrValue *build_is_nan(IrBuilder *b, IrType type, IrValue *bits) {
     const FloatFormat format = float_format(type);
-    return ir_binary(b, IR_LT_U, ir_constant(b, format.bits, format.infinity), ir_immediate(b, IR_AND, bits, format.nan));
+    return ir_binary(b, IR_LT_U, ir_constant(b, format.bits, format.infinity),
+                     ir_immediate(b, IR_AND, bits, format.nan));
 }
 
 // Floats as signed integers in the same order, with -0 below +0.
@@ -50,7 +52,8 @@ IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old) {
     case ATOMIC_CAS: return ir_select(b, ir_binary(b, IR_EQ, old, value), atomic->operands[2], old);
     case ATOMIC_INCREMENT:
     case ATOMIC_DECREMENT: return wrapping_step(b, op, old, value);
-    case ATOMIC_FADD: return ir_reinterpret(b, old->type, ir_binary(b, IR_FADD, ir_reinterpret(b, value->type, old), value));
+    case ATOMIC_FADD:
+        return ir_reinterpret(b, old->type, ir_binary(b, IR_FADD, ir_reinterpret(b, value->type, old), value));
     case ATOMIC_FMIN:
     case ATOMIC_FMAX: return float_extreme(b, atomic, old, ir_reinterpret(b, old->type, value));
     default: return ir_binary(b, plain[op], old, value);
@@ -60,6 +63,7 @@ IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old) {
 IrValue *build_like(IrBuilder *b, const IrValue *like, IrAtomicOp op, IrValue *pointer, IrValue *value) {
     IrValue *atomic = ir_atomic(b, op, pointer, value);
     atomic->access.scope = like->access.scope;
+    atomic->access.is_explained = true;
     return atomic;
 }
 
@@ -90,8 +94,8 @@ IrValue *build_cas_loop(IrBuilder *b, const IrValue *atomic) {
 
 const char *describe_atomic(Arena *arena, const IrValue *atomic) {
     static const char *const verbs[ATOMIC_OP_COUNT] = {
-        "add", "subtract", "signed min", "unsigned min",     "signed max", "unsigned max", "and", "or",
-        "xor", "exchange", "CAS",        "wrapping increment", "wrapping decrement", "add", "min", "max"};
+        "add", "subtract", "signed min", "unsigned min",       "signed max",         "unsigned max", "and", "or",
+        "xor", "exchange", "CAS",        "wrapping increment", "wrapping decrement", "add",          "min", "max"};
     const char *type = atomic->type == IR_F32   ? "float"
                        : atomic->type == IR_F64 ? "double"
                                                 : arena_format(arena, "%u-bit", ir_width(atomic->type));

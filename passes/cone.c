@@ -139,7 +139,8 @@ static void window(BitSource *bits, const BitSource *high, const BitSource *low,
     }
 }
 
-static void move_bits(const IrValue *value, const BitSource *x, const BitSource *y, uint64_t steering, BitSource *bits) {
+static void move_bits(const IrValue *value, const BitSource *x, const BitSource *y, uint64_t steering,
+                      BitSource *bits) {
     const unsigned width = ir_width(value->type), from = ir_width(value->operands[0]->type);
     const int count = (int)smaller(steering, width), wrapped = (int)(steering % width);
     switch (value->op) {
@@ -186,7 +187,8 @@ static const BitSource *trace_node(Cone *cone, unsigned index) {
         const BitSource *y = moved_operands(value) == 2 ? trace_node(cone, node->operands[1]) : x;
         move_bits(value, x, y, steering ? cone_evaluate(cone, steering) : 0, node->bits);
     }
-    const uint64_t possible = ir_possible_ones(value) & (value->op == IR_AND && moves ? value->operands[1]->bits : ~0ull);
+    const uint64_t possible =
+        ir_possible_ones(value) & (value->op == IR_AND && moves ? value->operands[1]->bits : ~0ull);
     for (unsigned i = 0; i < 64; i++)
         if (!(possible >> i & 1))
             node->bits[i] = BIT_ZERO;

@@ -166,7 +166,8 @@ static bool fits_file_limit(Inliner *inliner, const IrFunction *kernel, uint64_t
     *total += ((const Measure *)table_find_pointer(&inliner->measures, kernel))->size;
     if (*total > FILE_LIMIT)
         report_error(inliner->diagnostics, kernel->location,
-                     "with their calls inlined, the kernels of this file pass the limit of %d instructions", FILE_LIMIT);
+                     "with their calls inlined, the kernels of this file pass the limit of %d instructions",
+                     FILE_LIMIT);
     return *total <= FILE_LIMIT;
 }
 

@@ -98,7 +98,8 @@ static IrValue *lower_wide(Lowerer *lowerer, const Funnel *funnel) {
 static IrValue *lower_narrow(Lowerer *lowerer, const Funnel *funnel) {
     IrBuilder *b = &lowerer->b;
     const unsigned width = ir_width(funnel->high->type);
-    IrValue *high = ir_resize(b, IR_I32, funnel->high), *low = ir_resize(b, IR_I32, funnel->low), *count = funnel->count;
+    IrValue *high = ir_resize(b, IR_I32, funnel->high), *low = ir_resize(b, IR_I32, funnel->low),
+            *count = funnel->count;
     const bool swaps_bytes = ir_is_constant(count) && left_amount(funnel) == 8 && lowerer->capabilities & CAN_PERMUTE;
     if (swaps_bytes && width == 16) {
         lowerer->form = "prmt";
@@ -161,8 +162,8 @@ static void explain(Pass *pass, const Lowerer *lowerer, const IrValue *value) {
                   ir_is_constant(count) ? arena_format(pass->scratch, "%u", (unsigned)count->bits) : "a variable count",
                   lowerer->form, is_halved ? " on each 32-bit half" : "",
                   pass->options->expand_rotates ? ", as -rotate=expand asks"
-                  : is_native                   ? ""
-                                                : arena_format(pass->scratch, "; %s has no funnel shift", pass->target->name));
+                  : is_native ? ""
+                              : arena_format(pass->scratch, "; %s has no funnel shift", pass->target->name));
 }
 
 bool lower_rotates(Pass *pass) {

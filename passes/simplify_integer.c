@@ -8,7 +8,9 @@ IrValue *negated_operand(const IrValue *value) {
     return value->op == IR_XOR && is_all_ones(value->operands[1]) ? value->operands[0] : NULL;
 }
 
-static bool is_constant_minus(const IrValue *value) { return value->op == IR_SUB && ir_is_constant(value->operands[0]); }
+static bool is_constant_minus(const IrValue *value) {
+    return value->op == IR_SUB && ir_is_constant(value->operands[0]);
+}
 
 static IrValue *constant_minus(IrBuilder *b, uint64_t bits, IrValue *x) {
     return ir_binary(b, IR_SUB, ir_constant(b, x->type, bits), x);

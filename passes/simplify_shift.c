@@ -44,7 +44,8 @@ static IrValue *funnel_by_constant(IrBuilder *b, const IrValue *funnel) {
         return ir_immediate(b, IR_SHR_U, low, width - left);
     if (high == low && high->op == funnel->op && high->operands[0] == high->operands[1] &&
         ir_is_constant(high->operands[2]))
-        return ir_ternary(b, funnel->op, high->operands[0], high->operands[0], ir_i32(b, count + high->operands[2]->bits));
+        return ir_ternary(b, funnel->op, high->operands[0], high->operands[0],
+                          ir_i32(b, count + high->operands[2]->bits));
     return count != funnel->operands[2]->bits ? ir_ternary(b, funnel->op, high, low, ir_i32(b, count)) : NULL;
 }
 
