@@ -101,11 +101,17 @@ enum {
     KC_FEATURE_SUBGROUP = 1 << 6          // basic, ballot and shuffle operations, which need no enabling
 };
 
-// Works on your ID3D11DeviceContext, of which it keeps a reference.
+// Works on your immediate ID3D11DeviceContext, of which it keeps a reference. A buffer of your own must be structured,
+// with a stride of 4 bytes. A launch puts the compute stage's bindings back as it found them.
 kc_status kc_open_d3d11(void *device_context, kc_context **context);
 
 // What a stub exports as kc_module_NAME.
 typedef struct kc_module kc_module;
+
+// Gives a Direct3D 11 context the cs_5_0 bytecode of an entry point in the module's HLSL, compiled with KC_SHARED_BYTES
+// as `shared_bytes`. From then on the kernel is never compiled, and runs only in the shapes that it has bytecode for.
+kc_status kc_add_bytecode(kc_context *context, const kc_module *module, const char *entry_point, uint32_t shared_bytes,
+                          const void *bytecode, uint64_t bytes);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,210 @@
+// Binds a job's buffers and dispatches it.
+//
+// Direct3D 11 unbinds a buffer that is written through one register and is also in another. Pointers that overlap
+// therefore share a register (see d3d11_aliases.c), and a range that only shares its buffer goes through a copy.
+#include "d3d11_device.h"
+
+#ifdef _WIN32
+#include <stdlib.h>
+#include <string.h>
+
+#include "state.h"
+
+typedef struct {
+    const char *name;
+    uint64_t handle;           // 0 if nothing is bound
+    uint64_t base, start, end; // the view runs from `base`; the pointers reach the words from `start` to `end`
+    kc_memory copy;
+} Slot;
+
+typedef struct {
+    ID3D11Buffer *arguments;
+    ID3D11ComputeShader *shader;
+    uint32_t written_count, count; // the written slots come first
+    Slot slots[KC_D3D_MAX_BINDINGS];
+    ID3D11UnorderedAccessView *uavs[KC_D3D_MAX_UAVS];
+    ID3D11ShaderResourceView *srvs[KC_D3D_MAX_BINDINGS];
+} Program;
+
+static void release_views(kc_context *context, Program *program) {
+    for (uint32_t i = 0; i < program->count; i++) {
+        if (i < KC_D3D_MAX_UAVS)
+            KC_RELEASE(program->uavs[i]);
+        KC_RELEASE(program->srvs[i]);
+        kc_release_memory(context, &program->slots[i].copy);
+    }
+    program->count = program->written_count = 0;
+}
+
+void kc_d3d11_forget(kc_context *context, void *data) {
+    Program *program = data;
+    release_views(context, program);
+    KC_RELEASE(program->arguments);
+    free(program);
+}
+
+static kc_status fill_slots(kc_context *context, const kc_job *job, Program *program) {
+    for (uint32_t i = 0; i < job->entry->parameter_count; i++) {
+        const kc_parameter *parameter = &job->entry->parameters[i];
+        if (!(parameter->flags & KC_PARAMETER_BOUND))
+            continue;
+        const bool is_written = !(parameter->flags & KC_PARAMETER_READ_ONLY);
+        const uint32_t limit = is_written ? d3d11_of(context)->uav_count : KC_D3D_MAX_BINDINGS;
+        if (parameter->binding >= limit)
+            return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s' %s more buffers than the device's limit of %u",
+                           job->entry->name, is_written ? "writes" : "uses", limit);
+        const kc_buffer buffer = job->buffers[i];
+        KC_TRY(kc_d3d11_check_buffer(
+            context, buffer, is_written ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_SHADER_RESOURCE, parameter->name));
+        const bool is_null = !buffer.bytes || buffer.handle == context->state->spare.handle;
+        program->slots[parameter->binding] = (Slot){.name = parameter->name,
+                                                    .handle = is_null ? 0 : buffer.handle,
+                                                    .base = buffer.offset - buffer.offset % KC_BINDING_ALIGNMENT,
+                                                    .start = buffer.offset - buffer.offset % KC_D3D_WORD,
+                                                    .end = kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD)};
+        program->count++;
+        program->written_count += is_written;
+    }
+    return KC_OK;
+}
+
+// Merges the slot into the written one that it overlaps, or gives it a copy if a written one has its buffer.
+static kc_status keep_apart(kc_context *context, const kc_job *job, Program *program, uint32_t index,
+                            d3d11_shape *shape) {
+    Slot *slot = &program->slots[index];
+    bool is_shared = false;
+    for (uint32_t i = 0; slot->handle && i < index && i < program->written_count; i++) {
+        const Slot *other = &program->slots[i];
+        is_shared |= other->handle == slot->handle;
+        if (other->handle != slot->handle || other->end <= slot->start || slot->end <= other->start)
+            continue;
+        if (other->base != slot->base || shape->stands_for[index])
+            return kc_fail(context, KC_ERROR_LIMIT,
+                           "kernel '%s': '%s' and '%s' overlap and one is written, and a limit of Direct3D 11 is that "
+                           "they then start in the same %d bytes",
+                           job->entry->name, other->name, slot->name, KC_BINDING_ALIGNMENT);
+        shape->stands_for[index] = (uint8_t)(i + 1);
+    }
+    if (shape->stands_for[index]) {
+        Slot *owner = &program->slots[shape->stands_for[index] - 1];
+        owner->start = kc_smaller(owner->start, slot->start);
+        owner->end = kc_larger(owner->end, slot->end);
+        slot->handle = 0;
+    }
+    slot->copy.bytes = is_shared && slot->handle; // its size is known once all have been merged
+    return KC_OK;
+}
+
+static kc_status make_view(kc_context *context, Program *program, uint32_t index) {
+    Slot *slot = &program->slots[index];
+    if (slot->copy.bytes)
+        KC_TRY(kc_allocate_memory(context, slot->end - slot->base, &slot->copy));
+    ID3D11Buffer *buffer = d3d11_buffer(slot->copy.handle ? slot->copy.handle : slot->handle);
+    const uint64_t first = slot->copy.handle ? 0 : slot->base / KC_D3D_WORD,
+                   words = (slot->end - slot->base) / KC_D3D_WORD;
+    if (index < program->written_count)
+        return kc_d3d11_make_uav(context, buffer, first, words, &program->uavs[index]);
+    const D3D11_SHADER_RESOURCE_VIEW_DESC description = {.ViewDimension = D3D11_SRV_DIMENSION_BUFFER,
+                                                         .Buffer = {{(UINT)first}, {(UINT)words}}};
+    return kc_d3d11_check(context,
+                          ID3D11Device_CreateShaderResourceView(d3d11_of(context)->device, (ID3D11Resource *)buffer,
+                                                                &description, &program->srvs[index]),
+                          "CreateShaderResourceView");
+}
+
+static kc_status provide_program(kc_context *context, const kc_job *job) {
+    if (!*job->program && !(*job->program = calloc(1, sizeof(Program))))
+        return kc_out_of_memory(context);
+    Program *program = *job->program;
+    release_views(context, program);
+    const D3D11_BUFFER_DESC description = {.ByteWidth = (UINT)kc_round_up(kc_larger(job->entry->argument_bytes, 1), 16),
+                                           .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
+    if (program->arguments)
+        return KC_OK;
+    return kc_d3d11_check(context,
+                          ID3D11Device_CreateBuffer(d3d11_of(context)->device, &description, NULL, &program->arguments),
+                          "CreateBuffer");
+}
+
+kc_status kc_d3d11_prepare(kc_context *context, kc_job *job) {
+    KC_TRY(provide_program(context, job));
+    Program *program = job->prepared = *job->program;
+    d3d11_shape shape = {.block = {job->block[0], job->block[1], job->block[2]}, .shared_bytes = job->shared_bytes};
+    KC_TRY(fill_slots(context, job, program));
+    for (uint32_t i = 0; i < program->count; i++)
+        KC_TRY(keep_apart(context, job, program, i, &shape));
+    KC_TRY(kc_d3d11_find_shader(context, job, &shape, &program->shader));
+    for (uint32_t i = 0; i < program->count; i++)
+        if (program->slots[i].handle)
+            KC_TRY(make_view(context, program, i));
+    return KC_OK;
+}
+
+static void copy_slots(const kc_context *context, const Program *program, bool is_back) {
+    for (uint32_t i = 0; i < (is_back ? program->written_count : program->count); i++) {
+        const Slot *slot = &program->slots[i];
+        const kc_buffer original = {slot->handle, slot->start, slot->end - slot->start};
+        const kc_buffer copy = {slot->copy.handle, slot->start - slot->base, original.bytes};
+        const kc_buffer from = is_back ? copy : original, to = is_back ? original : copy;
+        if (copy.handle)
+            kc_d3d11_copy(context, d3d11_buffer(to.handle), to.offset, from);
+    }
+}
+
+// Every UAV is set, and before the SRVs: one that was left bound would keep its buffer from being read.
+static void set_stage(const d3d11_device *own, const d3d11_stage *stage, uint32_t srv_count) {
+    UINT kept_counters[KC_D3D_MAX_UAVS];
+    memset(kept_counters, 0xff, sizeof kept_counters);
+    ID3D11UnorderedAccessView *const none[KC_D3D_MAX_UAVS] = {NULL};
+    ID3D11DeviceContext_CSSetUnorderedAccessViews(own->commands, 0, own->uav_count, none, kept_counters);
+    ID3D11DeviceContext_CSSetUnorderedAccessViews(own->commands, 0, own->uav_count, stage->uavs, kept_counters);
+    ID3D11DeviceContext_CSSetShaderResources(own->commands, 0, srv_count, stage->srvs);
+    ID3D11DeviceContext_CSSetConstantBuffers(own->commands, 0, 1, &stage->constants);
+    ID3D11DeviceContext_CSSetShader(own->commands, stage->shader, NULL, 0);
+}
+
+static void begin_job(kc_context *context, const Program *program) {
+    d3d11_device *own = d3d11_of(context);
+    ID3D11DeviceContext_CSGetShader(own->commands, &own->saved.shader, NULL, NULL);
+    ID3D11DeviceContext_CSGetConstantBuffers(own->commands, 0, 1, &own->saved.constants);
+    ID3D11DeviceContext_CSGetUnorderedAccessViews(own->commands, 0, own->uav_count, own->saved.uavs);
+    ID3D11DeviceContext_CSGetShaderResources(own->commands, 0, program->count, own->saved.srvs);
+    copy_slots(context, program, false);
+    d3d11_stage stage = {.shader = program->shader, .constants = program->arguments};
+    memcpy(stage.uavs, program->uavs, sizeof stage.uavs);
+    memcpy(stage.srvs, program->srvs, sizeof stage.srvs);
+    set_stage(own, &stage, program->count);
+}
+
+static void end_job(kc_context *context, Program *program) {
+    d3d11_device *own = d3d11_of(context);
+    set_stage(own, &own->saved, program->count);
+    KC_RELEASE(own->saved.shader);
+    KC_RELEASE(own->saved.constants);
+    for (uint32_t i = 0; i < own->uav_count; i++)
+        KC_RELEASE(own->saved.uavs[i]);
+    for (uint32_t i = 0; i < program->count; i++)
+        KC_RELEASE(own->saved.srvs[i]);
+    copy_slots(context, program, true);
+    release_views(context, program);
+}
+
+// Direct3D 11 orders dispatches by itself.
+kc_status kc_d3d11_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch) {
+    const d3d11_device *own = d3d11_of(context);
+    Program *program = job->prepared;
+    if (dispatch->is_first)
+        begin_job(context, program);
+    ID3D11DeviceContext_UpdateSubresource(own->commands, (ID3D11Resource *)program->arguments, 0, NULL, job->arguments,
+                                          0, 0);
+    ID3D11DeviceContext_Dispatch(own->commands, dispatch->count[0], dispatch->count[1], dispatch->count[2]);
+    // The display's watchdog times what is submitted together.
+    if (!dispatch->is_last) {
+        ID3D11DeviceContext_Flush(own->commands);
+        return KC_OK;
+    }
+    end_job(context, program);
+    return kc_d3d11_check(context, ID3D11Device_GetDeviceRemovedReason(own->device), "Dispatch");
+}
+
+#endif
