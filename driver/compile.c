@@ -65,11 +65,10 @@ IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
 
 static bool compile_to_spirv(const IrModule *module, const Target *target, CodeOptions options,
                              Diagnostics *diagnostics, Text *out) {
-    const SpirvOptions spirv = {.target = target, .with_lines = module->has_line_info};
     if (!options.as_text)
-        return emit_spirv(module, &spirv, diagnostics, out);
+        return emit_spirv(module, target, diagnostics, out);
     Text binary = {.arena = out->arena};
-    return emit_spirv(module, &spirv, diagnostics, &binary) && disassemble_spirv(&binary, diagnostics, out);
+    return emit_spirv(module, target, diagnostics, &binary) && disassemble_spirv(&binary, diagnostics, out);
 }
 
 bool compile_to_code(Compilation *compilation, const IrModule *module, const Target *target, CodeOptions options,

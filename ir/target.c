@@ -50,7 +50,7 @@ enum {
     {                                                                                                                  \
         .name = (word),                                                                                                \
         .family = FAMILY_HLSL,                                                                                         \
-        .capabilities = CAN_CALL_FUNNEL | CAN_FUSE_FUNNEL | (abilities),                                               \
+        .capabilities = CAN_CONTRACT | CAN_CALL_FUNNEL | CAN_FUSE_FUNNEL | (abilities),                                \
         .shader_model = (model),                                                                                       \
         .cuda_arch = 350,                                                                                              \
         .shared_atomics = {INTEGER_ATOMICS, wide_atomics},                                                             \
@@ -109,7 +109,7 @@ static const Target targets[] = {
     {
         .name = "spirv",
         .family = FAMILY_SPIRV,
-        .capabilities = CAN_MULTIPLY_HIGH | CAN_FUSE_FUNNEL,
+        .capabilities = CAN_CONTRACT | CAN_MULTIPLY_HIGH | CAN_FUSE_FUNNEL,
         .cuda_arch = 350,
         .shared_atomics = {INTEGER_ATOMICS, 0},
         .global_atomics = {INTEGER_ATOMICS, 0},

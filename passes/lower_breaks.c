@@ -11,9 +11,7 @@
 //
 // Targets are settled from the inside out, and each has flags of its own, so that a divergent break to one does not
 // make a uniform break to another look divergent.
-#include "passes/lower_breaks.h"
-
-#include "ir/builder.h"
+#include "passes/passes.h"
 
 // Each early exit nests the rest of its block one level deeper. Longer runs are halved, which keeps the depth
 // logarithmic: shader compilers limit it.
@@ -353,14 +351,14 @@ static void settle_all(Lowering *lowering, const IrBlock *block) {
     }
 }
 
-bool lower_breaks(IrFunction *function) {
-    Arena *scratch = arena_create_child(function->module->arena);
+bool lower_breaks(Pass *pass) {
+    IrFunction *function = pass->kernel;
+    Arena *scratch = pass->scratch;
     Lowering lowering = {.function = function, .scratch = scratch, .breaks = {.arena = scratch}};
     IR_WALK (value, &function->body)
         if (value->op == IR_BREAK)
             VECTOR_PUSH(scratch, list_of(&lowering, value->target), value);
     settle_all(&lowering, &function->body);
     ir_update_function(function);
-    arena_destroy(scratch);
     return lowering.changed;
 }

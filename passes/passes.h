@@ -44,4 +44,20 @@ bool add_yields(Pass *pass);
 bool spill_across_stops(Pass *pass);
 bool check_limits(Pass *pass);
 
+// Lowering for SPIR-V and HLSL, to the form of ir/cells.h.
+bool merge_stores(Pass *pass);
+bool lower_pointers(Pass *pass);
+bool lower_accesses(Pass *pass);
+bool lower_parameters(Pass *pass);
+bool move_doubles_as_bits(Pass *pass);
+bool widen_integers(Pass *pass);
+bool expand_wide_operations(Pass *pass);
+bool split_integers(Pass *pass);
+bool contract_floats(Pass *pass);
+bool lower_arithmetic(Pass *pass);
+// Afterwards there is no scope, and a break either leaves the innermost loop around it or is the last instruction of a
+// block of its own if. Returns stay where they are. It adds only ifs, results, selects and logic on bools, makes no
+// uniform control flow divergent, and needs no pass after it.
+bool lower_breaks(Pass *pass);
+
 #endif

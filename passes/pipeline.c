@@ -42,11 +42,40 @@ static const Step steps[] = {
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
     {"mark-invariant", mark_invariant_loads, THEN_NOTHING},
     {"final-spaces", infer_spaces, THEN_NOTHING},
+};
+
+// To the form of ir/cells.h.
+static const Step shader_steps[] = {
+    {"merge-stores", merge_stores, THEN_NOTHING},
+    {"lower-pointers", lower_pointers, THEN_NOTHING},
+    {"lower-accesses", lower_accesses, THEN_NOTHING},
+    {"lower-parameters", lower_parameters, THEN_NOTHING},
+    {"move-doubles", move_doubles_as_bits, THEN_NOTHING},
+    {"widen-integers", widen_integers, THEN_NOTHING},
+    {"expand-wide", expand_wide_operations, THEN_NOTHING},
+    {"split-integers", split_integers, THEN_NOTHING},
+    {"simplify-words", tidy, THEN_NOTHING},
+    {"contract-floats", contract_floats, THEN_NOTHING},
+    {"lower-arithmetic", lower_arithmetic, THEN_NOTHING},
+    {"lower-breaks", lower_breaks, THEN_NOTHING},
+};
+
+static const Step last_steps[] = {
     {"check-limits", check_limits, THEN_NOTHING},
 
     // For the CPU back end.
     {"add-yields", add_yields, THEN_NOTHING},
     {"spill", spill_across_stops, THEN_NOTHING},
+};
+
+static const struct {
+    const Step *steps;
+    size_t count;
+    Capability unless; // a target that has this skips them
+} stages[] = {
+    {steps, COUNT_OF(steps), 0},
+    {shader_steps, COUNT_OF(shader_steps), CAN_POINT},
+    {last_steps, COUNT_OF(last_steps), 0},
 };
 
 static const char inlining[] = "inline";
@@ -104,9 +133,10 @@ static void compile_kernel(Pass *pass) {
     dump_after(pass, inlining);
     if (!ir_validate(kernel, inlining, pass->diagnostics))
         return;
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        if (!run_step(pass, &steps[i]))
-            return;
+    for (size_t stage = 0; stage < COUNT_OF(stages); stage++)
+        for (size_t i = 0; i < stages[stage].count && !target_can(pass->target, stages[stage].unless); i++)
+            if (!run_step(pass, &stages[stage].steps[i]))
+                return;
     dump_after(pass, NULL);
     if (kernel->finisher)
         kernel->finisher->parameters = kernel->parameters;
@@ -125,5 +155,10 @@ bool run_passes(IrModule *module, const PassOptions *options, Diagnostics *diagn
 }
 
 const char *pass_name(size_t index) {
-    return index == 0 ? inlining : index <= COUNT_OF(steps) ? steps[index - 1].name : NULL;
+    if (index-- == 0)
+        return inlining;
+    for (size_t stage = 0; stage < COUNT_OF(stages); index -= stages[stage++].count)
+        if (index < stages[stage].count)
+            return stages[stage].steps[index].name;
+    return NULL;
 }

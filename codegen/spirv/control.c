@@ -112,7 +112,7 @@ static void emit_jump(Emitter *emitter, Frame *frame, const IrValue *jump) {
 
 static void emit_block(Emitter *emitter, Frame *frame, const IrBlock *block) {
     IR_FOR_EACH (value, block) {
-        if (emitter->options->with_lines)
+        if (emitter->kernel->module->has_line_info)
             emit_line(emitter, value->location);
         switch (value->op) {
         case IR_IF:

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Writer writer;
-    const SpirvOptions *options;
+    const Target *target;
     Variables variables;
     uint32_t extended_set;   // GLSL.std.450
     Table files;             // SourceFile -> its OpString

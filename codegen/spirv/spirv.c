@@ -17,7 +17,7 @@ static const struct {
 
 static void emit_preamble(Emitter *emitter, const IrModule *module) {
     Writer *writer = &emitter->writer;
-    const unsigned features = ir_module_features(module, emitter->options->target);
+    const unsigned features = ir_module_features(module, emitter->target);
     spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(SpvCapabilityShader));
     for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
         if (!(features & capabilities[i].features))
@@ -37,7 +37,7 @@ static void emit_preamble(Emitter *emitter, const IrModule *module) {
 static void start_kernel(Emitter *emitter, const IrFunction *kernel) {
     Arena *arena = emitter->writer.arena;
     emitter->kernel = kernel;
-    emitter->bindings = ir_bindings(arena, kernel, emitter->options->target);
+    emitter->bindings = ir_bindings(arena, kernel, emitter->target);
     emitter->roots = ir_roots(arena, kernel);
     emitter->ids = ARENA_ARRAY(arena, uint32_t, kernel->value_count);
     emitter->inputs.count = 0;
@@ -82,10 +82,10 @@ static bool emit_module(Emitter *emitter, const IrModule *module, Diagnostics *d
     return spirv_validate(binary, diagnostics);
 }
 
-bool emit_spirv(const IrModule *module, const SpirvOptions *options, Diagnostics *diagnostics, Text *out) {
+bool emit_spirv(const IrModule *module, const Target *target, Diagnostics *diagnostics, Text *out) {
     Arena *scratch = arena_create_child(module->arena);
     Emitter emitter = {.writer = {.arena = scratch, .declared = {.arena = scratch}},
-                       .options = options,
+                       .target = target,
                        .variables = ir_variables(scratch, module),
                        .files = {.arena = scratch}};
     Text binary = {.arena = scratch};

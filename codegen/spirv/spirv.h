@@ -6,14 +6,9 @@
 #include "ir/target.h"
 #include "support/diagnostics.h"
 
-typedef struct {
-    const Target *target;
-    bool with_lines; // -g
-} SpirvOptions;
-
 // A validated module for Vulkan 1.1 with an entry point for each kernel, named by its `entry` and bound as
 // ir/bindings.h says. Returns false after reporting an error.
-bool emit_spirv(const IrModule *module, const SpirvOptions *options, Diagnostics *diagnostics, Text *out);
+bool emit_spirv(const IrModule *module, const Target *target, Diagnostics *diagnostics, Text *out);
 
 // The text of what emit_spirv wrote, with the source's names.
 bool disassemble_spirv(const Text *binary, Diagnostics *diagnostics, Text *out);

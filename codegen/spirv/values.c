@@ -61,7 +61,7 @@ static const struct {
 
 // Without Int64, the bits of a double are a vector of two words.
 static bool is_pair(const Emitter *emitter, IrType type) {
-    return type == IR_I64 && !target_can(emitter->options->target, CAN_INT64);
+    return type == IR_I64 && !target_can(emitter->target, CAN_INT64);
 }
 
 uint32_t spirv_vector_type(Emitter *emitter, uint32_t word_count) {

@@ -1,0 +1,83 @@
+// Gives the IR's meaning to the operations that shader languages leave undefined or to the driver: see ir/cells.h.
+//
+//     shl(x, n)                          n < 32 ? shl(x, n & 31) : 0
+//     rem_s(x, y)                        x - div_s(x, y) * y
+//
+// Nothing may simplify the kernel afterwards, since to the IR these guards are needless.
+#include <math.h>
+
+#include "ir/known_bits.h"
+#include "passes/passes.h"
+#include "passes/wide_arithmetic.h"
+
+static IrValue *lower_shift(IrBuilder *b, IrOp op, IrValue *x, IrValue *count) {
+    const unsigned width = ir_width(x->type);
+    if (ir_possible_ones(count) < width)
+        return count->type == IR_I32 ? NULL : ir_binary(b, op, x, ir_resize(b, IR_I32, count));
+    if (op == IR_SHR_S)
+        return ir_binary(b, op, x, ir_resize(b, IR_I32, ir_immediate(b, IR_MIN_U, count, width - 1)));
+    IrValue *shifted = ir_binary(b, op, x, ir_immediate(b, IR_AND, ir_resize(b, IR_I32, count), width - 1));
+    return ir_select(b, ir_immediate(b, IR_LT_U, count, width), shifted, ir_constant(b, x->type, 0));
+}
+
+static bool is_nonzero_constant(const IrValue *x) {
+    return ir_is_constant(x) && x->bits & low_mask(ir_width(x->type) - 1);
+}
+
+// Equal numbers differ in the sign of zero at most, which is in the upper word. A device may take a subnormal number to
+// equal zero, but then it flushes that number wherever it is used.
+static IrValue *order_zeros(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
+    if (is_nonzero_constant(x) || is_nonzero_constant(y))
+        return NULL;
+    IrValue *bits = ir_reinterpret(b, ir_integer_type(ir_width(x->type)), x);
+    IrValue *is_negative = ir_immediate(b, IR_LT_S, x->type == IR_F64 ? ir_unary(b, IR_HIGH, bits) : bits, 0);
+    IrValue *of_equals = op == IR_FMIN ? ir_select(b, is_negative, x, y) : ir_select(b, is_negative, y, x);
+    IrValue *of_others = ir_binary(b, op, x, y);
+    return ir_select(b, ir_binary(b, IR_FEQ, x, y), of_equals, of_others);
+}
+
+// Where an i64 is left, the target has 64-bit integers. Each comparison fails for a NaN, which so gives 0.
+static IrValue *saturate(IrBuilder *b, IrOp op, IrType type, IrValue *x) {
+    const bool is_signed = op == IR_FLOAT_TO_SIGNED;
+    const unsigned width = ir_width(type);
+    const double limit = ldexp(1, (int)(width - is_signed));
+    IrValue *result = ir_convert(b, op, type, x), *zero = ir_constant(b, type, 0);
+    IrValue *is_low_enough = ir_binary(b, IR_FLT, x, ir_float_constant(b, x->type, limit));
+    result = ir_select(b, is_low_enough, result, ir_constant(b, type, low_mask(width - is_signed)));
+    IrValue *lowest = ir_float_constant(b, x->type, is_signed ? -limit : 0);
+    IrValue *below =
+        is_signed ? ir_select(b, ir_binary(b, IR_FLE, x, lowest), ir_constant(b, type, sign_bit(width)), zero) : zero;
+    return ir_select(b, ir_binary(b, IR_FLT, lowest, x), result, below);
+}
+
+static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) {
+    IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
+    switch (value->op) {
+    case IR_SHL:
+    case IR_SHR_U:
+    case IR_SHR_S: return lower_shift(b, value->op, x, y);
+    case IR_REM_S: return ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, ir_binary(b, IR_DIV_S, x, y), y));
+    case IR_MUL_HIGH_S:
+    case IR_MUL_HIGH_U: return target_can(target, CAN_MULTIPLY_HIGH) ? NULL : build_multiply_high(b, value->op, x, y);
+    case IR_FMIN:
+    case IR_FMAX: return order_zeros(b, value->op, x, y);
+    case IR_FLOAT_TO_SIGNED:
+    case IR_FLOAT_TO_UNSIGNED: return saturate(b, value->op, value->type, x);
+    default: return NULL;
+    }
+}
+
+bool lower_arithmetic(Pass *pass) {
+    bool changed = false;
+    IR_WALK (value, &pass->kernel->body) {
+        ir_update_operands(value);
+        if (!ir_op_has(value->op, TRAIT_PURE))
+            continue;
+        IrBuilder b = ir_builder_before(pass->kernel, value);
+        IrValue *result = lower(&b, pass->target, value);
+        if (result)
+            ir_replace(value, result);
+        changed |= result != NULL;
+    }
+    return changed;
+}
