@@ -35,11 +35,7 @@ include make/packages.mk
 
 # A folder that generates sources adds its rules, and its objects to COMPILER_OBJECTS.
 -include $(filter-out tests/%,$(wildcard */rules.mk frontend/preprocessor/rules.mk))
--include tests/rules.mk
-
-# At a fixed address, the program starts without relocating LLVM's tables.
-$(BUILD)/kc: $(COMPILER_OBJECTS) $(call objects,driver) $(RUNTIME_OBJECTS)
-	$(CXX) $(CFLAGS) $(LDFLAGS) -no-pie $^ $(COMPILER_LIBS) -o $@
+include make/driver.mk tests/rules.mk
 
 $(BUILD)/lib/libkcrt.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
@@ -50,7 +46,7 @@ $(BUILD)/include/%.h: runtime/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-include make/quality.mk
+include make/demo.mk make/install.mk make/quality.mk
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)
@@ -58,7 +54,7 @@ clean: ## remove everything that was built
 help: ## list these targets
 	@sed -n 's/^\([a-z0-9-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14 | sed 's/^/  make /'
 
--include $(shell find $(BUILD) -path $(BUILD)/sanitize -prune -o -path $(BUILD)/lit -prune -o -name '*.o' -print \
+-include $(shell find $(BUILD) -path $(BUILD)/sanitize -prune -o -path $(BUILD)/test-output -prune -o -name '*.o' -print \
 	2>/dev/null | sed 's/o$$/d/')
 
 .PHONY: all clean help

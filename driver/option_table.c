@@ -185,6 +185,8 @@ static const OptionRow rows[] = {
     {GROUP_COMPILE, FORM_FLAG, "E", NULL, take_flag, AT(preprocess), "only preprocess"},
     {GROUP_COMPILE, FORM_VALUE, "reflect", "FILE", take_string, AT(reflection),
      "describe the kernels' parameters in JSON"},
+    {GROUP_COMPILE, FORM_VALUE, "report", "FILE.html", take_string, AT(report),
+     "a page with the source beside each target's code"},
     {GROUP_COMPILE, FORM_FLAG, "MD", NULL, take_flag, AT(depfile.wanted),
      "also write a Make rule that lists the headers"},
     {GROUP_COMPILE, FORM_JOINED, "MF", "FILE", take_string, AT(depfile.path), "where that rule goes"},

@@ -6,6 +6,7 @@
 #include "driver/depfile.h"
 #include "driver/paths.h"
 #include "driver/reflection.h"
+#include "driver/report/report.h"
 
 // Where the outputs go.
 typedef struct {
@@ -114,7 +115,7 @@ static bool add_compiled_outputs(Compilation *compilation, const Destination *de
         return false;
     if (options->reflection)
         write_reflection(&stub, add_output(compilation, outputs, options->reflection));
-    return true;
+    return !options->report || write_report(compilation, stub.name, add_output(compilation, outputs, options->report));
 }
 
 bool compile_outputs(Compilation *compilation, OutputList *outputs) {

@@ -44,6 +44,7 @@ tests() {
     need cmake program cmake
     need ninja-build program ninja
     need pkgconf program pkg-config
+    need dpkg-dev program dpkg-shlibdeps
 }
 
 lint() {

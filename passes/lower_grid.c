@@ -20,11 +20,34 @@ static void check_plain_launch(Pass *pass) {
                      "with -split=off '%s' is launched without its stub, but its atomics need %s", kernel->name, need);
 }
 
+static void explain_splitting(const Pass *pass) {
+    const IrFunction *kernel = pass->kernel;
+    const Target *target = pass->options->target;
+    const uint32_t *most = target->max_groups;
+    if (kernel->is_finisher)
+        return;
+    if (kernel->needs.one_block_at_a_time)
+        report_remark(pass->diagnostics, kernel->location,
+                      "the stub gives each block of '%s' a dispatch of its own, to keep them in order", kernel->name);
+    else if (most[0] != UINT32_MAX)
+        report_remark(pass->diagnostics, kernel->location,
+                      "%s a grid of '%s' past %u x %u x %u blocks, the limit of one dispatch on %s",
+                      pass->options->whole_grid ? "with -split=off the stub refuses" : "the stub splits", kernel->name,
+                      most[0], most[1], most[2], target->name);
+    VECTOR_FOR_EACH (parameter, &kernel->parameters)
+        if (parameter->role == ROLE_SCRATCH && parameter->scratch.per_block)
+            report_remark(
+                pass->diagnostics, kernel->location,
+                "the stub also splits a grid of '%s' to bound the scratch memory that each block of a dispatch takes",
+                kernel->name);
+}
+
 bool lower_grid(Pass *pass) {
     IrFunction *kernel = pass->kernel;
     const bool is_whole = pass->options->whole_grid;
     if (is_whole)
         check_plain_launch(pass);
+    explain_splitting(pass);
     IrBuilder b = ir_builder_before(kernel, kernel->body.first);
     b.location = kernel->location;
     uint32_t first_block = UINT32_MAX, grid = UINT32_MAX;

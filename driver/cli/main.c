@@ -112,7 +112,7 @@ int main(int count, char **words) {
     pthread_sigmask(SIG_BLOCK, &all, &command.signals);
 
     if (!command.arena || !run_on_large_stack(command.arena, run_command, &command)) {
-        fputs("kc: error: out of memory: the work needs more than this process's limit\n", stderr);
+        fputs(OUT_OF_MEMORY_MESSAGE, stderr);
         command.status = STATUS_FAULT;
     }
     pthread_sigmask(SIG_SETMASK, &command.signals, NULL);
