@@ -3,6 +3,7 @@
 
 #ifdef _WIN32
 #include <stdlib.h>
+#include <string.h>
 
 #include "system.h"
 
@@ -32,7 +33,7 @@ static kc_status wait_for_work(kc_context *context) {
     ID3D11DeviceContext_End(own->commands, (ID3D11Asynchronous *)event);
     HRESULT result;
     while ((result = ID3D11DeviceContext_GetData(own->commands, (ID3D11Asynchronous *)event, NULL, 0, 0)) == S_FALSE)
-        kc_yield_processor();
+        SwitchToThread();
     KC_RELEASE(event);
     return kc_d3d11_check(context, FAILED(result) ? result : ID3D11Device_GetDeviceRemovedReason(own->device),
                           "GetData");

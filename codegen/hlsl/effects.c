@@ -56,10 +56,13 @@ static void write_atomic(Writer *writer, const IrValue *atomic) {
                       is_used(writer->placement, atomic) || op == ATOMIC_CAS || op == ATOMIC_EXCHANGE);
 }
 
-// HLSL has no volatile memory. An atomic is the one read that no compiler moves or merges.
+// HLSL has no volatile memory. An atomic is the one read that no compiler moves or merges. The first guess of a CAS
+// loop needs none: if it is stale, the loop goes round again.
 static void write_volatile_load(Writer *writer, const IrValue *load) {
     const Array *array = array_of(writer, load);
-    if (array->takes_atomics)
+    const IrValue *next = next_statement(writer->placement, load->next);
+    const bool is_guess = is_helper_loop(writer->placement, next) && next->operand_count && next->operands[0] == load;
+    if (array->takes_atomics && !is_guess)
         write_interlocked(writer, load, "Or", literal_text(writer->file, load->type, 0, array->is_signed), true);
     else
         write_assignment(writer, variable_of(writer->placement, load), definition_text(writer, load));

@@ -205,20 +205,8 @@ static Expression logic(Writer *writer, const IrValue *value) {
 
 static Expression funnel(Writer *writer, const IrValue *value) {
     const bool is_rotate = value->operands[0] == value->operands[1];
-    const Helper helper = (is_rotate ? HELPER_ROTR : HELPER_FUNNEL_RIGHT) + (value->op == IR_FUNNEL_LEFT) +
-                          (value->type == IR_I64 ? HELPER_ROTR_64 : 0);
+    const Helper helper = (is_rotate ? HELPER_ROTR : HELPER_FUNNEL_RIGHT) + (value->op == IR_FUNNEL_LEFT);
     return helper_call(writer, helper, value->operands + is_rotate, 3 - is_rotate);
-}
-
-// `precise` forbids fusing along with all else, so a product that may be fused says so.
-static Expression float_sum(Writer *writer, const IrValue *value) {
-    for (uint32_t i = 0; i < 2 && writer->kernel->may_contract && value->type == IR_F32; i++) {
-        const IrValue *product = value->operands[i];
-        if (product->op == IR_FMUL && is_nested(writer->placement, product))
-            return call(writer, "mad", (IrValue *[]){product->operands[0], product->operands[1], value->operands[!i]},
-                        3, false);
-    }
-    return binary(writer, value, NULL);
 }
 
 // Some compilers fold `x != x`, and some make any `!=` false for a NaN.
@@ -321,7 +309,6 @@ static Expression define(Writer *writer, const IrValue *value) {
     case IR_LEADING_ZEROS: return compose(writer, BINDS_SUM, "31u - %s", intrinsic(writer, "firstbithigh", value).text);
     case IR_FEQ:
     case IR_FNE: return float_equality(writer, value);
-    case IR_FADD: return float_sum(writer, value);
     case IR_FMA: return intrinsic(writer, value->type == IR_F64 ? "fma" : "mad", value);
     case IR_FNEG: return prefix(writer, '-', operand(writer, operands[0], false));
     case IR_FABS: return intrinsic(writer, "abs", value);

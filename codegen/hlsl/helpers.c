@@ -1,29 +1,30 @@
 // The functions that stand for operations which HLSL lacks. A file holds those that it uses.
 #include "codegen/hlsl/writer.h"
 
-// This spelling of a rotate to the right is the one that drivers make a single instruction of.
-#define ROTATES(first, suffix, Type, width, mask)                                                                      \
-    [first] = {"rotr" suffix, 0,                                                                                       \
-               Type " rotr" suffix "(" Type " x, uint n) {\n"                                                          \
-                    "    return (x >> (n & " mask ")) | (x << ((" width " - n) & " mask "));\n}\n"},                   \
-    [(first) + 1] = {"rotl" suffix, 1 << (first),                                                                      \
-                     Type " rotl" suffix "(" Type " x, uint n) {\n    return rotr" suffix "(x, " width " - n);\n}\n"}, \
-    [(first) + 2] = {"funnel_right" suffix, 0,                                                                         \
-                     "// The lower half of high:low >> n.\n" Type " funnel_right" suffix "(" Type " high, " Type       \
-                     " low, uint n) {\n    n &= " mask ";\n"                                                           \
-                     "    return n == 0u ? low : (low >> n) | (high << ((" width " - n) & " mask "));\n}\n"},          \
-    [(first) + 3] = {"funnel_left" suffix, 0,                                                                          \
-                     "// The upper half of high:low << n.\n" Type " funnel_left" suffix "(" Type " high, " Type        \
-                     " low, uint n) {\n    n &= " mask ";\n"                                                           \
-                     "    return n == 0u ? high : (low >> ((" width " - n) & " mask ")) | (high << n);\n}\n"}
-
 static const struct {
     const char *name;
     unsigned calls; // a set of helpers
     const char *text;
 } helpers[HELPER_COUNT] = {
-    ROTATES(HELPER_ROTR, "", "uint", "32u", "31u"),
-    ROTATES(HELPER_ROTR_64, "64", "uint64_t", "64u", "63u"),
+    // This spelling is the one that drivers make a single instruction of.
+    [HELPER_ROTR] = {"rotr", 0,
+                     "uint rotr(uint x, uint n) {\n"
+                     "    return (x >> (n & 31u)) | (x << ((32u - n) & 31u));\n"
+                     "}\n"},
+    [HELPER_ROTL] = {"rotl", 1 << HELPER_ROTR,
+                     "uint rotl(uint x, uint n) {\n"
+                     "    return rotr(x, 32u - n);\n"
+                     "}\n"},
+    [HELPER_FUNNEL_RIGHT] = {"funnel_right", 0,
+                     "// The lower half of high:low >> n.\n"
+                     "uint funnel_right(uint high, uint low, uint n) {\n"
+                     "    return (n & 31u) == 0u ? low : (low >> (n & 31u)) | (high << ((32u - n) & 31u));\n"
+                     "}\n"},
+    [HELPER_FUNNEL_LEFT] = {"funnel_left", 0,
+                     "// The upper half of high:low << n.\n"
+                     "uint funnel_left(uint high, uint low, uint n) {\n"
+                     "    return (n & 31u) == 0u ? high : (low >> ((32u - n) & 31u)) | (high << (n & 31u));\n"
+                     "}\n"},
     [HELPER_IS_NAN] = {"is_nan", 0,
                        "bool is_nan(float x) {\n"
                        "    return (asuint(x) & 0x7fffffffu) > 0x7f800000u;\n"

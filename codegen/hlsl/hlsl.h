@@ -1,6 +1,6 @@
 // The HLSL back end. It takes a module that run_passes has finished for a Direct3D target.
 //
-// These macros, which runtime/d3d11_shader.c and driver/run_hlsl.c set, are part of the output's interface:
+// These macros, which runtime/d3d11_shader.c and driver/run/hlsl_compiler.c set, are part of the output's interface:
 //
 //     KC_BLOCK_X, KC_BLOCK_Y, KC_BLOCK_Z, KC_SHARED_BYTES    the launch's shape
 //     KC_ONE_KERNEL with KC_KERNEL_name                      leaves out the other kernels

@@ -22,7 +22,7 @@ static const char reserved[] =
     " uniform union unorm unsigned using vector vertexfragment vertexshader vertices virtual void volatile while"
     " abs asdouble asfloat asint asuint ceil countbits firstbithigh floor fma mad max min reversebits rsqrt sqrt"
     " AllMemoryBarrier AllMemoryBarrierWithGroupSync GroupMemoryBarrier GroupMemoryBarrierWithGroupSync"
-    " threadIdx blockDim groupIdx rotl rotr rotl64 rotr64 funnel_left funnel_right funnel_left64 funnel_right64"
+    " threadIdx blockDim groupIdx rotl rotr funnel_left funnel_right"
     " double_bits double_from_bits is_nan is_nan_double floor_double ceil_double sqrt_double"
     " warp_ballot warp_shuffle ";
 

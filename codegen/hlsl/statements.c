@@ -129,15 +129,9 @@ static void declare_results(Writer *writer, const IrValue *construct) {
     }
 }
 
-static const IrValue *next_statement(const Writer *writer, const IrValue *value) {
-    while (!is_statement(writer->placement, value))
-        value = value->next;
-    return value;
-}
-
 // Whether the block does nothing but break to the target.
 static bool only_leaves(const Writer *writer, const IrBlock *block, const IrValue *target) {
-    const IrValue *first = next_statement(writer, block->first);
+    const IrValue *first = next_statement(writer->placement, block->first);
     return first->op == IR_BREAK && first->target == target && !copies_of(writer, first).count;
 }
 
@@ -154,9 +148,9 @@ static bool are_results_declared(const Writer *writer, const IrValue *construct)
 
 // The if that makes up all of an else, if it can be written as `else if`.
 static const IrValue *chained_if(const Writer *writer, const IrBlock *arm) {
-    const IrValue *test = next_statement(writer, arm->first);
+    const IrValue *test = next_statement(writer->placement, arm->first);
     if (test->op != IR_IF || !are_results_declared(writer, test) || !falls_through(arm) ||
-        next_statement(writer, test->next) != arm->last || copies_of(writer, arm->last).count)
+        next_statement(writer->placement, test->next) != arm->last || copies_of(writer, arm->last).count)
         return NULL;
     return test;
 }
@@ -289,7 +283,7 @@ static bool outlives(const Writer *writer, const IrValue *loop, const Variable *
 
 static LoopHead find_head(const Writer *writer, const IrValue *loop, bool is_started) {
     const IrBlock *body = ir_block(loop, 0);
-    const IrValue *first = next_statement(writer, body->first);
+    const IrValue *first = next_statement(writer->placement, body->first);
     LoopHead head = {0};
     if (!is_started)
         head.starts = copies_of(writer, loop);

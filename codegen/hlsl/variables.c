@@ -43,6 +43,12 @@ bool is_statement(const Placement *placement, const IrValue *value) {
     return !is_expression(value) || (is_used(placement, value) && !is_nested(placement, value));
 }
 
+const IrValue *next_statement(const Placement *placement, const IrValue *value) {
+    while (!is_statement(placement, value))
+        value = value->next;
+    return value;
+}
+
 Variable *variable_of(const Placement *placement, const IrValue *value) {
     Variable *variable = place_of(placement, value)->variable;
     while (variable && variable->merged_into)

@@ -24,6 +24,8 @@ bool is_statement(const Placement *placement, const IrValue *value);
 bool is_nested(const Placement *placement, const IrValue *value);
 bool is_used(const Placement *placement, const IrValue *value);
 
+const IrValue *next_statement(const Placement *placement, const IrValue *value); // it, or the first after it
+
 // NULL for a leaf and for a nested value.
 Variable *variable_of(const Placement *placement, const IrValue *value);
 
