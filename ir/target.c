@@ -61,6 +61,7 @@ enum {
         .max_constant = 64 << 10,                                                                                      \
         .max_parameter_bytes = 4096,                                                                                   \
         .max_local = 16 << 10,                                                                                         \
+        .direct3d = {true, 128, 64, (model) < 60 ? 8 : 64, (model) < 60 ? 64 : 250},                                   \
     }
 
 static const Target targets[] = {

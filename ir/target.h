@@ -39,6 +39,13 @@ typedef struct {
 } AtomicSet;
 
 typedef struct {
+    bool is_set; // the target is Direct3D's
+    uint32_t most_buffers, most_written_buffers;
+    uint32_t usual_written_buffers; // what every device takes
+    uint32_t deepest_nesting;       // of ifs and loops
+} Direct3dLimits;
+
+typedef struct {
     const char *name;
     TargetFamily family;
     unsigned capabilities;
@@ -51,6 +58,7 @@ typedef struct {
 
     uint32_t max_groups[3], max_block[3];
     uint32_t max_static_shared, max_constant, max_parameter_bytes, max_local; // bytes
+    Direct3dLimits direct3d;
 } Target;
 
 // Fills `target` from a word of -target=, which must outlive it. False if there is no such target.

@@ -53,6 +53,8 @@ bool move_doubles_as_bits(Pass *pass);
 bool widen_integers(Pass *pass);
 bool expand_wide_operations(Pass *pass);
 bool split_integers(Pass *pass);
+bool separate_signs(Pass *pass);
+bool check_direct3d(Pass *pass);
 bool contract_floats(Pass *pass);
 bool lower_arithmetic(Pass *pass);
 // Afterwards there is no scope, and a break either leaves the innermost loop around it or is the last instruction of a

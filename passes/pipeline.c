@@ -55,9 +55,11 @@ static const Step shader_steps[] = {
     {"expand-wide", expand_wide_operations, THEN_NOTHING},
     {"split-integers", split_integers, THEN_NOTHING},
     {"simplify-words", tidy, THEN_NOTHING},
+    {"separate-signs", separate_signs, THEN_TIDY},
     {"contract-floats", contract_floats, THEN_NOTHING},
     {"lower-arithmetic", lower_arithmetic, THEN_NOTHING},
     {"lower-breaks", lower_breaks, THEN_NOTHING},
+    {"check-direct3d", check_direct3d, THEN_NOTHING},
 };
 
 static const Step last_steps[] = {

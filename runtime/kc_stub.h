@@ -60,6 +60,8 @@ enum {
     KC_ENTRY_ARGUMENT_BUFFER = 1 << 3 // on Vulkan, all arguments are in a uniform buffer at `argument_binding`
 };
 
+enum { KC_FINISHER_THREADS = 128 }; // the block of a finisher that has no `max_threads`
+
 typedef struct kc_entry kc_entry;
 struct kc_entry {
     const char *name;   // in the source

@@ -7,7 +7,7 @@
 #include "plan.h"
 #include "system.h"
 
-enum { FINISHER_THREADS = 128, FINISHER_MAX_BLOCKS = 8192 };
+enum { FINISHER_MAX_BLOCKS = 8192 };
 
 typedef struct {
     kc_job job;
@@ -165,7 +165,7 @@ static Run kernel_run(const kc_plan *plan) {
 // A finisher strides over its cells, so it gets a thread for each up to what fills any device.
 static Run finisher_run(const kc_context *context, const kc_plan *plan) {
     const uint32_t bound = plan->entry->finisher->max_threads;
-    const uint32_t threads = (uint32_t)kc_smaller(bound ? bound : FINISHER_THREADS, context->limits.max_threads);
+    const uint32_t threads = (uint32_t)kc_smaller(bound ? bound : KC_FINISHER_THREADS, context->limits.max_threads);
     const uint64_t limit = kc_smaller(kc_smaller(FINISHER_MAX_BLOCKS, plan->max_groups[0]), plan->max_blocks);
     const uint64_t wanted = kc_larger(kc_round_up(plan->finisher_cells, threads) / threads, 1);
     const uint32_t grid[3] = {(uint32_t)kc_smaller(wanted, limit), 1, 1};

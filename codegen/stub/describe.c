@@ -1,4 +1,5 @@
 // Turns finished IR modules into the runtime's descriptors. `kc run` launches from them, and the stub is them as text.
+#include "codegen/hlsl/hlsl.h"
 #include "codegen/stub/agreement.h"
 #include "ir/bindings.h"
 #include "ir/layout.h"
@@ -132,6 +133,8 @@ static void describe_entry(Describer *describer, const IrFunction *kernel, kc_en
     const uint32_t *offsets = ir_argument_offsets(describer->arena, kernel);
     *entry =
         (kc_entry){.name = kernel->name, .symbol = kernel->entry, .argument_bytes = offsets[kernel->parameters.count]};
+    if (describer->image->target->family == FAMILY_HLSL)
+        entry->symbol = hlsl_entry_name(describer->arena, kernel);
     ParameterList parameters = {0};
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         VECTOR_PUSH(describer->arena, &parameters, describe_parameter(&kernel->parameters.items[i], offsets[i]));

@@ -41,7 +41,7 @@ static inline bool stub_is_variable(const IrObject *object) {
 
 // The descriptors, in the arena. Kernels are numbered in the order of the first image's functions, without finishers,
 // and variables in the order of its objects that stub_is_variable takes. HLSL for Vulkan must be compiled so that
-// register b0 is binding 0 and register uN is binding N + 1. NULL after reporting an error.
+// register b0 is binding 0 and registers uN and tN are binding N + 1. NULL after reporting an error.
 const kc_module *stub_describe(Arena *arena, const Stub *stub, Diagnostics *diagnostics);
 
 // Writes NAME.kc.h and NAME.kc.c. False after reporting an error.
