@@ -70,3 +70,17 @@ kc_status kc_address(kc_context *context, kc_buffer buffer, kc_pointer *pointer)
     *pointer = kc_pointer_to(context, buffer, 0);
     return KC_OK;
 }
+
+// A kernel may step from one pointer to another in the same buffer, so each binding reaches as far as any of them.
+kc_buffer kc_bound_range(const kc_context *context, const kc_job *job, uint32_t parameter) {
+    const kc_buffer buffer = job->buffers[parameter];
+    const uint64_t start = buffer.offset - buffer.offset % KC_BINDING_ALIGNMENT;
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < job->entry->parameter_count; i++)
+        if (job->buffers[i].handle == buffer.handle)
+            end = kc_larger(end, job->buffers[i].offset + job->buffers[i].bytes);
+    end = kc_round_up(end, kc_owns(context, buffer.handle) ? 8 : 4);
+    if (end == start)
+        return (kc_buffer){buffer.handle, 0, 4};
+    return (kc_buffer){buffer.handle, start, kc_smaller(end - start, context->limits.max_buffer / 4 * 4)};
+}

@@ -64,6 +64,7 @@ typedef struct {
     uint32_t count[3];      // none is 0 or over the device's limit
     bool is_first, is_last; // of its job
     bool waits;             // it must see what earlier work wrote; if not, it may overlap the job's earlier dispatches
+    bool stands_alone;      // the caller fears a watchdog, so it should reach the device in a submission of its own
 } kc_dispatch;
 
 // Each that returns a status calls kc_fail before it gives an error. Ranges have been checked, and none is empty.
@@ -79,6 +80,8 @@ typedef struct {
     kc_status (*read)(kc_context *context, kc_buffer buffer, void *data);
     kc_status (*zero)(kc_context *context, kc_buffer buffer); // a multiple of 4 bytes at a multiple of 4
     kc_status (*wait)(kc_context *context);
+    // Optional, in place of `zero`: for a device that keeps launches apart from its other work.
+    kc_status (*zero_scratch)(kc_context *context, kc_buffer buffer);
 
     // Optional; once for each image that is used. KC_ERROR_TARGET makes the runtime try the module's next image.
     kc_status (*load)(kc_context *context, const kc_image *image, void **loaded);
@@ -117,6 +120,12 @@ struct kc_context {
 // Records a message, which starts in lower case and has no full stop, and returns `status`.
 kc_status kc_fail(kc_context *context, kc_status status, const char *format, ...) KC_PRINTF_LIKE(3);
 kc_status kc_out_of_memory(kc_context *context);
+
+// Every public function starts with this.
+kc_status kc_check_open(kc_context *context);
+
+// The part of its buffer that a bound parameter's binding covers. It is not empty, and is whole words.
+kc_buffer kc_bound_range(const kc_context *context, const kc_job *job, uint32_t parameter);
 
 // Every public open function is a call of this, which makes the context and lets `open` fill it in.
 typedef kc_status kc_opener(kc_context *context, const void *options);

@@ -103,6 +103,26 @@ enum {
 
 // Works on your immediate ID3D11DeviceContext, of which it keeps a reference. A buffer of your own must be structured,
 // with a stride of 4 bytes. A launch puts the compute stage's bindings back as it found them.
+// Your own Vulkan handles, of version 1.1 or later. They stay yours, and must outlast the kc_context.
+typedef struct {
+    void *instance, *physical_device, *device;
+    void *queue; // one that computes; you must not use it during a call on the context
+    uint32_t queue_family;
+    uint32_t features;    // the KC_FEATURE bits that you enabled on the device
+    uint64_t reserved[4]; // must be 0
+} kc_vulkan_device;
+
+kc_status kc_open_vulkan(const kc_vulkan_device *device, kc_context **context);
+
+// From now on, launches are recorded into your VkCommandBuffer, for you to submit as often as you like; NULL ends that.
+// All other calls still take effect at once, through the queue. A launch changes the compute pipeline, descriptor set 0
+// and the push constants, and has a barrier on each side.
+kc_status kc_vulkan_record(kc_context *context, void *command_buffer);
+
+// Frees what the launches in a command buffer hold, once it has finished and will not be submitted again.
+kc_status kc_vulkan_release(kc_context *context, void *command_buffer);
+
+// Works on your ID3D11DeviceContext, of which it keeps a reference.
 kc_status kc_open_d3d11(void *device_context, kc_context **context);
 
 // What a stub exports as kc_module_NAME.

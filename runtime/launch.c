@@ -50,13 +50,15 @@ static kc_status provide_scratch(kc_context *context, const kc_plan *plan) {
 
 // Every launch clears its own, and so stays right if the caller records it once and replays it, or discards it.
 static kc_status zero_scratch(kc_context *context, const kc_plan *plan) {
+    const kc_device *device = context->device;
     const kc_memory *scratch = context->state->scratch;
     for (uint32_t i = 0; i < plan->entry->parameter_count; i++) {
         if (plan->entry->parameters[i].role != KC_ROLE_SCRATCH)
             continue;
         const uint64_t bytes = kc_round_up(kc_scratch_bytes(plan, &plan->entry->parameters[i]), 4);
         if (bytes)
-            KC_TRY(context->device->zero(context, kc_buffer_of(*scratch, bytes)));
+            KC_TRY(
+                (device->zero_scratch ? device->zero_scratch : device->zero)(context, kc_buffer_of(*scratch, bytes)));
         scratch++;
     }
     return KC_OK;
@@ -172,8 +174,8 @@ static Run finisher_run(const kc_context *context, const kc_plan *plan) {
     return (Run){.job.block = {threads, 1, 1}, .split = kc_split_grid(grid, grid, grid[0], true)};
 }
 
-static kc_status dispatch_all(kc_context *context, Run *run, bool takes_turns) {
-    kc_dispatch dispatch = {.is_first = true, .waits = true};
+static kc_status dispatch_all(kc_context *context, const kc_plan *plan, Run *run) {
+    kc_dispatch dispatch = {.is_first = true, .waits = true, .stands_alone = plan->launch->max_blocks != 0};
     uint32_t first[3];
     while (kc_split_next(&run->split, first, dispatch.count)) {
         if (run->first_block)
@@ -182,7 +184,7 @@ static kc_status dispatch_all(kc_context *context, Run *run, bool takes_turns) {
         KC_TRY(context->device->dispatch(context, &run->job, &dispatch));
         context->state->control.dispatches++;
         dispatch.is_first = false;
-        dispatch.waits = takes_turns;
+        dispatch.waits = plan->takes_turns;
     }
     return KC_OK;
 }
@@ -206,6 +208,10 @@ kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t 
     }
 
     KC_TRY(zero_scratch(context, &plan));
-    KC_TRY(dispatch_all(context, &runs[0], plan.takes_turns));
-    return finisher ? dispatch_all(context, &runs[1], false) : KC_OK;
+    const uint64_t earlier = context->state->control.dispatches;
+    kc_status status = dispatch_all(context, &plan, &runs[0]);
+    if (status == KC_OK && finisher)
+        status = dispatch_all(context, &plan, &runs[1]);
+    // The other errors promise that nothing ran.
+    return status != KC_OK && context->state->control.dispatches != earlier ? KC_ERROR_DEVICE : status;
 }

@@ -43,6 +43,11 @@ static size_t place_of(const kc_state *state, uint64_t handle) {
     return low;
 }
 
+bool kc_owns(const kc_context *context, uint64_t handle) {
+    const size_t place = place_of(context->state, handle);
+    return place < context->state->allocation_count && context->state->allocations[place].handle == handle;
+}
+
 static kc_status make_room_in_list(kc_context *context) {
     kc_state *state = context->state;
     if (state->allocation_count < state->allocation_capacity)
@@ -81,7 +86,7 @@ kc_status kc_free(kc_context *context, kc_buffer buffer) {
         return KC_OK;
     kc_state *state = context->state;
     const size_t place = place_of(state, buffer.handle);
-    if (buffer.offset || place == state->allocation_count || state->allocations[place].handle != buffer.handle)
+    if (buffer.offset || !kc_owns(context, buffer.handle))
         return kc_fail(context, KC_ERROR_ARGUMENT,
                        "kc_free takes only a buffer that kc_alloc gave on this context, once");
     kc_memory *slot = &state->allocations[place];
@@ -95,9 +100,8 @@ kc_status kc_check_buffer(kc_context *context, kc_buffer buffer, const char *nam
     if (!buffer.handle && (buffer.bytes || buffer.offset))
         return kc_fail(context, KC_ERROR_ARGUMENT, "'%s' is a null buffer with a length or an offset", name);
     const kc_state *state = context->state;
-    const size_t place = place_of(state, buffer.handle);
-    const bool is_known = place < state->allocation_count && state->allocations[place].handle == buffer.handle;
-    const uint64_t whole = is_known ? state->allocations[place].bytes : INT64_MAX;
+    const uint64_t whole =
+        kc_owns(context, buffer.handle) ? state->allocations[place_of(state, buffer.handle)].bytes : INT64_MAX;
     if (buffer.offset > whole || buffer.bytes > whole - buffer.offset)
         return kc_fail(context, KC_ERROR_ARGUMENT,
                        "'%s' has %" PRIu64 " bytes at offset %" PRIu64 ", which is past the end of its allocation",

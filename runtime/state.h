@@ -36,13 +36,11 @@ struct kc_state {
     double timer_start;
 };
 
-// Every public function starts with this.
-kc_status kc_check_open(kc_context *context);
-
 // Device memory that is on no list. Releasing clears `memory`, and takes one that was never allocated.
 kc_status kc_allocate_memory(kc_context *context, uint64_t bytes, kc_memory *memory);
 void kc_release_memory(kc_context *context, kc_memory *memory);
 void kc_release_allocations(kc_context *context);
+bool kc_owns(const kc_context *context, uint64_t handle); // whether kc_alloc gave it
 
 // As far as can be told: memory of the caller's own has no known size.
 kc_status kc_check_buffer(kc_context *context, kc_buffer buffer, const char *name);

@@ -1,0 +1,117 @@
+// What the files of the Vulkan device share: vulkan_open.c makes it, vulkan_memory.c holds its buffers,
+// vulkan_batch.c records and submits its commands, and vulkan_launch.c binds and dispatches kernels.
+#ifndef KC_RUNTIME_VULKAN_DEVICE_H
+#define KC_RUNTIME_VULKAN_DEVICE_H
+
+#include "device.h"
+#include "vulkan_functions.h"
+
+enum { KC_VULKAN_RING = 8 };
+
+typedef struct kc_vulkan_buffer kc_vulkan_buffer;
+struct kc_vulkan_buffer {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    uint64_t bytes;
+    uint8_t *mapped;        // or NULL
+    kc_vulkan_buffer *next; // in whichever list holds it
+    uint64_t released_at;   // the number of recordings that had started by then
+};
+
+typedef struct kc_vulkan_pool kc_vulkan_pool;
+struct kc_vulkan_pool {
+    kc_vulkan_pool *next;
+    VkDescriptorPool pool;
+    uint32_t sets_left, buffers_left;
+};
+
+// A command buffer, and what has to last until it has run.
+typedef struct kc_vulkan_batch kc_vulkan_batch;
+struct kc_vulkan_batch {
+    VkCommandBuffer commands;
+    kc_vulkan_pool *pools;
+    kc_vulkan_buffer *arguments; // uniform buffers, the one being filled first
+    uint64_t argument_bytes;     // used of that one
+    uint32_t dispatch_count;
+
+    // One of the runtime's own.
+    VkFence fence;
+    bool is_open, is_submitted;
+
+    // A recording into the caller's command buffer.
+    kc_vulkan_batch *next;
+    uint64_t number;
+};
+
+typedef struct {
+    kc_vulkan_functions vk;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    VkQueue queue;
+    uint32_t queue_family;
+    bool is_borrowed;
+
+    VkPhysicalDeviceLimits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint64_t max_allocation;
+    uint32_t allocation_count;
+    bool has_native_warps;
+
+    VkCommandPool command_pool;
+    kc_vulkan_batch ring[KC_VULKAN_RING];
+    uint32_t ring_place;
+    kc_vulkan_batch *recordings, *recording; // all that are not released, and the one that takes launches or NULL
+    uint64_t recording_count;
+    kc_vulkan_buffer *released; // and perhaps still used by a recording
+    kc_vulkan_buffer *staging;
+
+    VkQueryPool queries;
+    uint32_t timestamp_bits;
+    bool is_timing;
+} kc_vulkan;
+
+// Where handles are not pointers they are already these integers.
+#if UINTPTR_MAX > UINT32_MAX
+static inline VkBuffer kc_vulkan_handle(kc_buffer buffer) { return (VkBuffer)(uintptr_t)buffer.handle; } // NOLINT
+#else
+static inline VkBuffer kc_vulkan_handle(kc_buffer buffer) { return buffer.handle; }
+#endif
+
+// vulkan_open.c
+kc_status kc_vulkan_check(kc_context *context, VkResult result, const char *doing);
+
+// vulkan_memory.c
+typedef enum { KC_VULKAN_ON_DEVICE, KC_VULKAN_STAGING, KC_VULKAN_ARGUMENTS } kc_vulkan_use;
+kc_status kc_vulkan_create_buffer(kc_context *context, kc_vulkan_use use, uint64_t bytes, kc_vulkan_buffer **buffer);
+void kc_vulkan_destroy_buffers(kc_vulkan *vulkan, kc_vulkan_buffer *list);
+void kc_vulkan_sweep(kc_vulkan *vulkan); // destroys the released buffers that no recording can use
+kc_status kc_vulkan_allocate(kc_context *context, kc_memory *memory);
+void kc_vulkan_free(kc_context *context, kc_memory memory);
+kc_status kc_vulkan_write(kc_context *context, kc_buffer buffer, const void *data);
+kc_status kc_vulkan_read(kc_context *context, kc_buffer buffer, void *data);
+kc_status kc_vulkan_zero(kc_context *context, kc_buffer buffer);
+kc_status kc_vulkan_zero_scratch(kc_context *context, kc_buffer buffer);
+
+// vulkan_batch.c
+kc_status kc_vulkan_own_batch(kc_context *context, kc_vulkan_batch **batch);    // open for commands
+kc_status kc_vulkan_launch_batch(kc_context *context, kc_vulkan_batch **batch); // or the caller's
+kc_status kc_vulkan_submit(kc_context *context);
+kc_status kc_vulkan_wait(kc_context *context);
+void kc_vulkan_barrier(const kc_vulkan *vulkan, const kc_vulkan_batch *batch, bool for_host);
+kc_status kc_vulkan_new_set(kc_context *context, kc_vulkan_batch *batch, VkDescriptorSetLayout layout,
+                            uint32_t buffer_count, VkDescriptorSet *set);
+kc_status kc_vulkan_keep_arguments(kc_context *context, kc_vulkan_batch *batch, const kc_job *job,
+                                   VkDescriptorBufferInfo *place);
+kc_status kc_vulkan_start_timer(kc_context *context);
+kc_status kc_vulkan_stop_timer(kc_context *context, double *seconds);
+void kc_vulkan_destroy_batches(kc_vulkan *vulkan);
+
+// vulkan_launch.c
+kc_status kc_vulkan_load(kc_context *context, const kc_image *image, void **loaded);
+void kc_vulkan_unload(kc_context *context, void *loaded);
+void kc_vulkan_forget(kc_context *context, void *program);
+kc_status kc_vulkan_prepare(kc_context *context, kc_job *job);
+kc_status kc_vulkan_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch);
+
+#endif

@@ -1,0 +1,344 @@
+// Opens a Vulkan device, or takes the caller's, and finds out its limits and features.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "system.h"
+#include "vulkan_device.h"
+
+#ifdef _WIN32
+#define LOADER_LIBRARY "vulkan-1.dll"
+#else
+#define LOADER_LIBRARY "libvulkan.so.1"
+#endif
+
+enum { VULKAN_1_1 = 1 << 22 | 1 << 12, MAX_DEVICES = 64, MAX_QUEUE_FAMILIES = 32 };
+enum { MESA_VENDOR = 0x10005, FIRST_SOUND_LAVAPIPE = 25 << 22 };
+
+typedef enum { ATOMIC_INT64, ATOMIC_FLOAT, SUBGROUP_SIZE, EXTENSION_COUNT } Extension;
+static const char *const extension_names[EXTENSION_COUNT] = {"VK_KHR_shader_atomic_int64", "VK_EXT_shader_atomic_float",
+                                                             "VK_EXT_subgroup_size_control"};
+
+kc_status kc_vulkan_check(kc_context *context, VkResult result, const char *doing) {
+    switch (result) {
+    case VK_SUCCESS: return KC_OK;
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return kc_fail(context, KC_ERROR_MEMORY, "Vulkan ran out of host memory while %s", doing);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return kc_fail(context, KC_ERROR_MEMORY, "Vulkan ran out of device memory while %s", doing);
+    case VK_ERROR_INCOMPATIBLE_DRIVER: return kc_fail(context, KC_ERROR_UNAVAILABLE, "there is no Vulkan driver");
+    case VK_ERROR_DEVICE_LOST:
+        return kc_fail(
+            context, KC_ERROR_DEVICE,
+            "the Vulkan device was lost while %s: a kernel went out of bounds, or ran longer than the watchdog allows",
+            doing);
+    default: return kc_fail(context, KC_ERROR_DEVICE, "Vulkan failed while %s, with VkResult %d", doing, (int)result);
+    }
+}
+
+static void vulkan_close(kc_context *context) {
+    kc_vulkan *vulkan = context->data;
+    const kc_vulkan_functions *vk = &vulkan->vk;
+    if (vulkan->command_pool) {
+        kc_vulkan_destroy_batches(vulkan);
+        kc_vulkan_destroy_buffers(vulkan, vulkan->staging);
+        vk->vkDestroyQueryPool(vulkan->device, vulkan->queries, NULL);
+        vk->vkDestroyCommandPool(vulkan->device, vulkan->command_pool, NULL);
+    }
+    if (!vulkan->is_borrowed && vulkan->device)
+        vk->vkDestroyDevice(vulkan->device, NULL);
+    if (!vulkan->is_borrowed && vulkan->instance && vk->vkDestroyInstance)
+        vk->vkDestroyInstance(vulkan->instance, NULL);
+    free(vulkan);
+}
+
+#define UNTIMED_DEVICE                                                                                                 \
+    .close = vulkan_close, .allocate = kc_vulkan_allocate, .release = kc_vulkan_free, .write = kc_vulkan_write,        \
+    .read = kc_vulkan_read, .zero = kc_vulkan_zero, .wait = kc_vulkan_wait, .zero_scratch = kc_vulkan_zero_scratch,    \
+    .load = kc_vulkan_load, .unload = kc_vulkan_unload, .forget = kc_vulkan_forget, .prepare = kc_vulkan_prepare,      \
+    .dispatch = kc_vulkan_dispatch
+static const kc_device untimed_device = {UNTIMED_DEVICE};
+static const kc_device timed_device = {UNTIMED_DEVICE, .start_timer = kc_vulkan_start_timer,
+                                       .stop_timer = kc_vulkan_stop_timer};
+
+static kc_status open_loader(kc_context *context) {
+    void *library = kc_library_open(LOADER_LIBRARY);
+    const kc_function find = library ? kc_library_find(library, "vkGetInstanceProcAddr") : NULL;
+    if (!find)
+        return kc_fail(context, KC_ERROR_UNAVAILABLE, "there is no Vulkan loader: " LOADER_LIBRARY " cannot be loaded");
+    kc_vulkan *vulkan = context->data = calloc(1, sizeof *vulkan);
+    if (!vulkan)
+        return kc_out_of_memory(context);
+    context->device = &untimed_device;
+    vulkan->vk.vkGetInstanceProcAddr = (PFN_vkGetInstanceProcAddr)find;
+    return KC_OK;
+}
+
+static kc_status find_functions(kc_context *context, bool of_device) {
+#define PLACE(result, name, parameters) {#name, offsetof(kc_vulkan_functions, name)},
+    static const struct Place {
+        const char *name;
+        size_t offset;
+    } instance_places[] = {KC_VULKAN_INSTANCE_FUNCTIONS(PLACE){NULL, 0}},
+      device_places[] = {KC_VULKAN_DEVICE_FUNCTIONS(PLACE){NULL, 0}};
+    kc_vulkan *vulkan = context->data;
+    for (const struct Place *place = of_device ? device_places : instance_places; place->name; place++) {
+        const PFN_vkVoidFunction function = of_device ? vulkan->vk.vkGetDeviceProcAddr(vulkan->device, place->name)
+                                                      : vulkan->vk.vkGetInstanceProcAddr(vulkan->instance, place->name);
+        if (!function)
+            return kc_fail(context, KC_ERROR_UNAVAILABLE, "Vulkan 1.1 is needed, and there is no %s", place->name);
+        memcpy((char *)&vulkan->vk + place->offset, (const void *)&function, sizeof function);
+    }
+    return KC_OK;
+}
+
+static kc_status make_instance(kc_context *context) {
+    kc_vulkan *vulkan = context->data;
+    const VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "kc", .apiVersion = VULKAN_1_1};
+    const VkInstanceCreateInfo information = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                              .pApplicationInfo = &application};
+    const PFN_vkCreateInstance create =
+        (PFN_vkCreateInstance)vulkan->vk.vkGetInstanceProcAddr(NULL, "vkCreateInstance");
+    VkInstance instance = NULL;
+    KC_TRY(kc_vulkan_check(context, create ? create(&information, NULL, &instance) : VK_ERROR_INCOMPATIBLE_DRIVER,
+                           "starting"));
+    vulkan->instance = instance;
+    return find_functions(context, false);
+}
+
+static uint32_t list_queue_families(const kc_vulkan *vulkan, VkPhysicalDevice device,
+                                    VkQueueFamilyProperties *families) {
+    uint32_t count = 0;
+    vulkan->vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, NULL);
+    count = (uint32_t)kc_smaller(count, MAX_QUEUE_FAMILIES);
+    vulkan->vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
+    return count;
+}
+
+// MAX_QUEUE_FAMILIES if there is none.
+static uint32_t first_compute_family(const kc_vulkan *vulkan, VkPhysicalDevice device) {
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    const uint32_t count = list_queue_families(vulkan, device, families);
+    for (uint32_t i = 0; i < count; i++)
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            return i;
+    return MAX_QUEUE_FAMILIES;
+}
+
+static bool cuts_loops_short(const VkPhysicalDeviceProperties *properties) {
+    return properties->vendorID == MESA_VENDOR && properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+           properties->driverVersion < FIRST_SOUND_LAVAPIPE;
+}
+
+// 0 for a device that cannot serve.
+static unsigned merit(const kc_vulkan *vulkan, VkPhysicalDevice device) {
+    VkPhysicalDeviceProperties properties;
+    vulkan->vk.vkGetPhysicalDeviceProperties(device, &properties);
+    if (properties.apiVersion < VULKAN_1_1 || first_compute_family(vulkan, device) == MAX_QUEUE_FAMILIES)
+        return 0;
+    switch (properties.deviceType) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 5;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 4;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU: return cuts_loops_short(&properties) ? 1 : 2;
+    default: return 3;
+    }
+}
+
+static kc_status choose_device(kc_context *context, const uint32_t *index) {
+    kc_vulkan *vulkan = context->data;
+    VkPhysicalDevice devices[MAX_DEVICES];
+    uint32_t count = MAX_DEVICES;
+    if (vulkan->vk.vkEnumeratePhysicalDevices(vulkan->instance, &count, devices) < 0)
+        count = 0;
+    if (index && *index >= count)
+        return kc_fail(context, KC_ERROR_UNAVAILABLE, "there is no Vulkan device %u: the loader has %u",
+                       (unsigned)*index, (unsigned)count);
+    unsigned best = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const unsigned own = !index || i == *index ? merit(vulkan, devices[i]) : 0;
+        if (own > best) {
+            best = own;
+            vulkan->physical_device = devices[i];
+        }
+    }
+    if (!best)
+        return kc_fail(context, KC_ERROR_UNAVAILABLE, "there is no %sdevice that computes with Vulkan 1.1",
+                       index ? "such " : "");
+    vulkan->queue_family = first_compute_family(vulkan, vulkan->physical_device);
+    return KC_OK;
+}
+
+static kc_status find_extensions(kc_context *context, bool present[EXTENSION_COUNT]) {
+    const kc_vulkan *vulkan = context->data;
+    uint32_t count = 0;
+    KC_TRY(kc_vulkan_check(context,
+                           vulkan->vk.vkEnumerateDeviceExtensionProperties(vulkan->physical_device, NULL, &count, NULL),
+                           "listing extensions"));
+    VkExtensionProperties *list = calloc((size_t)count + 1, sizeof *list);
+    if (!list)
+        return kc_out_of_memory(context);
+    const VkResult result =
+        vulkan->vk.vkEnumerateDeviceExtensionProperties(vulkan->physical_device, NULL, &count, list);
+    for (uint32_t i = 0; i < count; i++)
+        for (int known = 0; known < EXTENSION_COUNT; known++)
+            present[known] |= strcmp(list[i].extensionName, extension_names[known]) == 0;
+    free(list);
+    return kc_vulkan_check(context, result, "listing extensions");
+}
+
+// The features that kc's code can use. The structs point at each other, so one is filled where it stays.
+typedef struct {
+    VkPhysicalDeviceFeatures2 core;
+    VkPhysicalDeviceShaderAtomicInt64Features integers;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats;
+} Features;
+
+static uint32_t ask_features(const kc_vulkan *vulkan, const bool present[EXTENSION_COUNT], Features *features) {
+    *features = (Features){{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT}};
+    features->integers.pNext = present[ATOMIC_FLOAT] ? &features->floats : NULL;
+    features->core.pNext = present[ATOMIC_INT64] ? &features->integers : features->integers.pNext;
+    vulkan->vk.vkGetPhysicalDeviceFeatures2(vulkan->physical_device, &features->core);
+
+    // The other core features stay off: robust buffer access, for one, slows every load.
+    const VkPhysicalDeviceFeatures all = features->core.features;
+    features->core.features =
+        (VkPhysicalDeviceFeatures){.shaderFloat64 = all.shaderFloat64, .shaderInt64 = all.shaderInt64};
+    return (all.shaderFloat64 ? KC_FEATURE_FLOAT64 : 0) | (all.shaderInt64 ? KC_FEATURE_INT64 : 0) |
+           (features->integers.shaderBufferInt64Atomics ? KC_FEATURE_BUFFER_ATOMIC64 : 0) |
+           (features->integers.shaderSharedInt64Atomics ? KC_FEATURE_SHARED_ATOMIC64 : 0) |
+           (features->floats.shaderBufferFloat32AtomicAdd ? KC_FEATURE_BUFFER_FLOAT_ADD : 0) |
+           (features->floats.shaderSharedFloat32AtomicAdd ? KC_FEATURE_SHARED_FLOAT_ADD : 0);
+}
+
+static kc_status make_device(kc_context *context, const bool present[EXTENSION_COUNT]) {
+    kc_vulkan *vulkan = context->data;
+    Features features;
+    context->limits.features = ask_features(vulkan, present, &features);
+    const char *names[EXTENSION_COUNT];
+    uint32_t name_count = 0;
+    for (int i = 0; i < EXTENSION_COUNT; i++)
+        if (present[i])
+            names[name_count++] = extension_names[i];
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = vulkan->queue_family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &priority};
+    const VkDeviceCreateInfo information = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                            .pNext = &features.core,
+                                            .queueCreateInfoCount = 1,
+                                            .pQueueCreateInfos = &queue,
+                                            .enabledExtensionCount = name_count,
+                                            .ppEnabledExtensionNames = names};
+    VkDevice device;
+    KC_TRY(kc_vulkan_check(context, vulkan->vk.vkCreateDevice(vulkan->physical_device, &information, NULL, &device),
+                           "opening the device"));
+    vulkan->device = device;
+    return KC_OK;
+}
+
+static void take_limits(kc_limits *limits, const VkPhysicalDeviceLimits *device) {
+    memcpy(limits->max_groups, device->maxComputeWorkGroupCount, sizeof limits->max_groups);
+    memcpy(limits->max_block, device->maxComputeWorkGroupSize, sizeof limits->max_block);
+    limits->max_threads = (uint32_t)kc_smaller(device->maxComputeWorkGroupInvocations, 1024);
+    limits->max_shared = device->maxComputeSharedMemorySize;
+    limits->max_buffer = device->maxStorageBufferRange;
+    limits->version = UINT32_MAX;
+}
+
+static void describe_device(kc_context *context, const bool present[EXTENSION_COUNT]) {
+    kc_vulkan *vulkan = context->data;
+    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+    VkPhysicalDeviceSubgroupProperties subgroup = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+                                                   .pNext = present[SUBGROUP_SIZE] ? &sizes : NULL};
+    VkPhysicalDeviceMaintenance3Properties more = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+                                                   .pNext = &subgroup};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &more};
+    vulkan->vk.vkGetPhysicalDeviceProperties2(vulkan->physical_device, &all);
+    vulkan->vk.vkGetPhysicalDeviceMemoryProperties(vulkan->physical_device, &vulkan->memory);
+
+    vulkan->limits = all.properties.limits;
+    vulkan->max_allocation = more.maxMemoryAllocationSize;
+    take_limits(&context->limits, &vulkan->limits);
+    (void)snprintf(context->name, sizeof context->name, "%s", all.properties.deviceName);
+    if (cuts_loops_short(&all.properties))
+        context->warning = "this release of lavapipe silently ends a kernel's loops after 65535 iterations in all; "
+                           "Mesa 25 and later do not";
+
+    const uint32_t needed =
+        VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    context->limits.features &= ~(uint32_t)KC_FEATURE_SUBGROUP;
+    if (subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT && (subgroup.supportedOperations & needed) == needed) {
+        context->limits.features |= KC_FEATURE_SUBGROUP;
+        vulkan->has_native_warps = sizes.minSubgroupSize >= 32 && sizes.maxSubgroupSize <= 64;
+    }
+}
+
+static kc_status finish_opening(kc_context *context, const bool present[EXTENSION_COUNT]) {
+    kc_vulkan *vulkan = context->data;
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    if (vulkan->queue_family >= list_queue_families(vulkan, vulkan->physical_device, families) ||
+        !(families[vulkan->queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT))
+        return kc_fail(context, KC_ERROR_ARGUMENT, "the device has no queue family %u that computes",
+                       (unsigned)vulkan->queue_family);
+    vulkan->timestamp_bits = families[vulkan->queue_family].timestampValidBits;
+    if (vulkan->timestamp_bits)
+        context->device = &timed_device;
+    KC_TRY(find_functions(context, true));
+    if (!vulkan->queue)
+        vulkan->vk.vkGetDeviceQueue(vulkan->device, vulkan->queue_family, 0, &vulkan->queue);
+    describe_device(context, present);
+
+    const VkCommandPoolCreateInfo information = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                                 .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                                 .queueFamilyIndex = vulkan->queue_family};
+    VkCommandPool pool;
+    KC_TRY(kc_vulkan_check(context, vulkan->vk.vkCreateCommandPool(vulkan->device, &information, NULL, &pool),
+                           "making a command pool"));
+    vulkan->command_pool = pool;
+    return KC_OK;
+}
+
+kc_status kc_vulkan_open(kc_context *context, const void *index) {
+    bool present[EXTENSION_COUNT] = {false};
+    KC_TRY(open_loader(context));
+    KC_TRY(make_instance(context));
+    KC_TRY(choose_device(context, index));
+    KC_TRY(find_extensions(context, present));
+    KC_TRY(make_device(context, present));
+    return finish_opening(context, present);
+}
+
+static kc_status borrow(kc_context *context, const void *options) {
+    const kc_vulkan_device *given = options;
+    if (!given || !given->instance || !given->physical_device || !given->device || !given->queue)
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "kc_open_vulkan needs an instance, a physical device, a device and a queue");
+    if (given->reserved[0] || given->reserved[1] || given->reserved[2] || given->reserved[3])
+        return kc_fail(context, KC_ERROR_ARGUMENT,
+                       "the reserved fields of a kc_vulkan_device must be 0: give it an initialiser");
+    KC_TRY(open_loader(context));
+    kc_vulkan *vulkan = context->data;
+    vulkan->is_borrowed = true;
+    vulkan->instance = given->instance;
+    vulkan->physical_device = given->physical_device;
+    vulkan->device = given->device;
+    vulkan->queue = given->queue;
+    vulkan->queue_family = given->queue_family;
+    context->limits.features = given->features;
+
+    bool present[EXTENSION_COUNT] = {false};
+    KC_TRY(find_functions(context, false));
+    if (!merit(vulkan, vulkan->physical_device))
+        return kc_fail(context, KC_ERROR_UNAVAILABLE, "the device does not compute with Vulkan 1.1");
+    KC_TRY(find_extensions(context, present));
+    return finish_opening(context, present);
+}
+
+kc_status kc_open_vulkan(const kc_vulkan_device *device, kc_context **context) {
+    return kc_open_with(KC_VULKAN, borrow, device, context);
+}
