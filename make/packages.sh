@@ -47,6 +47,15 @@ tests() {
     need dpkg-dev program dpkg-shlibdeps
 }
 
+direct3d() {
+    need gcc-mingw-w64-x86-64-win32 program x86_64-w64-mingw32-gcc
+    need 'wine wine64' program wine
+    need xvfb program xvfb-run
+    need xauth program xauth
+    need 'libgl1 libgl1-mesa-dri' any_file /usr/lib/*/dri/swrast_dri.so
+    need python3 program python3
+}
+
 lint() {
     need clang-format-22 program clang-format-22
     need clang-tidy-22 program clang-tidy-22

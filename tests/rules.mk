@@ -34,4 +34,6 @@ test-random: all ## check COUNT random kernels on PLACES against the host's C co
 bench: all ## measure kc against nvcc, or only ROWS=NAME
 	$(PYTHON) tests/bench/run.py --kc $(BUILD)/kc --json $(BUILD)/bench.json $(ROWS)
 
+include tests/hlsl/rules.mk
+
 .PHONY: check test-random bench
