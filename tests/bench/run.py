@@ -70,8 +70,8 @@ def all_rows(options, folder, wanted, results):
         yield "pytorch/scatter_add/uniform", against_pytorch
     if is_possible(["sass"], "nvcc", "ptxas", "cuobjdump"):
         yield from (row for row in compiler.sass_rows(options, folder) if wanted(row[0]))
-    if is_possible(["compile", "scaling"], "nvcc"):
-        yield from (row for row in compiler.rows(options, folder) if wanted(row[0]))
+    with_nvcc = is_possible(["compile"], "nvcc")
+    yield from (row for row in compiler.rows(options, folder) if wanted(row[0]) and (with_nvcc or row[0].startswith("scaling")))
 
 
 def main():

@@ -11,7 +11,9 @@ __device__ static unsigned scramble(unsigned x) {
 extern "C" __global__ void make_words(unsigned n, unsigned *output) { EACH(i) output[i] = scramble(i); }
 
 // Sums and products of these are exact, so they do not depend on the compiler's choice of FMAs.
-extern "C" __global__ void make_small_integers(unsigned n, float *output) { EACH(i) output[i] = (int)(scramble(i) % 17) - 8; }
+extern "C" __global__ void make_small_integers(unsigned n, float *output) {
+    EACH(i) output[i] = (int)(scramble(i) % 17) - 8;
+}
 
 // Close to a standard normal distribution, with every bit of the fraction in use.
 extern "C" __global__ void make_weights(unsigned n, float *output) {

@@ -17,12 +17,9 @@ template <typename T, int N> struct alignas(sizeof(T) * N) Packed {
 __device__ float activate(float x, Activation kind) {
     constexpr float kRootTwoOverPi = 0.7978845608f;
     switch (kind) {
-    case RELU:
-        return x > 0.f ? x : 0.f;
-    case GELU:
-        return 0.5f * x * (1.f + tanhf(kRootTwoOverPi * fmaf(0.044715f * x, x * x, x)));
-    default:
-        return x / (1.f + std::exp(-x));
+    case RELU: return x > 0.f ? x : 0.f;
+    case GELU: return 0.5f * x * (1.f + tanhf(kRootTwoOverPi * fmaf(0.044715f * x, x * x, x)));
+    default: return x / (1.f + std::exp(-x));
     }
 }
 

@@ -9,7 +9,9 @@ template <typename Key, typename Value> struct Pair {
 
     __device__ Pair() {}
     __device__ Pair(Key key, Value value) : key(key), value(value) {}
-    __device__ bool operator<(const Pair &other) const { return value < other.value || (value == other.value && key > other.key); }
+    __device__ bool operator<(const Pair &other) const {
+        return value < other.value || (value == other.value && key > other.key);
+    }
 };
 
 template <typename T> __device__ const T &larger(const T &a, const T &b) { return a < b ? b : a; }
@@ -21,7 +23,8 @@ __global__ void argmax(const float *matrix, int columns, int *where, float *what
     for (int column = threadIdx.x; column < columns; column += 32)
         best = larger(best, Candidate(column, row[column]));
     for (int mask = 16; mask; mask >>= 1)
-        best = larger(best, Candidate{__shfl_xor_sync(kFullMask, best.key, mask), __shfl_xor_sync(kFullMask, best.value, mask)});
+        best = larger(
+            best, Candidate{__shfl_xor_sync(kFullMask, best.key, mask), __shfl_xor_sync(kFullMask, best.value, mask)});
     if (threadIdx.x == 0)
         where[blockIdx.x] = best.key, what[blockIdx.x] = best.value;
 }

@@ -12,7 +12,8 @@ template <typename T> __device__ inline void exchange(T &a, T &b) {
     b = held;
 }
 
-template <typename Key, int Tile, Order order = Order::Ascending> __device__ void sort_tile(Key (&keys)[Tile], int *values) {
+template <typename Key, int Tile, Order order = Order::Ascending>
+__device__ void sort_tile(Key (&keys)[Tile], int *values) {
     for (unsigned size = 2; size <= Tile; size <<= 1) {
         for (unsigned stride = size / 2; stride > 0; stride >>= 1) {
             __syncthreads();

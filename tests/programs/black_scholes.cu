@@ -4,12 +4,15 @@
 #include "common.cuh"
 
 namespace finance {
-template <typename Real> __host__ __device__ Real normal_below(Real x) { return Real(0.5) * (1 + std::erf(x / std::sqrt(Real(2)))); }
+template <typename Real> __host__ __device__ Real normal_below(Real x) {
+    return Real(0.5) * (1 + std::erf(x / std::sqrt(Real(2))));
+}
 } // namespace finance
 
 using namespace finance;
 
-template <typename Real> __global__ void price(const Real *spots, const Real *years, Real strike, Real rate, Real volatility, Real *prices) {
+template <typename Real>
+__global__ void price(const Real *spots, const Real *years, Real strike, Real rate, Real volatility, Real *prices) {
     using std::exp;
     using std::log;
     const int i = threadIdx.x;

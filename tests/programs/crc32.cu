@@ -4,7 +4,9 @@
 
 #include "common.cuh"
 
-__host__ __device__ constexpr unsigned step(unsigned remainder) { return remainder >> 1 ^ (remainder & 1 ? 0xEDB88320U : 0U); }
+__host__ __device__ constexpr unsigned step(unsigned remainder) {
+    return remainder >> 1 ^ (remainder & 1 ? 0xEDB88320U : 0U);
+}
 static_assert(step(step(2)) == 0xEDB88320U, "the polynomial is reflected");
 
 __global__ void crc32(const char *text, const std::size_t *starts, int count, unsigned *checksums) {

@@ -15,7 +15,8 @@ __device__ static float squared_distance(const Point a, const Point b) {
     return sum;
 }
 
-__global__ void assign(const Point *points, int n, const Point *centres, int *labels, float (*sums)[DIMENSIONS], int *counts) {
+__global__ void assign(const Point *points, int n, const Point *centres, int *labels, float (*sums)[DIMENSIONS],
+                       int *counts) {
     __shared__ float block_sums[CLUSTERS * DIMENSIONS];
     if (threadIdx.x < CLUSTERS * DIMENSIONS)
         block_sums[threadIdx.x] = 0;

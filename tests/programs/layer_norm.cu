@@ -15,12 +15,14 @@ struct Moments {
     }
     __device__ void merge(float value) { merge(Moments(1, value, 0)); }
     __device__ Moments across(int mask) const {
-        return Moments(__shfl_xor_sync(kFullMask, count, mask), __shfl_xor_sync(kFullMask, mean, mask), __shfl_xor_sync(kFullMask, squares, mask));
+        return Moments(__shfl_xor_sync(kFullMask, count, mask), __shfl_xor_sync(kFullMask, mean, mask),
+                       __shfl_xor_sync(kFullMask, squares, mask));
     }
 };
 
 template <bool HasBias>
-__global__ void layer_norm(float *out, const float *in, const float *gain, const float *bias, int rows, int width, float epsilon) {
+__global__ void layer_norm(float *out, const float *in, const float *gain, const float *bias, int rows, int width,
+                           float epsilon) {
     const int row = blockIdx.x * blockDim.y + threadIdx.y;
     if (row >= rows)
         return;

@@ -7,7 +7,8 @@ template <int Side, int Depth, int PerThread> struct Tiling {
 };
 
 template <typename T>
-__global__ void __launch_bounds__(T::threads) gemm(int m, int n, int k, float alpha, const float *a, const float *b, float beta, float *c) {
+__global__ void __launch_bounds__(T::threads)
+    gemm(int m, int n, int k, float alpha, const float *a, const float *b, float beta, float *c) {
     __shared__ float as[T::depth][T::side + 1], bs[T::depth][T::side];
     const int top = blockIdx.y * T::side, left = blockIdx.x * T::side;
     const int y = threadIdx.x / T::across * T::per_thread, x = threadIdx.x % T::across * T::per_thread;

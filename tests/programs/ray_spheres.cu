@@ -13,7 +13,9 @@ class Vector {
     __host__ __device__ float dot(const Vector &v) const { return e[0] * v[0] + e[1] * v[1] + e[2] * v[2]; }
     __host__ __device__ Vector unit() const;
 
-    friend __host__ __device__ Vector operator+(const Vector &a, const Vector &b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
+    friend __host__ __device__ Vector operator+(const Vector &a, const Vector &b) {
+        return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+    }
     friend __host__ __device__ Vector operator*(float s, const Vector &v) { return {s * v[0], s * v[1], s * v[2]}; }
 };
 
@@ -39,7 +41,8 @@ __global__ void render(const Sphere *spheres, int count, float *image) {
     for (const Sphere *sphere = spheres; sphere != spheres + count; ++sphere)
         if (sphere->hit(direction, distance))
             nearest = sphere;
-    image[blockIdx.x * 32 + threadIdx.x] = nearest ? __saturatef((distance * direction + -nearest->centre).unit().dot({0, 0.6f, -0.8f})) : -1;
+    image[blockIdx.x * 32 + threadIdx.x] =
+        nearest ? __saturatef((distance * direction + -nearest->centre).unit().dot({0, 0.6f, -0.8f})) : -1;
 }
 
 int main() {

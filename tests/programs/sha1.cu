@@ -12,9 +12,13 @@ template <int N> __device__ __forceinline__ uint32_t rol(uint32_t x) {
 #endif
 }
 
-template <int Stage> __device__ uint32_t mix(uint32_t b, uint32_t c, uint32_t d) { return (b ^ c ^ d) + (Stage == 1 ? 0x6ed9eba1 : 0xca62c1d6); }
+template <int Stage> __device__ uint32_t mix(uint32_t b, uint32_t c, uint32_t d) {
+    return (b ^ c ^ d) + (Stage == 1 ? 0x6ed9eba1 : 0xca62c1d6);
+}
 template <> __device__ uint32_t mix<0>(uint32_t b, uint32_t c, uint32_t d) { return (d ^ (b & (c ^ d))) + 0x5a827999; }
-template <> __device__ uint32_t mix<2>(uint32_t b, uint32_t c, uint32_t d) { return ((b & c) | (d & (b | c))) + 0x8f1bbcdc; }
+template <> __device__ uint32_t mix<2>(uint32_t b, uint32_t c, uint32_t d) {
+    return ((b & c) | (d & (b | c))) + 0x8f1bbcdc;
+}
 
 template <int Stage> __device__ void twenty_rounds(uint32_t s[5], uint32_t w[16]) {
     for (int t = 20 * Stage; t < 20 * Stage + 20; t++) {

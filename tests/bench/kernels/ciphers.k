@@ -13,8 +13,8 @@ __device__ static void quarter_round(uint32_t *x, int a, int b, int c, int d) {
 // ChaCha20 with a nonce of zero: each thread encrypts the 64-byte block that has its number.
 extern "C" __global__ void chacha20(const uint32_t *key, const uint4 *input, uint4 *output) {
     uint32_t block = blockIdx.x * blockDim.x + threadIdx.x, x[16];
-    uint32_t start[16] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574, key[0], key[1], key[2], key[3],
-                          key[4],     key[5],     key[6],     key[7],     block};
+    uint32_t start[16] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574, key[0], key[1], key[2],
+                          key[3],     key[4],     key[5],     key[6],     key[7], block};
 #pragma unroll
     for (int i = 0; i < 16; i++)
         x[i] = start[i];

@@ -37,7 +37,8 @@ extern "C" __global__ void sha256(const uint32_t *input, uint32_t *output) {
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
 #pragma unroll
     for (int i = 0; i < 64; i++) {
-        uint32_t chosen = h + (right(e, 6) ^ right(e, 11) ^ right(e, 25)) + ((e & f) | (~e & g)) + cube_roots[i] + schedule[i];
+        uint32_t chosen =
+            h + (right(e, 6) ^ right(e, 11) ^ right(e, 25)) + ((e & f) | (~e & g)) + cube_roots[i] + schedule[i];
         uint32_t majority = (right(a, 2) ^ right(a, 13) ^ right(a, 22)) + ((a & b) | (c & (a | b)));
         h = g, g = f, f = e, e = d + chosen;
         d = c, c = b, b = a, a = chosen + majority;
