@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     uint64_t handle;           // 0 if nothing is bound
     uint64_t base, start, end; // the view runs from `base`; the pointers reach the words from `start` to `end`
+    uint64_t reach;            // where the view ends, unless it is of a copy
     kc_memory copy;
 } Slot;
 
@@ -53,15 +54,17 @@ static kc_status fill_slots(kc_context *context, const kc_job *job, Program *pro
         if (parameter->binding >= limit)
             return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s' %s more buffers than the device's limit of %u",
                            job->entry->name, is_written ? "writes" : "uses", limit);
-        const kc_buffer buffer = job->buffers[i];
+        const kc_buffer buffer = job->buffers[i], range = kc_bound_range(context, job, i);
         KC_TRY(kc_d3d11_check_buffer(
             context, buffer, is_written ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_SHADER_RESOURCE, parameter->name));
-        const bool is_null = !buffer.bytes || buffer.handle == context->state->spare.handle;
-        program->slots[parameter->binding] = (Slot){.name = parameter->name,
-                                                    .handle = is_null ? 0 : buffer.handle,
-                                                    .base = buffer.offset - buffer.offset % KC_BINDING_ALIGNMENT,
-                                                    .start = buffer.offset - buffer.offset % KC_D3D_WORD,
-                                                    .end = kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD)};
+        const uint64_t reach = range.offset + range.bytes;
+        program->slots[parameter->binding] =
+            (Slot){.name = parameter->name,
+                   .handle = buffer.handle == context->state->spare.handle ? 0 : buffer.handle,
+                   .base = range.offset,
+                   .start = kc_smaller(buffer.offset - buffer.offset % KC_D3D_WORD, reach - KC_D3D_WORD),
+                   .end = buffer.bytes ? kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD) : reach,
+                   .reach = reach};
         program->count++;
         program->written_count += is_written;
     }
@@ -101,7 +104,7 @@ static kc_status make_view(kc_context *context, Program *program, uint32_t index
         KC_TRY(kc_allocate_memory(context, slot->end - slot->base, &slot->copy));
     ID3D11Buffer *buffer = d3d11_buffer(slot->copy.handle ? slot->copy.handle : slot->handle);
     const uint64_t first = slot->copy.handle ? 0 : slot->base / KC_D3D_WORD,
-                   words = (slot->end - slot->base) / KC_D3D_WORD;
+                   words = ((slot->copy.handle ? slot->end : slot->reach) - slot->base) / KC_D3D_WORD;
     if (index < program->written_count)
         return kc_d3d11_make_uav(context, buffer, first, words, &program->uavs[index]);
     const D3D11_SHADER_RESOURCE_VIEW_DESC description = {.ViewDimension = D3D11_SRV_DIMENSION_BUFFER,
@@ -198,11 +201,10 @@ kc_status kc_d3d11_dispatch(kc_context *context, kc_job *job, const kc_dispatch 
     ID3D11DeviceContext_UpdateSubresource(own->commands, (ID3D11Resource *)program->arguments, 0, NULL, job->arguments,
                                           0, 0);
     ID3D11DeviceContext_Dispatch(own->commands, dispatch->count[0], dispatch->count[1], dispatch->count[2]);
-    // The display's watchdog times what is submitted together.
-    if (!dispatch->is_last) {
+    if (dispatch->stands_alone)
         ID3D11DeviceContext_Flush(own->commands);
+    if (!dispatch->is_last)
         return KC_OK;
-    }
     end_job(context, program);
     return kc_d3d11_check(context, ID3D11Device_GetDeviceRemovedReason(own->device), "Dispatch");
 }
