@@ -16,15 +16,15 @@ static const struct {
                      "    return rotr(x, 32u - n);\n"
                      "}\n"},
     [HELPER_FUNNEL_RIGHT] = {"funnel_right", 0,
-                     "// The lower half of high:low >> n.\n"
-                     "uint funnel_right(uint high, uint low, uint n) {\n"
-                     "    return (n & 31u) == 0u ? low : (low >> (n & 31u)) | (high << ((32u - n) & 31u));\n"
-                     "}\n"},
+                             "// The lower half of high:low >> n.\n"
+                             "uint funnel_right(uint high, uint low, uint n) {\n"
+                             "    return (n & 31u) == 0u ? low : (low >> (n & 31u)) | (high << ((32u - n) & 31u));\n"
+                             "}\n"},
     [HELPER_FUNNEL_LEFT] = {"funnel_left", 0,
-                     "// The upper half of high:low << n.\n"
-                     "uint funnel_left(uint high, uint low, uint n) {\n"
-                     "    return (n & 31u) == 0u ? high : (low >> ((32u - n) & 31u)) | (high << (n & 31u));\n"
-                     "}\n"},
+                            "// The upper half of high:low << n.\n"
+                            "uint funnel_left(uint high, uint low, uint n) {\n"
+                            "    return (n & 31u) == 0u ? high : (low >> ((32u - n) & 31u)) | (high << (n & 31u));\n"
+                            "}\n"},
     [HELPER_IS_NAN] = {"is_nan", 0,
                        "bool is_nan(float x) {\n"
                        "    return (asuint(x) & 0x7fffffffu) > 0x7f800000u;\n"
@@ -113,13 +113,25 @@ static const char *const with_int64[HELPER_COUNT] = {
 const char *use_helper(File *file, Helper helper) {
     for (Helper other = 0; other <= helper; other++)
         file->helpers[other] |= other == helper || (helpers[helper].calls >> other & 1);
+    file->kernel_uses_doubles |= helper >= HELPER_DOUBLE_BITS && helper < HELPER_BALLOT;
     return helpers[helper].name;
 }
 
-void write_helpers(const File *file, Text *out) {
-    for (Helper helper = 0; helper < HELPER_COUNT; helper++) {
+static void write_range(const File *file, Helper first, Helper end, Text *out) {
+    for (Helper helper = first; helper < end; helper++) {
         const char *wide = target_can(file->target, CAN_INT64) ? with_int64[helper] : NULL;
         if (file->helpers[helper])
             text_format(out, "\n%s", wide ? wide : helpers[helper].text);
     }
+}
+
+// Not every compiler takes doubles, so a kernel that has none can be compiled without their helpers.
+void write_helpers(const File *file, Text *out) {
+    write_range(file, 0, HELPER_DOUBLE_BITS, out);
+    write_range(file, HELPER_BALLOT, HELPER_COUNT, out);
+    if (file->double_users.length)
+        text_format(out, "\n#if !defined(KC_ONE_KERNEL)%s", file->double_users.bytes);
+    write_range(file, HELPER_DOUBLE_BITS, HELPER_BALLOT, out);
+    if (file->double_users.length)
+        text_append(out, "#endif\n");
 }

@@ -88,6 +88,9 @@ static void write_kernel(File *file, const IrFunction *kernel, Text *out) {
                 "%s\n[numthreads(KC_BLOCK_X, KC_BLOCK_Y, KC_BLOCK_Z)]\n"
                 "void %s(uint3 threadIdx : SV_GroupThreadID, uint3 groupIdx : SV_GroupID) {\n%s}\n%s",
                 text_string(&writer.helper_text), entry, text_string(&body.text), has_company ? "#endif\n" : "");
+    if (has_company && file->kernel_uses_doubles)
+        text_format(&file->double_users, " || defined(KC_KERNEL_%s)", entry);
+    file->kernel_uses_doubles = false;
     arena_destroy(arena);
 }
 
@@ -102,6 +105,7 @@ bool emit_hlsl(const IrModule *module, const Target *target, bool with_lines, Di
                  .names = {.taken = {.arena = arena}},
                  .variables = ir_variables(arena, module),
                  .tables = {.arena = arena},
+                 .double_users = {.arena = arena},
                  .table_text = {.arena = arena}};
     VECTOR_FOR_EACH (kernel, &module->functions)
         names_take(&file.names, hlsl_entry_name(arena, *kernel));

@@ -36,6 +36,8 @@ typedef struct {
     Table tables; // IrObject -> the name of its array
     Text table_text;
     bool helpers[HELPER_COUNT];
+    bool kernel_uses_doubles; // the one being written has called a helper for them
+    Text double_users;        // ` || defined(...)` for each such kernel
     bool uses_dynamic_shared, uses_uav_loops, uses_waves;
 } File;
 
