@@ -183,6 +183,7 @@ static void put_needs(Writer *writer, const IrFunction *kernel, const Target *ta
     if (kernel->needs.max_threads)
         put_number(writer, "max_threads", kernel->needs.max_threads);
     put_bool(writer, "one_block_at_a_time", kernel->needs.one_block_at_a_time);
+    put_bool(writer, "dispatches_in_order", kernel->needs.dispatches_in_order);
     open_member(writer, "apart", "[");
     VECTOR_FOR_EACH (pair, &kernel->needs.apart) {
         open_member(writer, NULL, "[");

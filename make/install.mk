@@ -22,6 +22,7 @@ dist: $(INSTALLED) ## pack an installation that runs from any folder, as build/k
 
 DEB_ROOT = $(BUILD)/deb/debian/kc
 DEB_ARCHITECTURE = $(shell dpkg --print-architecture)
+DEB ?= $(BUILD)/kc_$(VERSION)_$(DEB_ARCHITECTURE).deb
 DEB_FLAGS ?= -Zgzip -z6
 
 # dpkg-shlibdeps wants to stand in a source package, of which an empty control file is enough.
@@ -36,7 +37,7 @@ deb: $(INSTALLED) ## make a Debian package, as build/kc_*.deb
 	sed -e 's/@VERSION@/$(VERSION)/; s/@ARCHITECTURE@/$(DEB_ARCHITECTURE)/; s/@MAINTAINER@/$(DEB_MAINTAINER)/' \
 	    -e "s/@DEPENDS@/$${depends#*=}/; s/@SIZE@/$$(du -sk $(DEB_ROOT)/usr | cut -f1)/" \
 	    driver/install/control > $(DEB_ROOT)/DEBIAN/control
-	dpkg-deb --root-owner-group $(DEB_FLAGS) --build $(DEB_ROOT) $(BUILD)/kc_$(VERSION)_$(DEB_ARCHITECTURE).deb
+	dpkg-deb --root-owner-group $(DEB_FLAGS) --build $(DEB_ROOT) $(DEB)
 	rm -rf $(BUILD)/deb
 
 # The tests of the installation and of the library need the library.

@@ -24,16 +24,16 @@ static bool read_options(Arena *arena, const Request *request, Diagnostics *diag
         report_error(diagnostics, (Location){0}, "libkc_compile needs a path and a source");
         return false;
     }
+    // A stand-in for the file, whose real path might read as an option.
     StringList words = {0};
+    VECTOR_PUSH(arena, &words, "source");
     for (const char *const *word = request->words; word && *word; word++)
         VECTOR_PUSH(arena, &words, *word);
-    VECTOR_PUSH(arena, &words, "--");
-    VECTOR_PUSH(arena, &words, request->path);
     if (!options_parse(arena, words.items, words.count, diagnostics, options))
         return false;
-    if (options->is_run || options_are_query(options))
-        report_error(diagnostics, (Location){0},
-                     "libkc only compiles; 'run', -help and the like belong to the kc program");
+    if (options_are_query(options))
+        report_error(diagnostics, (Location){0}, "libkc only compiles; -help and the like belong to the kc program");
+    options->frontend.path = request->path;
     options->frontend.contents = request->source ? request->source : "";
     options->frontend.length = request->length;
     diagnostics->coloured = options->colour == COLOUR_ALWAYS;

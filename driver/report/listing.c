@@ -9,6 +9,7 @@ typedef struct {
     Arena *arena;
     Table paths; // by the number or id that the code gives them
     ListingLine origin;
+    bool counts_on; // after #line, each line is the next one of the source
     bool is_in_debug_section;
 } Reader;
 
@@ -56,6 +57,7 @@ static bool read_origin(Reader *reader, const char *line) {
     if ((rest = after(line, ".loc\t")) || (rest = after(line, ".loc ")) || (rest = after(line, "OpLine "))) {
         reader->origin.path = table_find_string(&reader->paths, next_word(reader->arena, &rest));
     } else if ((rest = after(line, "#line "))) {
+        reader->counts_on = true;
         reader->origin.path = strchr(rest, '"') ? last_string(reader->arena, rest) : reader->origin.path;
     } else if (after(line, "OpNoLine")) {
         rest = "0";
@@ -98,8 +100,9 @@ Listing read_listing(Arena *arena, const Text *code) {
             reader.origin.line = 0;
         if (read_origin(&reader, *line) || is_for_debuggers(&reader, *line))
             continue;
-        const bool is_linked = reader.origin.line && **line;
+        const bool is_linked = reader.origin.line && **line && !after(*line, "}");
         VECTOR_PUSH(arena, &listing, (ListingLine){*line, is_linked ? reader.origin.path : NULL, reader.origin.line});
+        reader.origin.line += reader.counts_on && reader.origin.line;
     }
     return listing;
 }

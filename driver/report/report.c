@@ -59,12 +59,28 @@ static void add_message(Page *page, uint32_t target, const Diagnostic *message) 
     text_append(out, "</p>\n");
 }
 
+// HLSL cannot spell every path, and has '_' or '/' in place of some bytes.
+static bool is_spelling_of(const char *spelled, const char *path) {
+    for (; *spelled && *path; spelled++, path++)
+        if (*spelled != *path && !strchr("_/", *spelled))
+            return false;
+    return *spelled == *path;
+}
+
+static const ShownFile *find_file(const Page *page, const char *spelled) {
+    const ShownFile *found = table_find_string(&page->files_by_path, spelled);
+    VECTOR_FOR_EACH (file, &page->files)
+        if (!found && is_spelling_of(spelled, (*file)->source->path))
+            found = *file;
+    return found;
+}
+
 static void add_listing(Page *page, uint32_t target, const Text *code) {
     const Listing listing = read_listing(page->arena, code);
     Text *out = &page->listings;
     text_format(out, "<div class=\"lines\" data-target=\"%u\">\n", target);
     VECTOR_FOR_EACH (line, &listing) {
-        const ShownFile *file = line->path ? table_find_string(&page->files_by_path, line->path) : NULL;
+        const ShownFile *file = line->path ? find_file(page, line->path) : NULL;
         if (file && line->line <= file->source->line_count)
             text_format(out, "<div data-key=\"%u\" data-line=\"%u\">", file->first_key + line->line - 1, line->line);
         else
