@@ -103,8 +103,11 @@ static double ordered_min(double x, double y) { return isnan(x) || y < x || (y =
 // Floats are computed as doubles. For + - * / and sqrt, rounding twice gives what rounding once would.
 static double evaluate_float(IrOp op, IrType type, double x, double y, double z) {
     switch (op) {
+    case IR_FADD_APART:
     case IR_FADD: return x + y;
+    case IR_FSUB_APART:
     case IR_FSUB: return x - y;
+    case IR_FMUL_APART:
     case IR_FMUL: return x * y;
     case IR_FDIV: return x / y;
     case IR_FMIN: return ordered_min(x, y);
@@ -113,6 +116,8 @@ static double evaluate_float(IrOp op, IrType type, double x, double y, double z)
     case IR_SQRT: return sqrt(x);
     case IR_FLOOR: return floor(x);
     case IR_CEIL: return ceil(x);
+    case IR_ROUND_EVEN: return nearbyint(x);
+    case IR_ROUND_INWARD: return trunc(x);
     default: return x; // float_to_float
     }
 }
@@ -154,7 +159,7 @@ static uint64_t evaluate(IrOp op, IrType type, IrType operand_type, const uint64
 }
 
 bool ir_evaluate(IrOp op, IrType type, IrType operand_type, const uint64_t operands[3], uint64_t *result) {
-    if (!ir_op_has(op, TRAIT_PURE) || op == IR_OPAQUE)
+    if (!ir_op_has(op, TRAIT_PURE) || op == IR_OPAQUE || ir_is_rough(op))
         return false;
     *result = evaluate(op, type, operand_type, operands) & low_mask(ir_width(type));
     return true;

@@ -11,7 +11,7 @@ enum {
     LOGIC = ONE(AND) | ONE(OR) | ONE(XOR),
     EXTREMES = ONE(MIN_S) | ONE(MIN_U) | ONE(MAX_S) | ONE(MAX_U),
     INTEGER_ATOMICS = EXCHANGES | LOGIC | EXTREMES,
-    LIKE_C = CAN_POINT | CAN_INT64 | CAN_MULTIPLY_HIGH,
+    LIKE_C = CAN_POINT | CAN_INT64 | CAN_MULTIPLY_HIGH | CAN_ROUND_EXACTLY,
     PTX_NARROW = EXCHANGES | LOGIC | EXTREMES | ONE(INCREMENT) | ONE(DECREMENT) | ONE(FADD),
 };
 
@@ -19,8 +19,8 @@ enum {
 #define SINCE(sm, first, what) ((sm) >= (first) ? (unsigned)(what) : 0u)
 #define PTX_WIDE(sm) (EXCHANGES | SINCE(sm, 32, LOGIC | EXTREMES) | SINCE(sm, 60, ONE(FADD)))
 #define PTX_CAPABILITIES(sm)                                                                                           \
-    (LIKE_C | CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | CAN_CONVERGE | CAN_PRINT |               \
-     SINCE(sm, 30, CAN_SHUFFLE | CAN_SHUFFLE_PATTERNS) | SINCE(sm, 80, CAN_REDUCE) |                                   \
+    (LIKE_C | CAN_APPROXIMATE | CAN_PERMUTE | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS | CAN_CONVERGE |         \
+     CAN_PRINT | SINCE(sm, 30, CAN_SHUFFLE | CAN_SHUFFLE_PATTERNS) | SINCE(sm, 80, CAN_REDUCE) |                       \
      SINCE(sm, 32, CAN_FUNNEL | CAN_LOAD_INVARIANT) | SINCE(sm, 70, CAN_MATCH))
 
 // Before Maxwell every shared atomic is a lock loop. Since then, float and 64-bit arithmetic is a CAS loop.
@@ -50,7 +50,7 @@ enum {
     {                                                                                                                  \
         .name = (word),                                                                                                \
         .family = FAMILY_HLSL,                                                                                         \
-        .capabilities = CAN_CONTRACT | CAN_CALL_FUNNEL | CAN_FUSE_FUNNEL | (abilities),                                \
+        .capabilities = CAN_CONTRACT | CAN_APPROXIMATE | CAN_CALL_FUNNEL | CAN_FUSE_FUNNEL | (abilities),              \
         .shader_model = (model),                                                                                       \
         .cuda_arch = 350,                                                                                              \
         .shared_atomics = {INTEGER_ATOMICS, wide_atomics},                                                             \
@@ -110,7 +110,7 @@ static const Target targets[] = {
     {
         .name = "spirv",
         .family = FAMILY_SPIRV,
-        .capabilities = CAN_CONTRACT | CAN_MULTIPLY_HIGH | CAN_FUSE_FUNNEL,
+        .capabilities = CAN_CONTRACT | CAN_APPROXIMATE | CAN_MULTIPLY_HIGH | CAN_FUSE_FUNNEL,
         .cuda_arch = 350,
         .shared_atomics = {INTEGER_ATOMICS, 0},
         .global_atomics = {INTEGER_ATOMICS, 0},

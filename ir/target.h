@@ -31,6 +31,8 @@ typedef enum {
     CAN_MULTIPLY_HIGH = 1 << 18,
     CAN_SUBGROUP = 1 << 19,    // ballot, shuffle and warp_sync, but only on devices whose subgroups hold whole warps
     CAN_FUSE_FUNNEL = 1 << 20, // drivers make one instruction of a funnel shift to the right that is spelled as shifts
+    CAN_ROUND_EXACTLY = 1 << 28, // fma, division and square root round once, and subnormal numbers are kept
+    CAN_APPROXIMATE = 1 << 29,   // rough_exp2 and its kin
 } Capability;
 
 // Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.

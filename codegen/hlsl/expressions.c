@@ -20,19 +20,35 @@ typedef struct {
 } Operator;
 
 static const Operator operators[IR_OP_COUNT] = {
-    [IR_ADD] = {"+", BINDS_SUM, false, NULL},         [IR_SUB] = {"-", BINDS_SUM, false, NULL},
-    [IR_MUL] = {"*", BINDS_PRODUCT, false, NULL},     [IR_DIV_S] = {"/", BINDS_PRODUCT, true, NULL},
-    [IR_DIV_U] = {"/", BINDS_PRODUCT, false, NULL},   [IR_REM_U] = {"%", BINDS_PRODUCT, false, NULL},
-    [IR_AND] = {"&", BINDS_BITWISE, false, NULL},     [IR_OR] = {"|", BINDS_BITWISE, false, NULL},
-    [IR_XOR] = {"^", BINDS_BITWISE, false, NULL},     [IR_SHL] = {"<<", BINDS_SHIFT, false, NULL},
-    [IR_SHR_U] = {">>", BINDS_SHIFT, false, NULL},    [IR_SHR_S] = {">>", BINDS_SHIFT, true, NULL},
-    [IR_EQ] = {"==", BINDS_COMPARISON, false, "!="},  [IR_NE] = {"!=", BINDS_COMPARISON, false, "=="},
-    [IR_LT_S] = {"<", BINDS_COMPARISON, true, ">="},  [IR_LT_U] = {"<", BINDS_COMPARISON, false, ">="},
-    [IR_LE_S] = {"<=", BINDS_COMPARISON, true, ">"},  [IR_LE_U] = {"<=", BINDS_COMPARISON, false, ">"},
-    [IR_FEQ] = {"==", BINDS_COMPARISON, false, NULL}, [IR_FLT] = {"<", BINDS_COMPARISON, false, NULL},
-    [IR_FLE] = {"<=", BINDS_COMPARISON, false, NULL}, [IR_FADD] = {"+", BINDS_SUM, false, NULL},
-    [IR_FSUB] = {"-", BINDS_SUM, false, NULL},        [IR_FMUL] = {"*", BINDS_PRODUCT, false, NULL},
+    [IR_ADD] = {"+", BINDS_SUM, false, NULL},
+    [IR_SUB] = {"-", BINDS_SUM, false, NULL},
+    [IR_MUL] = {"*", BINDS_PRODUCT, false, NULL},
+    [IR_DIV_S] = {"/", BINDS_PRODUCT, true, NULL},
+    [IR_DIV_U] = {"/", BINDS_PRODUCT, false, NULL},
+    [IR_REM_U] = {"%", BINDS_PRODUCT, false, NULL},
+    [IR_AND] = {"&", BINDS_BITWISE, false, NULL},
+    [IR_OR] = {"|", BINDS_BITWISE, false, NULL},
+    [IR_XOR] = {"^", BINDS_BITWISE, false, NULL},
+    [IR_SHL] = {"<<", BINDS_SHIFT, false, NULL},
+    [IR_SHR_U] = {">>", BINDS_SHIFT, false, NULL},
+    [IR_SHR_S] = {">>", BINDS_SHIFT, true, NULL},
+    [IR_EQ] = {"==", BINDS_COMPARISON, false, "!="},
+    [IR_NE] = {"!=", BINDS_COMPARISON, false, "=="},
+    [IR_LT_S] = {"<", BINDS_COMPARISON, true, ">="},
+    [IR_LT_U] = {"<", BINDS_COMPARISON, false, ">="},
+    [IR_LE_S] = {"<=", BINDS_COMPARISON, true, ">"},
+    [IR_LE_U] = {"<=", BINDS_COMPARISON, false, ">"},
+    [IR_FEQ] = {"==", BINDS_COMPARISON, false, NULL},
+    [IR_FLT] = {"<", BINDS_COMPARISON, false, NULL},
+    [IR_FLE] = {"<=", BINDS_COMPARISON, false, NULL},
+    [IR_FADD] = {"+", BINDS_SUM, false, NULL},
+    [IR_FSUB] = {"-", BINDS_SUM, false, NULL},
+    [IR_FMUL] = {"*", BINDS_PRODUCT, false, NULL},
     [IR_FDIV] = {"/", BINDS_PRODUCT, false, NULL},
+    [IR_ROUGH_DIVIDE] = {"/", BINDS_PRODUCT, false, NULL},
+    [IR_FADD_APART] = {"+", BINDS_SUM, false, NULL},
+    [IR_FSUB_APART] = {"-", BINDS_SUM, false, NULL},
+    [IR_FMUL_APART] = {"*", BINDS_PRODUCT, false, NULL},
 };
 
 static Expression define(Writer *writer, const IrValue *value);
@@ -315,6 +331,13 @@ static Expression define(Writer *writer, const IrValue *value) {
     case IR_SQRT: return float_function(writer, value, "sqrt", HELPER_SQRT_DOUBLE);
     case IR_FLOOR: return float_function(writer, value, "floor", HELPER_FLOOR_DOUBLE);
     case IR_CEIL: return float_function(writer, value, "ceil", HELPER_CEIL_DOUBLE);
+    case IR_ROUND_EVEN: return intrinsic(writer, "round", value);
+    case IR_ROUND_INWARD: return intrinsic(writer, "trunc", value);
+    case IR_ROUGH_EXP2: return intrinsic(writer, "exp2", value);
+    case IR_ROUGH_LOG2: return intrinsic(writer, "log2", value);
+    case IR_ROUGH_SIN: return intrinsic(writer, "sin", value);
+    case IR_ROUGH_COS: return intrinsic(writer, "cos", value);
+    case IR_ROUGH_RSQRT: return intrinsic(writer, "rsqrt", value);
     case IR_ZERO_EXTEND:
     case IR_TRUNCATE:
     case IR_HIGH:

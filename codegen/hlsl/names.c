@@ -21,6 +21,7 @@ static const char reserved[] =
     " static_cast string struct switch tbuffer template this throw triangle triangleadj true try typedef typename"
     " uniform union unorm unsigned using vector vertexfragment vertexshader vertices virtual void volatile while"
     " abs asdouble asfloat asint asuint ceil countbits firstbithigh floor fma mad max min reversebits rsqrt sqrt"
+    " cos exp2 log2 round sin trunc"
     " AllMemoryBarrier AllMemoryBarrierWithGroupSync GroupMemoryBarrier GroupMemoryBarrierWithGroupSync"
     " threadIdx blockDim groupIdx rotl rotr funnel_left funnel_right"
     " double_bits double_from_bits is_nan is_nan_double floor_double ceil_double sqrt_double"

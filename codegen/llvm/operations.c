@@ -51,6 +51,16 @@ static const struct {
     [IR_SQRT] = {.intrinsic = "llvm.sqrt"},
     [IR_FLOOR] = {.intrinsic = "llvm.floor"},
     [IR_CEIL] = {.intrinsic = "llvm.ceil"},
+    [IR_ROUND_EVEN] = {.intrinsic = "llvm.rint"},
+    [IR_ROUND_INWARD] = {.intrinsic = "llvm.trunc"},
+    [IR_FADD_APART] = {.binary = LLVMFAdd},
+    [IR_FSUB_APART] = {.binary = LLVMFSub},
+    [IR_FMUL_APART] = {.binary = LLVMFMul},
+    [IR_ROUGH_EXP2] = {.intrinsic = "llvm.exp2"},
+    [IR_ROUGH_LOG2] = {.intrinsic = "llvm.log2"},
+    [IR_ROUGH_SIN] = {.intrinsic = "llvm.sin"},
+    [IR_ROUGH_COS] = {.intrinsic = "llvm.cos"},
+    [IR_ROUGH_DIVIDE] = {.binary = LLVMFDiv},
     [IR_ZERO_EXTEND] = {.cast = LLVMZExt},
     [IR_SIGN_EXTEND] = {.cast = LLVMSExt},
     [IR_TRUNCATE] = {.cast = LLVMTrunc},
@@ -195,6 +205,8 @@ LLVMValueRef translate_operation(Translator *t, const IrValue *value) {
     case IR_FUNNEL_RIGHT_CLAMP: return clamped_funnel(t, value, operands);
     case IR_PERMUTE: return permute(t, operands);
     case IR_LEADING_ZEROS: return call_intrinsic(t, "llvm.ctlz", VALUES(x, constant_of(t, IR_BOOL, false)));
+    case IR_ROUGH_RSQRT:
+        return LLVMBuildFDiv(b, LLVMConstReal(LLVMTypeOf(x), 1), call_intrinsic(t, "llvm.sqrt", &x, 1), "");
     case IR_FNEG: return LLVMBuildFNeg(b, x, "");
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED: return saturating_conversion(t, value, x);

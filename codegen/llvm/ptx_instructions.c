@@ -149,6 +149,12 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_FADD:
     case IR_FSUB:
     case IR_FMUL: return contractible(t, value);
+    case IR_ROUGH_EXP2: return call_with_operands(t, "llvm.nvvm.ex2.approx", value);
+    case IR_ROUGH_LOG2: return call_with_operands(t, "llvm.nvvm.lg2.approx.f", value);
+    case IR_ROUGH_SIN: return call_with_operands(t, "llvm.nvvm.sin.approx.f", value);
+    case IR_ROUGH_COS: return call_with_operands(t, "llvm.nvvm.cos.approx.f", value);
+    case IR_ROUGH_RSQRT: return call_with_operands(t, "llvm.nvvm.rsqrt.approx.f", value);
+    case IR_ROUGH_DIVIDE: return call_with_operands(t, "llvm.nvvm.div.approx.f", value);
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED: return float_to_integer(t, value);
     case IR_OPAQUE: return opaque(t, value);
