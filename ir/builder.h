@@ -68,6 +68,9 @@ IrVariable ir_variable(IrBuilder *b, IrType type, const char *name);
 IrValue *ir_get(IrBuilder *b, IrVariable variable);
 void ir_set(IrBuilder *b, IrVariable variable, IrValue *value);
 
+// A new variable that gets an instruction's value, a result or a carried value as soon as that is defined.
+IrVariable ir_copy_to_variable(IrFunction *function, IrValue *value);
+
 // Beginning a construct moves the cursor into it. ir_begin_else and ir_end close the current block, with a break or a
 // repeat if it is still open, and ir_end moves the cursor past the construct.
 IrValue *ir_begin_if(IrBuilder *b, IrValue *condition);

@@ -56,14 +56,8 @@ static bool is_stop(const IrValue *value) { return ir_op_has(value->op, TRAIT_SY
 
 static IrValue *reload(Spiller *spiller, IrValue *value, IrValue *user) {
     Note *note = &SIDE(&spiller->notes, Note, value);
-    if (!note->home.address) {
-        const IrValue *owner = value->block ? value : value->merge.owner;
-        IrBuilder at_start =
-            ir_builder_before(spiller->kernel, value->op == IR_CARRIED ? ir_block(owner, 0)->first : owner->next);
-        at_start.location = value->location;
-        note->home = ir_variable(&at_start, value->type, value->name ? value->name : "spill");
-        ir_set(&at_start, note->home, value);
-    }
+    if (!note->home.address)
+        note->home = ir_copy_to_variable(spiller->kernel, value);
     IrBuilder b = ir_builder_before(spiller->kernel, user);
     IrValue *loaded = ir_get(&b, note->home);
     loaded->space = value->space;

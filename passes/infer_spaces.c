@@ -39,11 +39,7 @@ bool mark_invariant_loads(Pass *pass) {
         return false;
     }
     Origins origins = find_origins(pass->scratch, pass->kernel);
-    bool *is_written = ARENA_ARRAY(pass->scratch, bool, origins.list.count);
-    IR_WALK (value, &pass->kernel->body)
-        if (ir_is_access(value) && ir_has_effect(value))
-            VECTOR_FOR_EACH (index, origins_of(&origins, value->operands[0]))
-                is_written[*index] = true;
+    const bool *is_written = find_written_origins(&origins);
     IR_WALK (value, &pass->kernel->body) {
         if (value->op != IR_LOAD)
             continue;

@@ -14,25 +14,8 @@ static OriginSet *set_of(Finder *finder, const IrValue *value) {
     return &SIDE(&finder->origins.sets, OriginSet, value);
 }
 
-// Sets are never changed in place, so that many values can share one.
 static void include(Finder *finder, OriginSet *set, OriginSet more) {
-    if (set->items == more.items || !more.count)
-        return;
-    if (set->count) {
-        OriginSet both = {0};
-        for (uint32_t i = 0, j = 0; i < set->count || j < more.count;) {
-            const uint32_t own = i < set->count ? set->items[i] : UINT32_MAX;
-            const uint32_t other = j < more.count ? more.items[j] : UINT32_MAX;
-            VECTOR_PUSH(finder->origins.arena, &both, own < other ? own : other);
-            i += own <= other;
-            j += other <= own;
-        }
-        if (both.count == set->count)
-            return;
-        more = both;
-    }
-    *set = more;
-    finder->changed = true;
+    finder->changed |= index_set_include(finder->origins.arena, set, more);
 }
 
 static OriginSet add_origin(Finder *finder, Origin origin) {
@@ -188,6 +171,15 @@ IrSpace space_of_origins(const Origins *origins, const OriginSet *set) {
         space = own;
     }
     return space;
+}
+
+bool *find_written_origins(Origins *origins) {
+    bool *is_written = ARENA_ARRAY(origins->arena, bool, origins->list.count);
+    IR_WALK (value, &origins->kernel->body)
+        if (ir_is_access(value) && ir_has_effect(value))
+            VECTOR_FOR_EACH (index, origins_of(origins, value->operands[0]))
+                is_written[*index] = true;
+    return is_written;
 }
 
 const char *origin_name(const Origins *origins, uint32_t index) {

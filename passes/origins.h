@@ -3,6 +3,7 @@
 #define KC_PASSES_ORIGINS_H
 
 #include "ir/side_table.h"
+#include "support/index_set.h"
 
 typedef enum {
     ORIGIN_NULL,
@@ -18,8 +19,8 @@ typedef struct {
     IrObject *object;
 } Origin;
 
-// Rising indexes into an Origins' list.
-typedef VECTOR(uint32_t) OriginSet;
+// Indexes into an Origins' list.
+typedef IndexSet OriginSet;
 
 typedef struct {
     Arena *arena;
@@ -40,6 +41,9 @@ static inline const OriginSet *origins_of(Origins *origins, const IrValue *point
 
 // The space that all of them are in, else SPACE_GENERIC.
 IrSpace space_of_origins(const Origins *origins, const OriginSet *set);
+
+// By origin: whether the kernel may write it, or reads it as volatile.
+bool *find_written_origins(Origins *origins);
 
 // For messages.
 const char *origin_name(const Origins *origins, uint32_t index);

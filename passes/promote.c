@@ -75,7 +75,7 @@ static void promote_load(Promoter *promoter, IrValue *load, SlotRange range) {
         whole = ir_binary(&b, IR_OR, low, ir_immediate(&b, IR_SHL, high, shift));
         shift += ir_width(next->type);
     }
-    ir_replace(load, ir_reinterpret(&b, load->type, whole));
+    ir_replace(load, whole->type == IR_BOOL ? ir_resize(&b, IR_I8, whole) : ir_reinterpret(&b, load->type, whole));
 }
 
 static void promote_store(Promoter *promoter, IrValue *store, SlotRange range) {
@@ -88,6 +88,8 @@ static void promote_store(Promoter *promoter, IrValue *store, SlotRange range) {
         IrValue *part = shift ? ir_immediate(&b, IR_SHR_U, whole, shift) : whole;
         if (range.count > 1)
             part = ir_resize(&b, ir_integer_type(ir_width(slot->type)), part);
+        if (slot->type == IR_BOOL)
+            part = ir_is_constant(part) ? ir_bool(&b, part->bits) : part->operands[0];
         part = ir_reinterpret(&b, slot->type, part);
         if (!part->name && !ir_is_leaf(part))
             part->name = slot->name;

@@ -77,6 +77,18 @@ static void add_slots(Finder *finder, Slots *slots, const IrObject *object, Byte
     }
 }
 
+// A byte that is only ever given bools stays a bool, which targets keep in predicate registers.
+static bool holds_bool(const Slot *slot) {
+    VECTOR_FOR_EACH (access, &slot->accesses) {
+        const IrValue *stored = (*access)->op == IR_STORE ? (*access)->operands[1] : NULL;
+        if (ir_access_type(*access) != IR_I8 ||
+            (stored && !ir_equals(stored, 0) && !ir_equals(stored, 1) &&
+             (stored->op != IR_ZERO_EXTEND || stored->operands[0]->type != IR_BOOL)))
+            return false;
+    }
+    return true;
+}
+
 static void cut(Finder *finder, Slots *slots, const Candidate *candidate) {
     Byte *bytes = ARENA_ARRAY(finder->scratch, Byte, candidate->object->size + 1);
     VECTOR_FOR_EACH (access, &candidate->accesses) {
@@ -114,5 +126,8 @@ Slots find_slots(Pass *pass) {
     VECTOR_FOR_EACH (candidate, &finder.candidates)
         if (!(*candidate)->stays_in_memory)
             cut(&finder, &slots, *candidate);
+    VECTOR_FOR_EACH (slot, &slots.slots)
+        if (holds_bool(slot))
+            slot->type = IR_BOOL;
     return slots;
 }
