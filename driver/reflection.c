@@ -231,7 +231,7 @@ static void put_variables(Writer *writer, const StubImage *image) {
     const Variables variables =
         is_bound(image->target) ? ir_variables(writer->out->arena, image->module) : (Variables){0};
     VECTOR_FOR_EACH (object, &image->module->objects) {
-        if (!(*object)->type)
+        if (!stub_is_variable(*object))
             continue;
         open_member(writer, NULL, "{");
         put_string(writer, "name", (*object)->name);

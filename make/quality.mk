@@ -27,8 +27,12 @@ format: ## format the C sources in place
 
 # `make tidy/FILE.c` checks one file, once the generated headers are built.
 TIDY_FLAGS = $(filter-out -fno-semantic-interposition,$(PROJECT_FLAGS)) $(LLVM_FLAGS) -Iruntime $(CPPFLAGS)
+included_stubs = $(shell sed -n 's/^.include "\(.*\)\.kc\.h".*/\1/p' $(1))
+kernel_file = $(firstword $(shell find $(dir $(1)) tests -name $(2).k -o -name $(2).cu))
 tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 tidy/%:
-	@clang-tidy-22 --quiet $* -- $(TIDY_FLAGS)
+	@mkdir -p $(BUILD)/lint/$*
+	@$(foreach name,$(call included_stubs,$*),$(BUILD)/kc -w -o $(BUILD)/lint/$*/ $(call kernel_file,$*,$(name)) &&) \
+	    clang-tidy-22 --quiet $* -- $(TIDY_FLAGS) -isystem $(BUILD)/lint/$*
 
 .PHONY: test sanitize lint format tidy

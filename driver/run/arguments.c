@@ -195,10 +195,10 @@ static void add_slots(Compilation *compilation, const IrFunction *kernel, SlotLi
                             : sized_slot(compilation, SLOT_VALUE, parameter->name, parameter->type, slots->count));
     uint32_t index = 0;
     VECTOR_FOR_EACH (object, &kernel->module->objects)
-        if ((*object)->type) {
+        if (stub_is_variable(*object)) {
             VECTOR_PUSH(compilation->arena, slots,
                         sized_slot(compilation, SLOT_VARIABLE, (*object)->name, (*object)->type, index++));
-            VECTOR_LAST(slots).is_writable = (*object)->space != SPACE_CONSTANT && !(*object)->is_immutable;
+            VECTOR_LAST(slots).is_writable = (*object)->space != SPACE_CONSTANT;
         }
 }
 

@@ -29,16 +29,21 @@ static kc_status place_slot(const Launcher *launcher, Slot *slot) {
                                     : kc_read(launcher->context, slot->buffer, slot->data.bytes, bytes_of(slot));
 }
 
+static kc_status point_field(const Launcher *launcher, const Slot *slot) {
+    kc_pointer pointer = 0;
+    const kc_status status = kc_address(launcher->context, slot->buffer, &pointer);
+    memcpy(launcher->slots->items[slot->index].data.bytes + slot->offset, &pointer, sizeof pointer);
+    return status;
+}
+
 static kc_status place_slots(Launcher *launcher) {
     launcher->arguments = ARENA_ARRAY(launcher->compilation->arena, const void *, launcher->slots->count);
     VECTOR_FOR_EACH (slot, launcher->slots) {
-        const kc_status status = is_on_device(slot) ? place_slot(launcher, slot) : KC_OK;
-        if (status)
+        kc_status status;
+        if ((is_on_device(slot) && (status = place_slot(launcher, slot))) ||
+            (slot->is_field && (status = point_field(launcher, slot))))
             return status;
-        const uint64_t address = slot->buffer.handle + slot->buffer.offset;
-        if (slot->is_field)
-            memcpy(launcher->slots->items[slot->index].data.bytes + slot->offset, &address, sizeof address);
-        else if (slot->kind != SLOT_VARIABLE)
+        if (!slot->is_field && slot->kind != SLOT_VARIABLE)
             launcher->arguments[slot->index] =
                 slot->kind == SLOT_BUFFER ? (const void *)&slot->buffer : slot->data.bytes;
     }
