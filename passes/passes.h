@@ -36,6 +36,7 @@ bool explain_near_misses(Pass *pass);
 // Lowering for a target.
 bool infer_spaces(Pass *pass);
 bool lower_atomics(Pass *pass);
+bool repair_barriers(Pass *pass);
 bool lower_rotates(Pass *pass);
 bool lower_grid(Pass *pass);
 bool guard_arithmetic(Pass *pass);

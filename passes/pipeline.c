@@ -37,6 +37,7 @@ static const Step steps[] = {
     // Target passes.
     {"infer-spaces", infer_spaces, THEN_NOTHING},
     {"lower-atomics", lower_atomics, THEN_TIDY},
+    {"repair-barriers", repair_barriers, THEN_TIDY},
     {"lower-rotates", lower_rotates, THEN_TIDY},
     {"lower-grid", lower_grid, THEN_NOTHING},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
