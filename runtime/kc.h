@@ -101,8 +101,6 @@ enum {
     KC_FEATURE_SUBGROUP = 1 << 6          // basic, ballot and shuffle operations, which need no enabling
 };
 
-// Works on your immediate ID3D11DeviceContext, of which it keeps a reference. A buffer of your own must be structured,
-// with a stride of 4 bytes. A launch puts the compute stage's bindings back as it found them.
 // Your own Vulkan handles, of version 1.1 or later. They stay yours, and must outlast the kc_context.
 typedef struct {
     void *instance, *physical_device, *device;
@@ -122,7 +120,8 @@ kc_status kc_vulkan_record(kc_context *context, void *command_buffer);
 // Frees what the launches in a command buffer hold, once it has finished and will not be submitted again.
 kc_status kc_vulkan_release(kc_context *context, void *command_buffer);
 
-// Works on your ID3D11DeviceContext, of which it keeps a reference.
+// Works on your immediate ID3D11DeviceContext, of which it keeps a reference. A buffer of your own must be structured,
+// with a stride of 4 bytes. A launch puts the compute stage's bindings back as it found them.
 kc_status kc_open_d3d11(void *device_context, kc_context **context);
 
 // What a stub exports as kc_module_NAME.

@@ -177,7 +177,8 @@ static void describe_variables(Describer *describer, const Exports *exports, kc_
 static bool describe_image(Arena *arena, const StubImage *source, const Exports *exports, kc_image *image) {
     const Target *target = source->target;
     Describer describer = {.arena = arena, .image = source};
-    if (source->api == KC_VULKAN && target->family == FAMILY_SPIRV)
+    const bool is_spirv = source->api == KC_VULKAN && target->family == FAMILY_SPIRV;
+    if (is_spirv)
         describer.module_features = ir_module_features(source->module, target);
     *image = (kc_image){.target = target->name, .api = source->api};
     if (source->api == stub_api(target))
@@ -186,8 +187,10 @@ static bool describe_image(Arena *arena, const StubImage *source, const Exports 
         image->code = source->code.bytes;
         image->code_bytes = source->code.length;
     }
+    // SPIR-V's row has the grid that Vulkan guarantees; a device may take more.
+
     for (int axis = 0; axis < 3; axis++) {
-        image->max_groups[axis] = target->max_groups[axis];
+        image->max_groups[axis] = is_spirv ? 0 : target->max_groups[axis];
         image->max_block[axis] = target->max_block[axis];
     }
     kc_entry *entries = ARENA_ARRAY(arena, kc_entry, exports->kernels.count);

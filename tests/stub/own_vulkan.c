@@ -1,0 +1,106 @@
+// A program with its own Vulkan device, buffer and command buffer, under the validation layer's synchronisation checks.
+// REQUIRES: vulkan-validation
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %kc -w -target=spirv,spirv+all -atomics=deterministic %S/Inputs/tour.k
+// RUN: %cc -I. -I%S/Inputs -I%build/include %s tour.kc.c -L%build/lib -lkcrt -pthread -ldl -lm -lvulkan
+// RUN: env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT ./a.out > output
+// RUN: diff /dev/null output
+#include <vulkan/vulkan.h>
+
+#include "expect.h"
+#include "tour.kc.h"
+
+#define VULKAN(call) EXPECT((call) == VK_SUCCESS)
+
+enum { BYTES = 1024 };
+
+static kc_context *context;
+static VkInstance instance;
+static VkPhysicalDevice physical_device;
+static VkDevice device;
+static VkQueue queue;
+static VkBuffer buffer;
+static VkDeviceMemory memory;
+static VkCommandPool pool;
+static VkCommandBuffer commands;
+
+// It enables no feature, so the stub must pick plain spirv.
+static void open_device(void) {
+    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
+    VULKAN(vkCreateInstance(&(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application}, NULL, &instance));
+    EXPECT(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical_device) >= 0);
+    const VkDeviceQueueCreateInfo one = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
+    VULKAN(vkCreateDevice(physical_device, &(VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &one}, NULL, &device));
+    vkGetDeviceQueue(device, 0, 0, &queue);
+    VULKAN(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL, &pool));
+    VULKAN(vkAllocateCommandBuffers(device, &(VkCommandBufferAllocateInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1}, &commands));
+}
+
+static void *map_new_buffer(void) {
+    const VkBufferCreateInfo information = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = BYTES, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    VULKAN(vkCreateBuffer(device, &information, NULL, &buffer));
+    VkMemoryRequirements needs;
+    VkPhysicalDeviceMemoryProperties kinds;
+    vkGetBufferMemoryRequirements(device, buffer, &needs);
+    vkGetPhysicalDeviceMemoryProperties(physical_device, &kinds);
+    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
+    while (!(kinds.memoryTypes[allocation.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+        allocation.memoryTypeIndex++;
+    void *mapped;
+    VULKAN(vkAllocateMemory(device, &allocation, NULL, &memory));
+    VULKAN(vkBindBufferMemory(device, buffer, memory, 0));
+    VULKAN(vkMapMemory(device, memory, 0, BYTES, 0, &mapped));
+    return memset(mapped, 0, BYTES);
+}
+
+static kc_launch line(uint32_t blocks, uint32_t threads) { return (kc_launch){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}}; }
+static kc_buffer words(uint64_t first, uint64_t count) { return (kc_buffer){(uint64_t)buffer, 4 * first, 4 * count}; }
+
+// The launches use an argument buffer, variables, scratch, and a buffer that is freed before they run.
+static void record(void) {
+    const float terms[] = {1e30f, 1.5f, -1e30f};
+    kc_buffer in;
+    VULKAN(vkBeginCommandBuffer(commands, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    DO(kc_vulkan_record(context, commands));
+    DO(kc_alloc(context, sizeof terms, &in));
+    DO(kc_write(context, in, terms, sizeof terms));
+    for (int i = 0; i < 300; i++)
+        DO(tour_from_wide(context, line(1, 1), words(100, 1), (tour_Wide){{i}}));
+    DO(tour_look_up(context, line(1, 6), words(70, 6)));
+    DO(tour_add_up(context, line(3, 1), words(255, 1), in));
+    DO(kc_free(context, in));
+    DO(kc_vulkan_record(context, NULL));
+    VULKAN(vkEndCommandBuffer(commands));
+}
+
+int main(void) {
+    open_device();
+    const int32_t *results = map_new_buffer();
+    REFUSED(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue, 99}, &context), KC_ERROR_ARGUMENT, "queue family 99");
+    kc_close(context);
+    DO(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue}, &context));
+
+    DO(tour_place(context, line(3, 1), words(1, 3)));
+    VULKAN(vkQueueWaitIdle(queue));
+    EXPECT(results[0] == 0 && results[1] == 1 && results[3] == 3);
+
+    record();
+    DO(kc_wait(context));
+    EXPECT(results[70] == 0);
+    for (int i = 0; i < 2; i++) {
+        VULKAN(vkQueueSubmit(queue, 1, &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands}, VK_NULL_HANDLE));
+        VULKAN(vkQueueWaitIdle(queue));
+    }
+    DO(kc_vulkan_release(context, commands));
+    uint32_t calls;
+    DO(tour_get_calls(context, &calls));
+    EXPECT(calls == 12 && results[75] == 18 && results[100] == 299 && ((const float *)results)[255] == 3);
+
+    kc_close(context);
+    vkDestroyCommandPool(device, pool, NULL);
+    vkDestroyBuffer(device, buffer, NULL);
+    vkFreeMemory(device, memory, NULL);
+    vkDestroyDevice(device, NULL);
+    vkDestroyInstance(instance, NULL);
+    return 0;
+}
