@@ -6,15 +6,12 @@
 #include "state.h"
 #include "system.h"
 
-kc_status kc_fail(kc_context *context, kc_status status, const char *format, ...) {
+void kc_set_error(kc_context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(context->error, sizeof context->error, format, arguments);
     va_end(arguments);
-    return status;
 }
-
-kc_status kc_out_of_memory(kc_context *context) { return kc_fail(context, KC_ERROR_MEMORY, "out of host memory"); }
 
 // A context that failed to open keeps the message that says why.
 kc_status kc_check_open(kc_context *context) {

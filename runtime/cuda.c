@@ -64,7 +64,9 @@ static kc_status leave(kc_context *context, kc_status status) {
     return status;
 }
 
-static kc_cuda_address address_of(kc_buffer buffer) { return (kc_cuda_address)(buffer.handle + buffer.offset); }
+static kc_cuda_address address_of(kc_buffer buffer) {
+    return (kc_cuda_address)buffer.handle + (kc_cuda_address)buffer.offset;
+}
 
 static kc_status cuda_allocate(kc_context *context, kc_memory *memory) {
     const Cuda *cuda = context->data;

@@ -117,9 +117,14 @@ struct kc_context {
     char error[4096];
 };
 
-// Records a message, which starts in lower case and has no full stop, and returns `status`.
-kc_status kc_fail(kc_context *context, kc_status status, const char *format, ...) KC_PRINTF_LIKE(3);
-kc_status kc_out_of_memory(kc_context *context);
+// Records a message, which starts in lower case and has no full stop, and gives `status`. It is a macro so that static
+// analysers see that.
+#define kc_fail(context, status, ...) (kc_set_error(context, __VA_ARGS__), (kc_status)(status))
+void kc_set_error(kc_context *context, const char *format, ...) KC_PRINTF_LIKE(2);
+
+static inline kc_status kc_out_of_memory(kc_context *context) {
+    return kc_fail(context, KC_ERROR_MEMORY, "out of host memory");
+}
 
 // Every public function starts with this.
 kc_status kc_check_open(kc_context *context);

@@ -110,7 +110,7 @@ void kc_vulkan_destroy_batches(kc_vulkan *vulkan);
 // vulkan_launch.c
 kc_status kc_vulkan_load(kc_context *context, const kc_image *image, void **loaded);
 void kc_vulkan_unload(kc_context *context, void *loaded);
-void kc_vulkan_forget(kc_context *context, void *program);
+void kc_vulkan_forget(kc_context *context, void *data);
 kc_status kc_vulkan_prepare(kc_context *context, kc_job *job);
 kc_status kc_vulkan_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch);
 

@@ -9,13 +9,15 @@
 // first version of cuEventElapsedTime is kept, as only drivers from CUDA 12.8 on have the second.
 #define TEXT(name) #name
 #define EXPANDED(name) TEXT(name)
-#define CHECK_FUNCTION(name, parameters) \
-    _Static_assert(__builtin_types_compatible_p(__typeof__(name), kc_cuda_result parameters), #name); \
-    _Static_assert(sizeof EXPANDED(name) == sizeof #name || !__builtin_strcmp(#name, "cuEventElapsedTime"), #name " has a later version");
+#define CHECK_FUNCTION(name, parameters)                                                                               \
+    _Static_assert(__builtin_types_compatible_p(__typeof__(name), kc_cuda_result parameters), #name);                  \
+    _Static_assert(sizeof EXPANDED(name) == sizeof #name || !__builtin_strcmp(#name, "cuEventElapsedTime"),            \
+                   #name " has a later version");
 KC_CUDA_FUNCTIONS(CHECK_FUNCTION)
 
 #define CHECK_CONSTANT(name, value) _Static_assert((name) == (value), #name);
 KC_CUDA_CONSTANTS(CHECK_CONSTANT)
 
-_Static_assert(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + 2, "axes follow each other");
+_Static_assert(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + 2,
+               "axes follow each other");
 _Static_assert(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + 2, "axes follow each other");

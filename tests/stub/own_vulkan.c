@@ -27,17 +27,28 @@ static VkCommandBuffer commands;
 // It enables no feature, so the stub must pick plain spirv.
 static void open_device(void) {
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
-    VULKAN(vkCreateInstance(&(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application}, NULL, &instance));
+    VULKAN(vkCreateInstance(
+        &(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application}, NULL,
+        &instance));
     EXPECT(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical_device) >= 0);
-    const VkDeviceQueueCreateInfo one = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
-    VULKAN(vkCreateDevice(physical_device, &(VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &one}, NULL, &device));
+    const VkDeviceQueueCreateInfo one = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                         .pQueuePriorities = &(float){1}};
+    VULKAN(vkCreateDevice(physical_device,
+                          &(VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+                                                .pQueueCreateInfos = &one},
+                          NULL, &device));
     vkGetDeviceQueue(device, 0, 0, &queue);
-    VULKAN(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL, &pool));
-    VULKAN(vkAllocateCommandBuffers(device, &(VkCommandBufferAllocateInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1}, &commands));
+    VULKAN(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL,
+                               &pool));
+    VULKAN(vkAllocateCommandBuffers(device,
+                                    &(VkCommandBufferAllocateInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                                   .commandPool = pool, .commandBufferCount = 1},
+                                    &commands));
 }
 
 static void *map_new_buffer(void) {
-    const VkBufferCreateInfo information = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = BYTES, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    const VkBufferCreateInfo information = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = BYTES,
+                                            .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
     VULKAN(vkCreateBuffer(device, &information, NULL, &buffer));
     VkMemoryRequirements needs;
     VkPhysicalDeviceMemoryProperties kinds;
@@ -53,7 +64,9 @@ static void *map_new_buffer(void) {
     return memset(mapped, 0, BYTES);
 }
 
-static kc_launch line(uint32_t blocks, uint32_t threads) { return (kc_launch){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}}; }
+static kc_launch line(uint32_t blocks, uint32_t threads) {
+    return (kc_launch){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}};
+}
 static kc_buffer words(uint64_t first, uint64_t count) { return (kc_buffer){(uint64_t)buffer, 4 * first, 4 * count}; }
 
 // The launches use an argument buffer, variables, scratch, and a buffer that is freed before they run.
@@ -76,7 +89,8 @@ static void record(void) {
 int main(void) {
     open_device();
     const int32_t *results = map_new_buffer();
-    REFUSED(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue, 99}, &context), KC_ERROR_ARGUMENT, "queue family 99");
+    REFUSED(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue, 99}, &context),
+            KC_ERROR_ARGUMENT, "queue family 99");
     kc_close(context);
     DO(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue}, &context));
 
@@ -88,7 +102,10 @@ int main(void) {
     DO(kc_wait(context));
     EXPECT(results[70] == 0);
     for (int i = 0; i < 2; i++) {
-        VULKAN(vkQueueSubmit(queue, 1, &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands}, VK_NULL_HANDLE));
+        VULKAN(vkQueueSubmit(
+            queue, 1,
+            &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands},
+            VK_NULL_HANDLE));
         VULKAN(vkQueueWaitIdle(queue));
     }
     DO(kc_vulkan_release(context, commands));

@@ -86,9 +86,9 @@ static kc_launch line(uint32_t blocks, uint32_t threads) {
     return (kc_launch){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}};
 }
 static const Arguments *arguments_of(const kc_cpu_block *block) { return block->arguments; }
-static uint32_t add(uint32_t *cell, uint32_t value) {
-    return __atomic_fetch_add(cell, value, __ATOMIC_SEQ_CST);
-} // NOLINT
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it
+static uint32_t add(uint32_t *cell, uint32_t value) { return __atomic_fetch_add(cell, value, __ATOMIC_SEQ_CST); }
 
 static uint32_t linear_block(const kc_cpu_block *block) {
     const Arguments *a = arguments_of(block);

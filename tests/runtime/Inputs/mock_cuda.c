@@ -31,7 +31,8 @@ static char primary;
 static void *stack[8];
 static int depth, live, pending, fault;
 
-static long setting(const char *name, long usual) { return getenv(name) ? atol(getenv(name)) : usual; }
+static int number_at(const char *text) { return (int)strtol(text, NULL, 10); }
+static long setting(const char *name, long usual) { return getenv(name) ? number_at(getenv(name)) : usual; }
 
 #define NEED_CONTEXT()                                                                                                 \
     if (!depth)                                                                                                        \
@@ -115,9 +116,9 @@ int cuMemsetD32Async(uint32_t *to, unsigned value, size_t count, void *stream) {
 }
 
 int cuModuleLoadDataEx(Module **module, const char *text, unsigned count, const int *options, void **values) {
-    int major, minor, sm;
-    sscanf(strstr(text, ".version"), ".version %d.%d", &major, &minor);
-    sscanf(strstr(text, ".target"), ".target sm_%d", &sm);
+    const char *version = strstr(text, ".version ") + strlen(".version ");
+    const int major = number_at(version), minor = number_at(strchr(version, '.') + 1);
+    const int sm = number_at(strstr(text, ".target sm_") + strlen(".target sm_"));
     if (sm > setting("MOCK_SM", 90) || 10 * major + minor > setting("MOCK_PTX", 99)) {
         if (count == 2 && options[0] == 5 && options[1] == 6)
             snprintf(values[0], (size_t)values[1], "ptxas fatal: unsupported .version");
@@ -164,7 +165,7 @@ static void print_parameters(const char *entry, void *const *parameters) {
     for (const char *at = entry; (at = strstr(at + 1, ".param ")) && at < end; parameters++) {
         const uint32_t *words = *parameters;
         const char *after = at + strcspn(at, "[,)");
-        for (int i = 0; *after == '[' && i < atoi(after + 1) / 4; i++)
+        for (int i = 0; *after == '[' && i < number_at(after + 1) / 4; i++)
             printf("%c%u", i ? ',' : ' ', words[i]);
         if (*after != '[' && strncmp(at + strlen(".param .u"), "32", 2) == 0)
             printf(" %u", *words);
