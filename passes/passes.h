@@ -35,8 +35,13 @@ bool explain_near_misses(Pass *pass);
 
 // Lowering for a target.
 bool infer_spaces(Pass *pass);
+bool drop_printing(Pass *pass);
+bool synchronise_volatile(Pass *pass);
+bool instrument(Pass *pass);
 bool lower_atomics(Pass *pass);
+bool expand_warp_operations(Pass *pass);
 bool repair_barriers(Pass *pass);
+bool lower_warp_operations(Pass *pass);
 bool lower_rotates(Pass *pass);
 bool lower_grid(Pass *pass);
 bool guard_arithmetic(Pass *pass);

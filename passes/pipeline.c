@@ -35,9 +35,14 @@ static const Step steps[] = {
     {"near-misses", explain_near_misses, THEN_NOTHING},
 
     // Target passes.
+    {"drop-printing", drop_printing, THEN_TIDY},
     {"infer-spaces", infer_spaces, THEN_NOTHING},
+    {"synchronise-volatile", synchronise_volatile, THEN_NOTHING},
+    {"instrument", instrument, THEN_NOTHING},
     {"lower-atomics", lower_atomics, THEN_TIDY},
+    {"expand-warp", expand_warp_operations, THEN_TIDY},
     {"repair-barriers", repair_barriers, THEN_TIDY},
+    {"lower-warp", lower_warp_operations, THEN_TIDY},
     {"lower-rotates", lower_rotates, THEN_TIDY},
     {"lower-grid", lower_grid, THEN_NOTHING},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},

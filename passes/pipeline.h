@@ -11,12 +11,13 @@ typedef enum { ATOMICS_AUTO, ATOMICS_NATIVE, ATOMICS_CAS, ATOMICS_DETERMINISTIC 
 typedef struct {
     const Target *target;
     AtomicsMode atomics;
-    bool expand_rotates;    // -rotate=expand
-    bool whole_grid;        // -split=off: add no parameter
-    bool on_cpu;            // the CPU back end follows: the target is the CPU, or is emulated
-    bool interleave;        // -shuffle: on the CPU, let other threads run before each atomic
-    Text *dump;             // where the IR is printed, or NULL
-    const char *dump_after; // the pass after which it is, or NULL for the end
+    bool expand_rotates;       // -rotate=expand
+    bool whole_grid;           // -split=off: add no parameter
+    bool on_cpu;               // the CPU back end follows: the target is the CPU, or is emulated
+    bool interleave;           // -shuffle: on the CPU, let other threads run before each atomic
+    struct Observer *observer; // -check: what the kernel reports to, or NULL; see passes/instrument.h
+    Text *dump;                // where the IR is printed, or NULL
+    const char *dump_after;    // the pass after which it is, or NULL for the end
 } PassOptions;
 
 // Returns false after reporting an error.

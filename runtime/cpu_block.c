@@ -145,7 +145,7 @@ static void finish_warp_operation(kc_cpu_runner *runner, uint32_t first, uint32_
             continue;
         kc_cpu_thread *thread = &lanes[lane];
         if (stop == KC_CPU_SHUFFLE)
-            thread->result = (uint32_t)lanes[group & lane_bit(thread->lane) ? thread->lane % KC_CPU_WARP : lane].value;
+            thread->result = group & lane_bit(thread->lane) ? (uint32_t)lanes[thread->lane % KC_CPU_WARP].value : 0;
         else
             thread->result = stop == KC_CPU_MATCH ? lanes_with_value(lanes, group, thread->value) : ballot;
         runner->ready[runner->ready_count++] = (uint16_t)(first + lane);
