@@ -58,6 +58,7 @@ IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
     PassOptions passes = options->passes;
     passes.target = target;
     passes.on_cpu = target->family == FAMILY_CPU || options->run.emulate;
+    passes.observer = compilation->checker;
     passes.dump = options->dump_ir ? &compilation->printed : NULL;
     return run_passes(module, &passes, compilation->diagnostics) && !compilation->diagnostics->error_count ? module
                                                                                                            : NULL;

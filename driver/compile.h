@@ -10,8 +10,9 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     const Options *options;
-    StringList files_read; // the source first
-    Text printed;          // for the standard output, whether or not the command succeeds
+    StringList files_read;    // the source first
+    struct Observer *checker; // of `kc run -check`, or NULL
+    Text printed;             // for the standard output, whether or not the command succeeds
 } Compilation;
 
 // Each of these returns false or NULL after reporting an error.

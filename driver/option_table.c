@@ -202,6 +202,8 @@ static const OptionRow rows[] = {
      "lower the limit of one dispatch"},
     {GROUP_RUN, FORM_FLAG, "emulate", NULL, take_flag, AT(run.emulate), "run the target's lowered code on the CPU"},
     {GROUP_RUN, FORM_VALUE, "shuffle", "SEED", take_shuffle, 0, "on the CPU, scramble the order of threads and blocks"},
+    {GROUP_RUN, FORM_FLAG, "check", NULL, take_flag, AT(run.check),
+     "on the CPU, find bad accesses, races and deadlocks"},
     {GROUP_RUN, FORM_VALUE, "repeat", "N", take_repeat, 0, "print the median device time of N launches"},
     {GROUP_RUN, FORM_FLAG, "v", NULL, take_flag, AT(run.verbose), "print the device and the number of dispatches"},
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/run/checker.h"
 #include "runtime/control.h"
 
 typedef struct {
@@ -33,6 +34,8 @@ static kc_status point_field(const Launcher *launcher, const Slot *slot) {
     kc_pointer pointer = 0;
     const kc_status status = kc_address(launcher->context, slot->buffer, &pointer);
     memcpy(launcher->slots->items[slot->index].data.bytes + slot->offset, &pointer, sizeof pointer);
+    if (launcher->compilation->checker)
+        checker_add_buffer(launcher->compilation->checker, pointer, bytes_of(slot));
     return status;
 }
 
@@ -94,6 +97,7 @@ static kc_status launch_on_open_device(Launcher *launcher) {
     kc_control *control = kc_control_of(launcher->context);
     memcpy(control->max_groups, options->max_groups, sizeof control->max_groups);
     control->shuffle = options->shuffle;
+    control->cpu_threads = options->check ? 1 : 0;
     control->seed = options->seed;
     memcpy(launcher->launch.grid, options->grid, sizeof options->grid);
     memcpy(launcher->launch.block, options->block, sizeof options->block);
@@ -124,7 +128,8 @@ bool launch_kernel(Compilation *compilation, const kc_module *module, uint32_t k
         status = launch_on_open_device(&launcher);
     // What the kernel printed comes before what kc prints.
     fflush(stdout);
-    if (status)
+    const bool is_explained = compilation->checker && checker_finish(compilation->checker, status);
+    if (status && !is_explained)
         report_error(compilation->diagnostics, (Location){0}, "%s", kc_error(launcher.context));
     if (status == KC_ERROR_UNAVAILABLE)
         report_note(compilation->diagnostics, (Location){0}, "-emulate runs this target's code on the CPU");

@@ -1,6 +1,7 @@
 #include "driver/run/run.h"
 
 #include "codegen/llvm/llvm.h"
+#include "driver/run/checker.h"
 #include "driver/run/hlsl_compiler.h"
 #include "driver/run/launch.h"
 
@@ -54,6 +55,8 @@ static bool prepare_code(Compilation *compilation, StubImage *image, LoadedCode 
 ExitStatus run_kernel(Compilation *compilation, OutputList *outputs) {
     const Options *options = compilation->options;
     const Target *target = options->targets.items;
+    if (options->run.check)
+        compilation->checker = checker_create(compilation->arena, compilation->diagnostics);
     const IrModule *module = compile_to_ir(compilation, target);
     if (!module)
         return STATUS_FAULT;
