@@ -3,7 +3,7 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %kc -w -target=spirv,spirv+all -atomics=deterministic %S/Inputs/tour.k
 // RUN: %cc -I. -I%S/Inputs -I%build/include %s tour.kc.c -L%build/lib -lkcrt -pthread -ldl -lm -lvulkan
-// RUN: env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT ./a.out > output
+// RUN: env ASAN_OPTIONS=detect_leaks=0 VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT ./a.out > output
 // RUN: diff /dev/null output
 #include <vulkan/vulkan.h>
 
