@@ -90,7 +90,9 @@ static IrValue *count_in_block(Lowering *l, IrValue *vote) {
 static bool needs_lock_step(void *pass, const IrValue *value) {
     if (value->op == IR_ACTIVE_MASK)
         return !warp_can(pass, CAN_CONVERGE);
-    return (ir_is_warp_operation(value->op) || value->op == IR_BARRIER_COUNT) && !warp_can(pass, CAN_BALLOT);
+    if (value->op == IR_BARRIER_COUNT)
+        return !warp_can(pass, CAN_BALLOT) || warp_can(pass, CAN_SUBGROUP);
+    return ir_is_warp_operation(value->op) && !warp_can(pass, CAN_BALLOT);
 }
 
 static IrValue *lower_site(Lowering *l, const IrValue *value, IrValue *active) {
@@ -112,7 +114,13 @@ static void move_to(Lowering *l, IrValue *value) {
 }
 
 static void explain(const Lowering *l, const IrValue *value, const char *means) {
-    if (value->op == IR_SHUFFLE || value->op == IR_BALLOT)
+    if (value->op != IR_SHUFFLE && value->op != IR_BALLOT)
+        return;
+    if (warp_can(l->pass, CAN_SUBGROUP))
+        report_remark(l->pass->diagnostics, value->location,
+                      "warp operation: a subgroup operation where subgroups hold whole warps, else shared memory%s",
+                      means);
+    else
         report_remark(l->pass->diagnostics, value->location, "warp operation: %s has none, so it uses shared memory%s",
                       l->pass->target->name, means);
 }

@@ -42,7 +42,7 @@ static const Step steps[] = {
     {"lower-atomics", lower_atomics, THEN_TIDY},
     {"expand-warp", expand_warp_operations, THEN_TIDY},
     {"repair-barriers", repair_barriers, THEN_TIDY},
-    {"lower-warp", lower_warp_operations, THEN_TIDY},
+    {"lower-warp", use_subgroups, THEN_TIDY},
     {"lower-rotates", lower_rotates, THEN_TIDY},
     {"lower-grid", lower_grid, THEN_NOTHING},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
