@@ -46,7 +46,7 @@ $(BUILD)/include/%.h: runtime/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-include make/demo.mk make/install.mk make/quality.mk
+include make/demo.mk make/fuzz.mk make/install.mk make/quality.mk
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)
@@ -54,7 +54,7 @@ clean: ## remove everything that was built
 help: ## list these targets
 	@sed -n 's/^\([a-z0-9-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14 | sed 's/^/  make /'
 
--include $(shell find $(BUILD) -path $(BUILD)/sanitize -prune -o -path $(BUILD)/test-output -prune -o -name '*.o' -print \
+-include $(shell find $(BUILD) \( -path $(BUILD)/sanitize -o -path $(BUILD)/fuzz \) -prune -o -path $(BUILD)/test-output -prune -o -name '*.o' -print \
 	2>/dev/null | sed 's/o$$/d/')
 
 .PHONY: all clean help

@@ -56,6 +56,12 @@ direct3d() {
     need python3 program python3
 }
 
+fuzz() {
+    need clang-22 program clang-22
+    need libclang-rt-22-dev any_file "$("$LLVM_CONFIG" --libdir 2>/dev/null)"/clang/*/lib/*/libclang_rt.fuzzer*.a
+    need python3 program python3
+}
+
 lint() {
     need clang-format-22 program clang-format-22
     need clang-tidy-22 program clang-tidy-22

@@ -1,0 +1,66 @@
+// libFuzzer's entry point, for `make fuzz`. Each input goes through -E and through the whole front end. Besides what
+// the sanitizers find, it is a fault to fail without an error, to report an internal error, or to give invalid IR.
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "frontend/frontend.h"
+#include "ir/validate.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+int __real_stat(const char *path, struct stat *status);
+int __wrap_stat(const char *path, struct stat *status);
+
+static bool is_in_front_end;
+
+// The linker puts this in stat's place, so that no mutated #include reaches outside the fuzzer's folder.
+int __wrap_stat(const char *path, struct stat *status) {
+    if (!is_in_front_end || (path[0] != '/' && !strstr(path, "..")))
+        return __real_stat(path, status);
+    errno = ENOENT;
+    return -1;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+
+static void check(const Diagnostics *diagnostics, bool succeeded) {
+    Text messages = {.arena = diagnostics->arena};
+    diagnostics_render(diagnostics, &messages);
+    bool is_sound = succeeded || diagnostics->error_count;
+    VECTOR_FOR_EACH (diagnostic, &diagnostics->list)
+        is_sound &= strncmp(diagnostic->message, "internal error", strlen("internal error")) != 0;
+    if (!is_sound) {
+        fputs(diagnostics->error_count ? text_string(&messages) : "failed without an error\n", stderr);
+        abort();
+    }
+}
+
+static void compile(Arena *arena, const FrontendOptions *options) {
+    Diagnostics diagnostics = {.arena = arena};
+    const IrModule *module = frontend_compile(arena, options, &diagnostics);
+    if (module && !diagnostics.error_count)
+        VECTOR_FOR_EACH (function, &module->functions)
+            ir_validate(*function, "the front end", &diagnostics);
+    check(&diagnostics, module);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) { // NOLINT(readability-identifier-naming)
+    Target target;
+    Arena *arena = arena_create();
+    if (!arena || !target_find(length % 2 ? "sm_35" : "spirv", &target))
+        abort();
+    const FrontendOptions options = {
+        .path = "input.cu", .contents = length ? (const char *)bytes : "", .length = length, .target = &target};
+    Diagnostics diagnostics = {.arena = arena};
+    Text text = {.arena = arena};
+    is_in_front_end = true;
+    const bool is_preprocessed = frontend_preprocess(arena, &options, &diagnostics, &text);
+    check(&diagnostics, is_preprocessed);
+    if (is_preprocessed)
+        compile(arena, &options);
+    is_in_front_end = false;
+    arena_destroy(arena);
+    return 0;
+}
