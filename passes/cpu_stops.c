@@ -17,7 +17,7 @@ static bool yield_in_waits(Pass *pass, SideTable *uses, const IrBlock *block, bo
             *changed = true;
         }
         watches |= value->op == IR_FENCE || (value->op == IR_LOAD && value->access.is_volatile) ||
-                   (value->op == IR_ATOMIC && SIDE(uses, uint32_t, value));
+                   (value->op == IR_ATOMIC && !value->access.is_explained && SIDE(uses, uint32_t, value));
         bool inside = false;
         for (unsigned i = 0; i < ir_block_count(value); i++)
             inside |= yield_in_waits(pass, uses, ir_block(value, i), changed);
