@@ -86,8 +86,10 @@ static void put_fields(Writer *writer, const HostType *record) {
 }
 
 static void put_scratch(Writer *writer, const IrFunction *kernel, const IrParameter *parameter) {
-    static const char *const extents[] = {
-        [EXTENT_ONE] = "one", [EXTENT_BUFFER] = "buffer", [EXTENT_DYNAMIC_SHARED] = "dynamic_shared"};
+    static const char *const extents[] = {[EXTENT_ONE] = "one",
+                                          [EXTENT_BUFFER] = "buffer",
+                                          [EXTENT_DYNAMIC_SHARED] = "dynamic_shared",
+                                          [EXTENT_GRID] = "grid"};
     put_string(writer, "extent", extents[parameter->scratch.extent]);
     if (parameter->scratch.extent == EXTENT_BUFFER)
         put_string(writer, "buffer", kernel->parameters.items[parameter->buffer].name);

@@ -39,11 +39,11 @@ struct HostType {
 };
 
 // Zeroed device memory that the runtime provides for one launch: `bytes_per_cell` for each cell of the extent.
-typedef enum { EXTENT_ONE, EXTENT_BUFFER, EXTENT_DYNAMIC_SHARED } ScratchExtent;
+typedef enum { EXTENT_ONE, EXTENT_BUFFER, EXTENT_DYNAMIC_SHARED, EXTENT_GRID } ScratchExtent;
 
 typedef struct {
-    ScratchExtent
-        extent; // one cell, or the bytes of `buffer` or of dynamic shared memory over `cell_size`, rounded down
+    // One cell, the whole cells in `buffer` or in dynamic shared memory, or a cell for each block of the grid.
+    ScratchExtent extent;
     uint32_t cell_size;
     uint64_t bytes_per_cell;
     bool per_block; // all that for each block of a dispatch, which leaves its part zeroed for the next dispatch

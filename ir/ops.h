@@ -53,6 +53,7 @@ extern const IrOpInfo ir_ops[IR_OP_COUNT];
 // Whether the operation has any of these traits.
 static inline bool ir_op_has(IrOp op, unsigned traits) { return ir_ops[op].traits & traits; }
 
+static inline bool ir_is_barrier(IrOp op) { return op == IR_BARRIER || op == IR_BARRIER_COUNT; }
 static inline bool ir_is_warp_operation(IrOp op) { return op >= IR_WARP_SYNC && op <= IR_ACTIVE_MASK; }
 static inline bool ir_is_shuffle_pattern(IrOp op) { return op >= IR_SHUFFLE_INDEX && op <= IR_SHUFFLE_XOR; }
 static inline bool ir_is_reduction(IrOp op) { return op >= IR_REDUCE_ADD && op <= IR_REDUCE_XOR; }

@@ -11,7 +11,7 @@ enum {
     LOGIC = ONE(AND) | ONE(OR) | ONE(XOR),
     EXTREMES = ONE(MIN_S) | ONE(MIN_U) | ONE(MAX_S) | ONE(MAX_U),
     INTEGER_ATOMICS = EXCHANGES | LOGIC | EXTREMES,
-    LIKE_C = CAN_POINT | CAN_INT64 | CAN_MULTIPLY_HIGH | CAN_ROUND_EXACTLY,
+    LIKE_C = CAN_KEEP_SUBNORMALS | CAN_POINT | CAN_INT64 | CAN_MULTIPLY_HIGH | CAN_ROUND_EXACTLY,
     PTX_NARROW = EXCHANGES | LOGIC | EXTREMES | ONE(INCREMENT) | ONE(DECREMENT) | ONE(FADD),
 };
 
@@ -39,6 +39,7 @@ enum {
         .slow_shared_atomics = PTX_SLOW(number),                                                                       \
         .max_groups = {(number) < 30 ? 65535 : INT32_MAX, 65535, 65535},                                               \
         .max_block = {1024, 1024, 64},                                                                                 \
+        .sure_shared = 48 << 10,                                                                                       \
         .max_static_shared = 48 << 10,                                                                                 \
         .max_constant = 64 << 10,                                                                                      \
         .max_parameter_bytes = 4096,                                                                                   \
@@ -57,6 +58,7 @@ enum {
         .global_atomics = {INTEGER_ATOMICS, wide_atomics},                                                             \
         .max_groups = {65535, 65535, 65535},                                                                           \
         .max_block = {1024, 1024, 64},                                                                                 \
+        .sure_shared = 32 << 10,                                                                                       \
         .max_static_shared = 32 << 10,                                                                                 \
         .max_constant = 64 << 10,                                                                                      \
         .max_parameter_bytes = 4096,                                                                                   \
@@ -74,6 +76,7 @@ static const Target targets[] = {
         .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .max_groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
         .max_block = {1024, 1024, 64},
+        .sure_shared = 128 << 10,
         .max_static_shared = 256 << 10,
         .max_constant = 1 << 30,
         .max_parameter_bytes = 32764,
@@ -116,6 +119,7 @@ static const Target targets[] = {
         .global_atomics = {INTEGER_ATOMICS, 0},
         .max_groups = {65535, 65535, 65535},
         .max_block = {1024, 1024, 64},
+        .sure_shared = 16 << 10,
         .max_static_shared = 64 << 10,
         .max_constant = 64 << 10,
         .max_parameter_bytes = 4096,

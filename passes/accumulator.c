@@ -52,51 +52,77 @@ static Step add_to_digit(IrBuilder *b, const Accumulators *sums, IrValue *cell, 
     return (Step){ir_binary(b, IR_AND, ir_immediate(b, IR_SHR_S, overflow, top), direction), sum};
 }
 
-// Adds `rest`, a signed number of any width, from `rank` up.
+// A signed number as `digit + (rest << width)`, where both are signed too.
+typedef struct {
+    IrValue *digit, *rest;
+} Digits;
+
+static Digits split_digit(IrBuilder *b, IrType word, IrValue *number) {
+    IrValue *digit = ir_resize(b, word, number);
+    IrValue *above = ir_binary(b, IR_SUB, number, ir_convert(b, IR_SIGN_EXTEND, number->type, digit));
+    return (Digits){digit, ir_immediate(b, IR_SHR_S, above, ir_width(word))};
+}
+
+static IrValue *plus_carry(IrBuilder *b, IrValue *rest, const Step *step) {
+    return ir_binary(b, IR_ADD, rest, ir_convert(b, IR_SIGN_EXTEND, rest->type, step->carry));
+}
+
+// Adds `rest` from `rank` up.
 static void carry_on(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *rank, IrValue *rest) {
     const IrVariable left = variable_with(b, rest, "carry"), place = variable_with(b, rank, "rank");
     IrValue *loop = ir_begin_loop(b);
+    loop->construct->unroll = UNROLL_NEVER;
     rest = ir_get(b, left);
     rank = ir_get(b, place);
     IrValue *is_past = ir_binary(b, IR_LT_U, ir_i32(b, digit_count(sums->type, sums->word)), rank);
     ir_break_if(b, ir_binary(b, IR_OR, ir_immediate(b, IR_EQ, rest, 0), is_past), loop);
-    IrValue *digit = ir_resize(b, sums->word, rest);
-    IrValue *carry = ir_convert(b, IR_SIGN_EXTEND, rest->type, add_to_digit(b, sums, cell, rank, digit).carry);
-    IrValue *above = ir_binary(b, IR_SUB, rest, ir_convert(b, IR_SIGN_EXTEND, rest->type, digit));
-    ir_set(b, left, ir_binary(b, IR_ADD, ir_immediate(b, IR_SHR_S, above, ir_width(sums->word)), carry));
+    const Digits digits = split_digit(b, sums->word, rest);
+    const Step step = add_to_digit(b, sums, cell, rank, digits.digit);
+    ir_set(b, left, plus_carry(b, digits.rest, &step));
     ir_set(b, place, ir_immediate(b, IR_ADD, rank, 1));
     ir_end(b, loop);
 }
 
-// Digits that cancel to nothing must leave a flag. The last change to the lowest digit that terms have started in
-// decides whether that digit ends as zero, and no carry ever comes into it.
-static void add_finite(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *bits) {
+// A finite float as digits from `*rank` up.
+static Digits to_digits(IrBuilder *b, const Accumulators *sums, IrValue *bits, IrValue **rank) {
     const unsigned width = ir_width(sums->word);
     const Unpacked term = unpack_float(b, sums->type, bits);
     const IrType wide = bits->type > sums->word ? bits->type : sums->word;
     IrValue *mantissa = ir_select(b, ir_immediate(b, IR_LT_S, bits, 0), ir_negate(b, term.mantissa), term.mantissa);
     mantissa = ir_convert(b, IR_SIGN_EXTEND, wide, mantissa);
     IrValue *position = ir_immediate(b, IR_ADD, term.shift, bias_of(sums->type, sums->word) + width);
-    IrValue *rank = ir_immediate(b, IR_SHR_U, position, trailing_zeros(width));
     IrValue *shift = ir_immediate(b, IR_AND, position, width - 1);
-
-    // mantissa << shift is digit + (rest << width), with both signed.
     IrValue *digit = ir_binary(b, IR_SHL, ir_resize(b, sums->word, mantissa), shift);
     IrValue *rest = ir_binary(b, IR_SHR_S, mantissa, ir_binary(b, IR_SUB, ir_i32(b, width), shift));
-    rest = ir_binary(b, IR_ADD, rest, ir_resize(b, wide, ir_immediate(b, IR_SHR_U, digit, width - 1)));
-    const Step first = add_to_digit(b, sums, cell, rank, digit);
-    rest = ir_binary(b, IR_ADD, rest, ir_convert(b, IR_SIGN_EXTEND, wide, first.carry));
-    rank = ir_immediate(b, IR_ADD, rank, 1);
-    if (bits->type == IR_I32 && sums->word == IR_I32) { // most terms span two digits, so that case has no branch
-        rest = add_to_digit(b, sums, cell, rank, rest).carry;
-        rank = ir_immediate(b, IR_ADD, rank, 1);
+    *rank = ir_immediate(b, IR_SHR_U, position, trailing_zeros(width));
+    return (Digits){digit, ir_binary(b, IR_ADD, rest, ir_resize(b, wide, ir_immediate(b, IR_SHR_U, digit, width - 1)))};
+}
+
+// Terms that cancel must leave a flag. A term starts at its first digit, or its second if the first is zero, and sets
+// the flag if it leaves zero there. That is enough: nothing else changes the lowest digit that any term starts at.
+static void add_finite(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *bits) {
+    IrValue *rank, *rest, *at_start;
+    const Digits low = to_digits(b, sums, bits, &rank);
+    IrValue *starts_late = ir_immediate(b, IR_EQ, low.digit, 0), *next = ir_immediate(b, IR_ADD, rank, 1);
+    if (low.rest->type == IR_I32) { // most terms span two digits, so both are added without a branch
+        const Step first = add_to_digit(b, sums, cell, rank, low.digit);
+        const Step second = add_to_digit(b, sums, cell, next, plus_carry(b, low.rest, &first));
+        at_start = ir_select(b, starts_late, second.sum, first.sum);
+        rank = next;
+        rest = second.carry;
+    } else {
+        const Digits high = split_digit(b, sums->word, low.rest);
+        rank = ir_select(b, starts_late, next, rank);
+        const Step step = add_to_digit(b, sums, cell, rank, ir_select(b, starts_late, high.digit, low.digit));
+        at_start = step.sum;
+        rest = plus_carry(b, ir_select(b, starts_late, high.rest, low.rest), &step);
     }
-    IrValue *vanished = ir_immediate(b, IR_EQ, first.sum, 0);
+    IrValue *vanished = ir_immediate(b, IR_EQ, at_start, 0);
     IrValue *rare = ir_begin_if(b, ir_binary(b, IR_OR, vanished, ir_immediate(b, IR_NE, rest, 0)));
     IrValue *flagging = ir_begin_if(b, vanished);
     set_flags(b, sums, cell, ir_i32(b, SAW_ZERO));
     ir_end(b, flagging);
-    carry_on(b, sums, cell, rank, rest);
+    carry_on(b, sums, cell, ir_immediate(b, IR_ADD, rank, 1), rest);
     ir_end(b, rare);
 }
 
@@ -107,7 +133,8 @@ static void add_bits(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrVa
     IrValue *branch = ir_begin_if(b, ir_binary(b, IR_AND, is_finite, ir_not(b, is_minus_zero)));
     add_finite(b, sums, cell, bits);
     ir_begin_else(b, branch);
-    IrValue *flags = ir_select(b, ir_immediate(b, IR_LT_S, bits, 0), ir_i32(b, SAW_MINUS_INFINITY), ir_i32(b, SAW_PLUS_INFINITY));
+    IrValue *flags =
+        ir_select(b, ir_immediate(b, IR_LT_S, bits, 0), ir_i32(b, SAW_MINUS_INFINITY), ir_i32(b, SAW_PLUS_INFINITY));
     flags = ir_select(b, build_is_nan(b, sums->type, bits), ir_i32(b, SAW_NAN), flags);
     set_flags(b, sums, cell, ir_select(b, is_minus_zero, ir_i32(b, SAW_MINUS_ZERO), flags));
     ir_end(b, branch);
@@ -158,7 +185,8 @@ static void read_word(IrBuilder *b, const Accumulators *sums, const Reading *rea
     IrValue *end = ir_immediate(b, IR_SUB, ir_immediate(b, IR_MUL, rank, width), bias_of(sums->type, sums->word) + 1);
     ir_set(b, reading->position, ir_binary(b, IR_SUB, end, zeros));
     ir_end(b, counts);
-    ir_set(b, reading->is_inexact, ir_binary(b, IR_OR, is_inexact, ir_immediate(b, IR_NE, ir_resize(b, sums->word, window), 0)));
+    ir_set(b, reading->is_inexact,
+           ir_binary(b, IR_OR, is_inexact, ir_immediate(b, IR_NE, ir_resize(b, sums->word, window), 0)));
     ir_set(b, reading->window, width == 64 ? word : ir_binary(b, IR_PACK, ir_unary(b, IR_HIGH, window), word));
 }
 
@@ -190,11 +218,12 @@ static IrValue *apply_flags(IrBuilder *b, IrType type, IrValue *flags, IrValue *
     const uint64_t results[][2] = {{SAW_PLUS_INFINITY, format.infinity},
                                    {SAW_MINUS_INFINITY, format.sign | format.infinity},
                                    {SAW_NAN, format.nan}};
-    IrValue *zero = ir_select(b, ir_immediate(b, IR_EQ, flags, SAW_MINUS_ZERO), ir_constant(b, format.bits, format.sign),
-                              ir_constant(b, format.bits, 0));
+    IrValue *zero = ir_select(b, ir_immediate(b, IR_EQ, flags, SAW_MINUS_ZERO),
+                              ir_constant(b, format.bits, format.sign), ir_constant(b, format.bits, 0));
     IrValue *result = ir_select(b, has_digits, rounded, zero), *special = ir_immediate(b, IR_AND, flags, SAW_NAN);
     for (size_t i = 0; i < COUNT_OF(results); i++)
-        result = ir_select(b, ir_immediate(b, IR_EQ, special, results[i][0]), ir_constant(b, format.bits, results[i][1]), result);
+        result = ir_select(b, ir_immediate(b, IR_EQ, special, results[i][0]),
+                           ir_constant(b, format.bits, results[i][1]), result);
     return result;
 }
 
@@ -202,7 +231,9 @@ void round_accumulator(IrBuilder *b, const Accumulators *sums, IrValue *cell, Ir
     const IrType bits = float_format(sums->type).bits;
     IrValue *flags_word = word_at(b, sums, cell, ir_i32(b, 0));
     IrValue *highest = find_extent(b, sums, cell).highest;
-    IrValue *touched = ir_begin_if(b, ir_immediate(b, IR_NE, ir_binary(b, IR_OR, highest, ir_resize(b, IR_I32, build_peek(b, sums->word, flags_word))), 0));
+    IrValue *touched = ir_begin_if(
+        b, ir_immediate(b, IR_NE,
+                        ir_binary(b, IR_OR, highest, ir_resize(b, IR_I32, build_peek(b, sums->word, flags_word))), 0));
     add_bits(b, sums, cell, ir_load(b, bits, destination));
     IrValue *flags = ir_resize(b, IR_I32, build_peek(b, sums->word, flags_word));
     ir_store(b, flags_word, ir_constant(b, sums->word, 0))->access.is_volatile = true;

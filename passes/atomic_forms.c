@@ -92,6 +92,25 @@ IrValue *build_cas_loop(IrBuilder *b, const IrValue *atomic) {
     return ir_reinterpret(b, atomic->type, ir_get(b, old));
 }
 
+bool splits_into_halves(const IrValue *atomic) {
+    const IrAtomicOp op = atomic->access.atomic;
+    return atomic->type == IR_I64 && (op <= ATOMIC_SUB || (op >= ATOMIC_AND && op <= ATOMIC_XOR));
+}
+
+// Whichever thread makes the low half wrap adds the carry to the high one.
+void build_halves(IrBuilder *b, const IrValue *atomic, IrValue *pointer, IrValue *value) {
+    const IrAtomicOp op = atomic->access.atomic == ATOMIC_SUB ? ATOMIC_ADD : atomic->access.atomic;
+    if (op != atomic->access.atomic)
+        value = ir_negate(b, value);
+    IrValue *low = ir_resize(b, IR_I32, value), *high = ir_unary(b, IR_HIGH, value);
+    IrValue *old = build_like(b, atomic, op, pointer, low);
+    if (op == ATOMIC_ADD)
+        high = ir_binary(b, IR_ADD, high, ir_resize(b, IR_I32, ir_binary(b, IR_LT_U, ir_not(b, low), old)));
+    IrValue *matters = ir_begin_if(b, ir_immediate(b, IR_NE, high, op == ATOMIC_AND ? UINT32_MAX : 0));
+    build_like(b, atomic, op, ir_offset(b, pointer, 4), high);
+    ir_end(b, matters);
+}
+
 const char *describe_atomic(Arena *arena, const IrValue *atomic) {
     static const char *const verbs[ATOMIC_OP_COUNT] = {
         "add", "subtract", "signed min", "unsigned min",       "signed max",         "unsigned max", "and", "or",

@@ -29,7 +29,12 @@ IrValue *build_peek(IrBuilder *b, IrType type, IrValue *pointer);
 // Does the atomic's work by compare-and-swap, and gives the old value.
 IrValue *build_cas_loop(IrBuilder *b, const IrValue *atomic);
 
-// Such as "f32 add".
+// Whether it can be done on each 32-bit half of a 64-bit cell. That holds only while nothing looks at the cell, and all
+// its atomics are of this kind.
+bool splits_into_halves(const IrValue *atomic);
+void build_halves(IrBuilder *b, const IrValue *atomic, IrValue *pointer, IrValue *value);
+
+// Such as "float atomic add".
 const char *describe_atomic(Arena *arena, const IrValue *atomic);
 
 #endif

@@ -58,7 +58,8 @@ static const char *name_for(const ExactForm *form, const ExactStore *store, cons
     const IrFunction *kernel = form->pass->kernel;
     const Origin *origin = &store->origin;
     return arena_format(kernel->module->arena, "%s_%s",
-                        origin->object ? origin->object->name : kernel->parameters.items[origin->parameter].name, suffix);
+                        origin->object ? origin->object->name : kernel->parameters.items[origin->parameter].name,
+                        suffix);
 }
 
 static bool place_in_shared(ExactForm *form, ExactStore *store) {
@@ -95,8 +96,9 @@ static void place_in_scratch(ExactForm *form, ExactStore *store) {
     store->scratch = ir_add_hidden_parameter(kernel, name_for(form, store, "sums"), ROLE_SCRATCH);
     kernel->parameters.items[store->scratch].buffer = store->origin.parameter;
     kernel->parameters.items[store->scratch].scratch = scratch;
-    store->description = arena_format(form->pass->scratch, "%" PRIu64 " bytes of scratch memory for each cell%s",
-                                      cell_bytes, scratch.per_block ? " of each block in a dispatch" : ", and a final pass");
+    store->description =
+        arena_format(form->pass->scratch, "%" PRIu64 " bytes of scratch memory for each cell%s", cell_bytes,
+                     scratch.per_block ? " of each block in a dispatch" : ", and a final pass");
 }
 
 static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {

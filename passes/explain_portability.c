@@ -15,9 +15,9 @@ bool explain_portability(Pass *pass) {
         return false;
     IR_WALK (value, &pass->kernel->body)
         if (!is_portable(value))
-            report_remark(pass->diagnostics, value->location,
-                          "this %s %s gives the same bits on every run, but they may differ on another target or device",
-                          value->type == IR_F32 ? "float" : "double",
-                          value->op == IR_FDIV ? "division" : ir_ops[value->op].name);
+            report_remark(
+                pass->diagnostics, value->location,
+                "this %s %s gives the same bits on every run, but they may differ on another target or device",
+                value->type == IR_F32 ? "float" : "double", value->op == IR_FDIV ? "division" : ir_ops[value->op].name);
     return false;
 }

@@ -95,7 +95,8 @@ static bool is_counter(const IrValue *access) {
 static bool is_grid_counter(const Region *region) {
     const IrValue *access = region->accesses.items[0];
     int64_t offset;
-    if (region->accesses.count != 1 || !is_counter(access) || !ir_is_leaf(split_constant_offset(access->operands[0], &offset)))
+    if (region->accesses.count != 1 || !is_counter(access) ||
+        !ir_is_leaf(split_constant_offset(access->operands[0], &offset)))
         return false;
     for (const IrValue *around = ir_parent(access); around; around = ir_parent(around))
         if (around->op == IR_LOOP)
@@ -118,7 +119,8 @@ static void order_blocks(Fixer *fixer) {
         const Region *region = *item;
         if (!has_form(fixer, region, FORM_ORDERED) || !is_global(fixer, region))
             continue;
-        fixer->scans_grid = can_scan && is_grid_counter(region) && regions_of(&fixer->regions, region->cause)->count == 1;
+        fixer->scans_grid =
+            can_scan && is_grid_counter(region) && regions_of(&fixer->regions, region->cause)->count == 1;
         if (fixer->scans_grid)
             continue;
         pass->kernel->needs.one_block_at_a_time = true;
@@ -173,7 +175,8 @@ static void fix_unordered(Fixer *fixer, IrValue *atomic) {
     if (exact) {
         const char *memory = divert_exact_add(&fixer->exact, atomic, ordered);
         explain(fixer, atomic, exact,
-                arena_format(fixer->pass->scratch, "is exact: it is summed on integer atomics and rounded once, with %s", memory));
+                arena_format(fixer->pass->scratch,
+                             "is exact: it is summed on integer atomics and rounded once, with %s", memory));
     } else if (order_free && !target_can_do(fixer, atomic)) {
         explain(fixer, atomic, order_free, "is order-free, and becomes an atomic on each 32-bit half");
         IrBuilder b = ir_builder_before(fixer->pass->kernel, atomic);
@@ -196,14 +199,16 @@ static Way choose_way(Fixer *fixer, Divergence *divergence, const IrValue *acces
 
 static const char *describe_way(Fixer *fixer, const IrValue *atomic, Way way) {
     if (way == WAY_SCAN_GRID)
-        return arena_format(fixer->pass->scratch,
-                            "it becomes a scan over the block and the grid, with %u bytes of scratch memory for each block",
-                            block_order_bytes(atomic));
+        return arena_format(
+            fixer->pass->scratch,
+            "it becomes a scan over the block and the grid, with %u bytes of scratch memory for each block",
+            block_order_bytes(atomic));
     if (way == WAY_SCAN)
         return "it becomes a scan over the block";
     if (way == WAY_TOGETHER)
         return "the block does it at once, between barriers";
-    return target_can(fixer->pass->target, CAN_SHUFFLE) ? "warps take turns, and lanes that collide" : "threads take turns";
+    return target_can(fixer->pass->target, CAN_SHUFFLE) ? "warps take turns, and lanes that collide"
+                                                        : "threads take turns";
 }
 
 static void plan_ordered(Fixer *fixer, Divergence *divergence, const IrValue *access) {
@@ -215,7 +220,8 @@ static void plan_ordered(Fixer *fixer, Divergence *divergence, const IrValue *ac
         return;
     check_for_spin_lock(fixer->pass, divergence, access);
     explain(fixer, access, region,
-            arena_format(fixer->pass->scratch, "is ordered, since %s: %s", region->reason, describe_way(fixer, access, way)));
+            arena_format(fixer->pass->scratch, "is ordered, since %s: %s", region->reason,
+                         describe_way(fixer, access, way)));
 }
 
 static bool has_way(void *data, const IrValue *instruction) {

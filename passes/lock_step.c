@@ -26,8 +26,6 @@ typedef struct {
 
 static Note *note(Rewriter *r, const IrValue *value) { return &SIDE(&r->notes, Note, value); }
 
-static bool is_barrier(const IrValue *value) { return value->op == IR_BARRIER || value->op == IR_BARRIER_COUNT; }
-
 // A warp operation waits for the lanes of its mask that have not returned, and now none returns.
 static bool waits_for_lanes(const Rewriter *r, const IrValue *value) {
     return ir_is_warp_operation(value->op) && value->operand_count && target_can(r->pass->target, CAN_BALLOT);
@@ -252,7 +250,7 @@ static void rewrite_instruction(Rewriter *r, IrValue *value) {
         rewrite_construct(r, value);
     } else if (is_real_break || value->op == IR_REPEAT || (value->op == IR_RETURN && !goes_idle(r, value))) {
         place_jump(r, value);
-    } else if (is_barrier(value) || r->picks(r->data, value)) {
+    } else if (ir_is_barrier(value->op) || r->picks(r->data, value)) {
         place_site(r, value);
     } else if (waits_for_lanes(r, value) && !is_convergent(r->divergence, value)) {
         place_warp_operation(r, value);
@@ -277,7 +275,7 @@ static void rewrite_kernel(Rewriter *r) {
     IrFunction *kernel = r->pass->kernel;
     r->breaks = find_breaks(r->pass->scratch, kernel);
     IR_WALK (value, &kernel->body)
-        if (is_barrier(value) || r->picks(r->data, value) || waits_for_lanes(r, value))
+        if (ir_is_barrier(value->op) || r->picks(r->data, value) || waits_for_lanes(r, value))
             share_around(r, value);
     IrBlock *contents = take_contents(r, &kernel->body);
     r->active = ir_variable(&r->b, IR_BOOL, "active");

@@ -49,7 +49,8 @@ static IrValue *shared_cells(Scanner *s, const char *name, uint64_t count) {
 static BlockScan scan_block(Scanner *s, IrValue *term, IrValue *active) {
     IrBuilder *b = &s->b;
     IrValue *totals = shared_cells(s, "warp_totals", MAX_BLOCK_THREADS / WARP_SIZE);
-    IrValue *lane = ir_immediate(b, IR_AND, s->thread, WARP_SIZE - 1), *warp = ir_immediate(b, IR_DIV_U, s->thread, WARP_SIZE);
+    IrValue *lane = ir_immediate(b, IR_AND, s->thread, WARP_SIZE - 1),
+            *warp = ir_immediate(b, IR_DIV_U, s->thread, WARP_SIZE);
     IrValue *sum = scan_warp(s, term, active, lane), *last = ir_immediate(b, IR_SUB, s->threads, 1);
     IrValue *last_in_warp = ir_binary(b, IR_MIN_U, ir_immediate(b, IR_OR, s->thread, WARP_SIZE - 1), last);
     IrValue *branch = ir_begin_if(b, ir_binary(b, IR_EQ, s->thread, last_in_warp));
@@ -62,7 +63,8 @@ static BlockScan scan_block(Scanner *s, IrValue *term, IrValue *active) {
     const CountedLoop warps = begin_counted_loop(b, ir_i32(b, 0), warp_count, ir_i32(b, 1));
     IrValue *so_far = ir_get(b, total);
     ir_set(b, before, ir_select(b, ir_binary(b, IR_EQ, warps.index, warp), so_far, ir_get(b, before)));
-    ir_set(b, total, ir_binary(b, IR_ADD, so_far, ir_load(b, s->type, ir_element(b, totals, warps.index, ir_size(s->type)))));
+    ir_set(b, total,
+           ir_binary(b, IR_ADD, so_far, ir_load(b, s->type, ir_element(b, totals, warps.index, ir_size(s->type)))));
     end_counted_loop(b, &warps);
     return (BlockScan){ir_binary(b, IR_ADD, ir_get(b, before), ir_binary(b, IR_SUB, sum, term)), ir_get(b, total)};
 }
@@ -131,8 +133,10 @@ static IrValue *wait_for_node(Scanner *s, IrValue *node, IrValue *blocks) {
 // Adds the totals of all earlier blocks to the shared cell `sum`, a thread for each node.
 static void gather(Scanner *s, const Tree *tree, IrValue *sum) {
     IrBuilder *b = &s->b;
-    const CountedLoop nodes = begin_counted_loop(b, s->thread, ir_immediate(b, IR_SHL, tree->levels, LEVEL_BITS), s->threads);
-    IrValue *level = ir_immediate(b, IR_SHR_U, nodes.index, LEVEL_BITS), *bits = ir_immediate(b, IR_MUL, level, LEVEL_BITS);
+    const CountedLoop nodes =
+        begin_counted_loop(b, s->thread, ir_immediate(b, IR_SHL, tree->levels, LEVEL_BITS), s->threads);
+    IrValue *level = ir_immediate(b, IR_SHR_U, nodes.index, LEVEL_BITS),
+            *bits = ir_immediate(b, IR_MUL, level, LEVEL_BITS);
     IrValue *own = ir_binary(b, IR_SHR_U, tree->block, bits);
     IrValue *child = ir_resize(b, IR_I64, ir_immediate(b, IR_AND, nodes.index, (1 << LEVEL_BITS) - 1));
     IrValue *position = ir_binary(b, IR_OR, ir_immediate(b, IR_AND, own, UINT64_MAX << LEVEL_BITS), child);

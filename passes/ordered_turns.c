@@ -45,7 +45,8 @@ static IrValue *updated_bits(Turns *turns, IrValue *old) {
     if (!target_can(turns->target, CAN_KEEP_SUBNORMALS))
         return build_soft_add(b, atomic->type, old, ir_reinterpret(b, old->type, atomic->operands[1]));
     IrValue *sum = build_update(b, atomic, old);
-    return ir_select(b, build_is_nan(b, atomic->type, sum), ir_constant(b, old->type, float_format(atomic->type).nan), sum);
+    return ir_select(b, build_is_nan(b, atomic->type, sum), ir_constant(b, old->type, float_format(atomic->type).nan),
+                     sum);
 }
 
 // No other thread is at the cell, so an atomic is a load and a store.

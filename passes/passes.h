@@ -25,6 +25,7 @@ bool inline_calls(IrModule *module, Diagnostics *diagnostics);
 // What the source means, fixed before anything is optimised.
 bool promote_variables(Pass *pass);
 bool settle_rotates(Pass *pass);
+bool fix_order(Pass *pass);
 
 // Optimisation, alike for all targets.
 bool simplify(Pass *pass);
@@ -32,6 +33,7 @@ bool remove_dead_code(Pass *pass);
 bool unroll_loops(Pass *pass);
 bool recognise_rotates(Pass *pass);
 bool explain_near_misses(Pass *pass);
+bool explain_portability(Pass *pass);
 
 // Lowering for a target.
 bool infer_spaces(Pass *pass);

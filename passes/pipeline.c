@@ -27,12 +27,14 @@ static const Step steps[] = {
     // Meaning.
     {"promote", promote_variables, THEN_NOTHING},
     {"settle-rotates", settle_rotates, THEN_NOTHING},
+    {"fix-order", fix_order, THEN_NOTHING},
 
     // Shared passes.
     {"simplify", tidy, THEN_NOTHING},
     {"unroll", unroll_loops, THEN_TIDY_AND_REPEAT},
     {"recognise-rotates", recognise_rotates, THEN_TIDY_AND_REPEAT},
     {"near-misses", explain_near_misses, THEN_NOTHING},
+    {"portability", explain_portability, THEN_NOTHING},
 
     // Target passes.
     {"drop-printing", drop_printing, THEN_TIDY},

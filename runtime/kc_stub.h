@@ -30,7 +30,7 @@ typedef enum {
 
 // Scratch has `bytes_per_cell` for one cell, or for each whole `cell_size` of parameter `source` or dynamic shared
 // memory.
-typedef enum { KC_EXTENT_ONE, KC_EXTENT_BUFFER, KC_EXTENT_SHARED } kc_extent;
+typedef enum { KC_EXTENT_ONE, KC_EXTENT_BUFFER, KC_EXTENT_SHARED, KC_EXTENT_GRID } kc_extent;
 
 enum {
     KC_PARAMETER_READ_ONLY = 1 << 0, // a pointer that is bound for reading alone

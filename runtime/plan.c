@@ -119,6 +119,7 @@ static uint64_t scratch_cells(const kc_plan *plan, const kc_parameter *parameter
     switch (parameter->extent) {
     case KC_EXTENT_BUFFER: return kc_buffer_argument(plan, parameter->source).bytes / parameter->cell_size;
     case KC_EXTENT_SHARED: return plan->launch->shared_bytes / parameter->cell_size;
+    case KC_EXTENT_GRID: return volume(plan->launch->grid);
     default: return 1;
     }
 }
@@ -189,7 +190,7 @@ static kc_status plan_scratch(kc_context *context, kc_plan *plan) {
         KC_TRY(check_size(context, plan, "the scratch memory", parameter, bytes));
         plan->scratch_count++;
         plan->scratch_bytes += kc_smaller(bytes, UINT64_MAX - plan->scratch_bytes);
-        if (!(parameter->flags & KC_PARAMETER_PER_BLOCK))
+        if (!(parameter->flags & KC_PARAMETER_PER_BLOCK) && parameter->extent != KC_EXTENT_GRID)
             plan->finisher_cells = kc_larger(plan->finisher_cells, scratch_cells(plan, parameter));
     }
     return KC_OK;
