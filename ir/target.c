@@ -70,7 +70,8 @@ static const Target targets[] = {
     {
         .name = "cpu",
         .family = FAMILY_CPU,
-        .capabilities = LIKE_C | CAN_ROTATE | CAN_PRINT | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
+        .capabilities = LIKE_C | CAN_SERIALISE_BLOCKS | CAN_ROTATE | CAN_PRINT | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH |
+                        CAN_WAIT_FOR_BLOCKS,
         .cuda_arch = 700,
         .shared_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},

@@ -23,10 +23,11 @@ typedef enum {
     CAN_WAIT_FOR_BLOCKS = 1 << 8,   // a block that has started keeps running while another one spins
     CAN_SHUFFLE_PATTERNS = 1 << 12, // shuffle_index, shuffle_up, shuffle_down and shuffle_xor
     CAN_REDUCE = 1 << 13,
-    CAN_CONVERGE = 1 << 14,        // the lanes of a warp run together where they can, and active_mask tells which do
-    CAN_PRINT = 1 << 15,           // print and fail
-    CAN_CALL_FUNNEL = 1 << 9,      // the back end writes a 32-bit funnel shift as a call of a helper
-    CAN_KEEP_SUBNORMALS = 1 << 10, // float addition is IEEE 754's in full
+    CAN_CONVERGE = 1 << 14,         // the lanes of a warp run together where they can, and active_mask tells which do
+    CAN_PRINT = 1 << 15,            // print and fail
+    CAN_CALL_FUNNEL = 1 << 9,       // the back end writes a 32-bit funnel shift as a call of a helper
+    CAN_KEEP_SUBNORMALS = 1 << 10,  // float addition is IEEE 754's in full
+    CAN_SERIALISE_BLOCKS = 1 << 11, // a block's threads run one at a time, and change only where they stop
     CAN_POINT = 1 << 16, // pointers are addresses and every operation is as ir/ops.def says; else see ir/cells.h
     CAN_INT64 = 1 << 17,
     CAN_MULTIPLY_HIGH = 1 << 18,

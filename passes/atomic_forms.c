@@ -39,12 +39,16 @@ static IrValue *wrapping_step(IrBuilder *b, IrAtomicOp op, IrValue *old, IrValue
     return ir_binary(b, IR_MIN_U, stepped, bound);
 }
 
-IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old) {
-    static const IrOp plain[] = {
-        [ATOMIC_ADD] = IR_ADD,     [ATOMIC_SUB] = IR_SUB,     [ATOMIC_MIN_S] = IR_MIN_S,
-        [ATOMIC_MIN_U] = IR_MIN_U, [ATOMIC_MAX_S] = IR_MAX_S, [ATOMIC_MAX_U] = IR_MAX_U,
-        [ATOMIC_AND] = IR_AND,     [ATOMIC_OR] = IR_OR,       [ATOMIC_XOR] = IR_XOR,
+IrOp plain_operation(IrAtomicOp op) {
+    static const IrOp plain[ATOMIC_OP_COUNT] = {
+        [ATOMIC_ADD] = IR_ADD,     [ATOMIC_SUB] = IR_SUB,     [ATOMIC_MIN_S] = IR_MIN_S, [ATOMIC_MIN_U] = IR_MIN_U,
+        [ATOMIC_MAX_S] = IR_MAX_S, [ATOMIC_MAX_U] = IR_MAX_U, [ATOMIC_AND] = IR_AND,     [ATOMIC_OR] = IR_OR,
+        [ATOMIC_XOR] = IR_XOR,     [ATOMIC_FADD] = IR_FADD,   [ATOMIC_FMIN] = IR_FMIN,   [ATOMIC_FMAX] = IR_FMAX,
     };
+    return op >= ATOMIC_EXCHANGE && op <= ATOMIC_DECREMENT ? IR_OP_COUNT : plain[op];
+}
+
+IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old) {
     const IrAtomicOp op = atomic->access.atomic;
     IrValue *value = atomic->operands[1];
     switch (op) {
@@ -56,8 +60,53 @@ IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old) {
         return ir_reinterpret(b, old->type, ir_binary(b, IR_FADD, ir_reinterpret(b, value->type, old), value));
     case ATOMIC_FMIN:
     case ATOMIC_FMAX: return float_extreme(b, atomic, old, ir_reinterpret(b, old->type, value));
-    default: return ir_binary(b, plain[op], old, value);
+    default: return ir_binary(b, plain_operation(op), old, value);
     }
+}
+
+IrValue *build_combination(IrBuilder *b, const IrValue *atomic, IrValue *one, IrValue *other) {
+    const IrAtomicOp op = atomic->access.atomic;
+    if (op == ATOMIC_FMIN || op == ATOMIC_FMAX)
+        return float_extreme(b, atomic, one, other);
+    IrValue *x = ir_reinterpret(b, atomic->type, one), *y = ir_reinterpret(b, atomic->type, other);
+    return ir_reinterpret(b, one->type, ir_binary(b, op == ATOMIC_SUB ? IR_ADD : plain_operation(op), x, y));
+}
+
+IrValue *neutral_bits(IrBuilder *b, const IrValue *atomic) {
+    const uint64_t sign = sign_bit(ir_width(atomic->type));
+    switch (atomic->access.atomic) {
+    case ATOMIC_MAX_S:
+    case ATOMIC_FADD: return ir_constant(b, cell_type(atomic), sign);
+    case ATOMIC_MIN_S:
+    case ATOMIC_FMIN:
+    case ATOMIC_FMAX: return ir_constant(b, cell_type(atomic), ~sign);
+    case ATOMIC_MIN_U:
+    case ATOMIC_AND: return ir_constant(b, cell_type(atomic), UINT64_MAX);
+    default: return ir_constant(b, cell_type(atomic), 0);
+    }
+}
+
+static bool is_slow(const Target *target, IrSpace space, IrAtomicOp op, IrType type) {
+    return !target_has_atomic(target, space, op, type) ||
+           (space == SPACE_SHARED && atomic_set_has(target->slow_shared_atomics, op, type));
+}
+
+bool atomic_is_slow(const Target *target, IrSpace space, const IrValue *atomic) {
+    return is_slow(target, space, atomic->access.atomic, atomic->type);
+}
+
+bool has_fast_form(const Target *target, const IrValue *atomic) {
+    const IrAtomicOp op = atomic->access.atomic;
+    // A float min or max seldom does more than look at its cell.
+    return op == ATOMIC_FMIN || op == ATOMIC_FMAX ||
+           (splits_into_halves(atomic) && !is_slow(target, SPACE_SHARED, op, IR_I32));
+}
+
+IrValue *build_unshared(IrBuilder *b, const IrValue *atomic, bool may_wait) {
+    IrValue *old = ir_load(b, cell_type(atomic), atomic->operands[0]);
+    old->access.is_volatile = may_wait;
+    ir_store(b, atomic->operands[0], build_update(b, atomic, old));
+    return ir_reinterpret(b, atomic->type, old);
 }
 
 IrValue *build_like(IrBuilder *b, const IrValue *like, IrAtomicOp op, IrValue *pointer, IrValue *value) {

@@ -3,6 +3,7 @@
 #define KC_PASSES_ATOMIC_FORMS_H
 
 #include "ir/builder.h"
+#include "ir/target.h"
 
 // The integer type of an atomic's cell.
 static inline IrType cell_type(const IrValue *atomic) { return ir_integer_type(ir_width(atomic->type)); }
@@ -19,6 +20,24 @@ IrValue *build_is_nan(IrBuilder *b, IrType type, IrValue *bits);
 
 // The bits that the atomic leaves in a cell that held the bits `old`.
 IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old);
+
+// The operation that an atomic applies to its cell and its term, or IR_OP_COUNT if that is no single one.
+IrOp plain_operation(IrAtomicOp op);
+
+// For an atomic that commutes or adds floats: the bits of one term that does the work of two, and of one that does
+// none.
+IrValue *build_combination(IrBuilder *b, const IrValue *atomic, IrValue *one, IrValue *other);
+IrValue *neutral_bits(IrBuilder *b, const IrValue *atomic);
+
+// Whether it is a loop, be it kc's or the hardware's.
+bool atomic_is_slow(const Target *target, IrSpace space, const IrValue *atomic);
+
+// Whether shared memory has atomics that are no loops and that can stand in for it.
+bool has_fast_form(const Target *target, const IrValue *atomic);
+
+// Does the work by a load and a store, where no other thread can come between them, and gives the old value.
+// `may_wait` if a loop could be watching the cell for another thread's change.
+IrValue *build_unshared(IrBuilder *b, const IrValue *atomic, bool may_wait);
 
 // An atomic in the same scope as `like`.
 IrValue *build_like(IrBuilder *b, const IrValue *like, IrAtomicOp op, IrValue *pointer, IrValue *value);

@@ -117,23 +117,13 @@ static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {
     return store;
 }
 
-// How many bytes past `start` a pointer is.
-static IrValue *distance(IrBuilder *b, IrValue *pointer, IrValue *start) {
-    if (pointer_base(pointer) != start)
-        return ir_binary(b, IR_SUB, ir_reinterpret(b, IR_I64, pointer), ir_reinterpret(b, IR_I64, start));
-    IrValue *bytes = ir_i64(b, 0);
-    for (; pointer != start; pointer = pointer->operands[0])
-        bytes = ir_binary(b, IR_ADD, bytes, pointer->operands[1]);
-    return bytes;
-}
-
 // Without the round trip through bytes, where the pointer is plainly `start + index`.
 static IrValue *cell_index(IrBuilder *b, IrValue *pointer, const ExactStore *store) {
     IrValue *start = origin_start(b, &store->origin);
     const IrValue *bytes = pointer->op == IR_OFFSET && pointer->operands[0] == start ? pointer->operands[1] : NULL;
     if (bytes && bytes->op == IR_MUL && ir_equals(bytes->operands[1], ir_size(store->type)))
         return bytes->operands[0];
-    return ir_immediate(b, IR_DIV_U, distance(b, pointer, start), ir_size(store->type));
+    return ir_immediate(b, IR_DIV_U, build_distance(b, pointer, start), ir_size(store->type));
 }
 
 const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool has_other_regions) {

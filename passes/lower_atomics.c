@@ -4,13 +4,6 @@
 #include "passes/atomic_forms.h"
 #include "passes/passes.h"
 
-// No other thread sees a local variable.
-static IrValue *lower_private(IrBuilder *b, const IrValue *atomic) {
-    IrValue *old = ir_load(b, cell_type(atomic), atomic->operands[0]);
-    ir_store(b, atomic->operands[0], build_update(b, atomic, old));
-    return ir_reinterpret(b, atomic->type, old);
-}
-
 // A 16-bit CAS works on the word around its cell, and tries again if only the other half has changed.
 static IrValue *lower_short_cas(IrBuilder *b, const IrValue *atomic) {
     IrValue *skew = ir_immediate(b, IR_AND, ir_reinterpret(b, IR_I64, atomic->operands[0]), 2);
@@ -46,7 +39,7 @@ static IrValue *lower_atomic(Pass *pass, IrValue *atomic) {
     const bool is_forced = pass->options->atomics == ATOMICS_CAS && op != ATOMIC_CAS;
     if (space == SPACE_LOCAL) {
         explain(pass, atomic, "a load and a store: no other thread sees it");
-        return lower_private(&b, atomic);
+        return build_unshared(&b, atomic, false);
     }
     if (space == SPACE_CONSTANT) {
         report_error(pass->diagnostics, atomic->location, "an atomic cannot change constant memory");

@@ -10,7 +10,6 @@ typedef bool PassFunction(Pass *pass);
 // What follows a pass that has changed something.
 typedef enum {
     THEN_NOTHING,
-    THEN_PROMOTE, // it has made variables, and the kernel may not be optimised yet
     THEN_TIDY,
     THEN_TIDY_AND_REPEAT,
 } Sequel;
@@ -41,6 +40,10 @@ static const Step steps[] = {
     {"infer-spaces", infer_spaces, THEN_NOTHING},
     {"synchronise-volatile", synchronise_volatile, THEN_NOTHING},
     {"instrument", instrument, THEN_NOTHING},
+    {"cas-loops", recognise_cas_loops, THEN_TIDY},
+    {"replicate-bins", replicate_bins, THEN_TIDY},
+    {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
+    {"fast-atomics", use_fast_atomics, THEN_TIDY},
     {"lower-atomics", lower_atomics, THEN_TIDY},
     {"expand-warp", expand_warp_operations, THEN_TIDY},
     {"repair-barriers", repair_barriers, THEN_TIDY},
@@ -128,7 +131,9 @@ static bool run_step(Pass *pass, const Step *step) {
         if (step->sequel != THEN_NOTHING && !ir_validate(pass->kernel, step->name, pass->diagnostics))
             break;
         if (step->sequel != THEN_NOTHING)
-            run_pass(pass, step->sequel == THEN_PROMOTE ? promote_variables : tidy);
+            run_pass(pass, tidy);
+        if (step->sequel == THEN_TIDY) // the target passes rely on the spaces, and tidying makes new pointers
+            run_pass(pass, infer_spaces);
         if (!ir_validate(pass->kernel, step->sequel == THEN_NOTHING ? step->name : "simplify", pass->diagnostics) ||
             step->sequel != THEN_TIDY_AND_REPEAT)
             break;

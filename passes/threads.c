@@ -1,5 +1,7 @@
 #include "passes/threads.h"
 
+#include "passes/fold.h"
+
 static IrValue *axis(IrBuilder *b, IrType type, IrBuiltin which, uint32_t number) {
     return ir_resize(b, type, ir_builtin(b, which, number));
 }
@@ -69,4 +71,13 @@ CountedLoop begin_counted_loop(IrBuilder *b, IrValue *first, IrValue *end, IrVal
 void end_counted_loop(IrBuilder *b, const CountedLoop *loop) {
     ir_set(b, loop->counter, ir_binary(b, IR_ADD, loop->index, loop->step));
     ir_end(b, loop->loop);
+}
+
+IrValue *build_distance(IrBuilder *b, IrValue *pointer, IrValue *start) {
+    if (pointer_base(pointer) != start)
+        return ir_binary(b, IR_SUB, ir_reinterpret(b, IR_I64, pointer), ir_reinterpret(b, IR_I64, start));
+    IrValue *bytes = ir_i64(b, 0);
+    for (; pointer != start; pointer = pointer->operands[0])
+        bytes = ir_binary(b, IR_ADD, bytes, pointer->operands[1]);
+    return bytes;
 }

@@ -28,6 +28,9 @@ typedef struct {
 CountedLoop begin_counted_loop(IrBuilder *b, IrValue *first, IrValue *end, IrValue *step);
 void end_counted_loop(IrBuilder *b, const CountedLoop *loop);
 
+// How many bytes past `start` a pointer is, as an i64.
+IrValue *build_distance(IrBuilder *b, IrValue *pointer, IrValue *start);
+
 // A variable that starts with a value.
 IrVariable variable_with(IrBuilder *b, IrValue *value, const char *name);
 
