@@ -125,10 +125,11 @@ static void explain(const Lowering *l, const IrValue *value, const char *means) 
                       l->pass->target->name, means);
 }
 
-// A wait for the active lanes has no use for their mask once it is a barrier.
-static void simplify_waits(Pass *pass) {
+// In lock step, an operation of the active lanes has no need of their mask.
+static void drop_active_masks(Pass *pass) {
     IR_WALK (value, &pass->kernel->body)
-        if (value->op == IR_WARP_SYNC && value->operands[0]->op == IR_ACTIVE_MASK && !warp_can(pass, CAN_BALLOT)) {
+        if (ir_is_warp_operation(value->op) && value->operand_count && value->operands[0]->op == IR_ACTIVE_MASK &&
+            !warp_can(pass, CAN_BALLOT)) {
             IrBuilder b = ir_builder_before(pass->kernel, value);
             value->operands[0] = ir_i32(&b, UINT32_MAX);
         }
@@ -144,7 +145,7 @@ bool lower_warp_operations(Pass *pass) {
         has_any |= ir_is_warp_operation(value->op) || value->op == IR_BARRIER_COUNT;
     if (!has_any || (warp_can(pass, CAN_SHUFFLE) && warp_can(pass, CAN_CONVERGE)))
         return false;
-    simplify_waits(pass);
+    drop_active_masks(pass);
 
     Lowering l = {.pass = pass};
     const LockStepSites sites = lock_step(pass, NULL, needs_lock_step, pass);
