@@ -9,7 +9,6 @@
 #include "frontend/frontend.h"
 #include "ir/validate.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 int __real_stat(const char *path, struct stat *status);
 int __wrap_stat(const char *path, struct stat *status);
@@ -23,7 +22,6 @@ int __wrap_stat(const char *path, struct stat *status) {
     errno = ENOENT;
     return -1;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 
 static void check(const Diagnostics *diagnostics, bool succeeded) {
     Text messages = {.arena = diagnostics->arena};
@@ -46,7 +44,7 @@ static void compile(Arena *arena, const FrontendOptions *options) {
     check(&diagnostics, module);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) { // NOLINT(readability-identifier-naming)
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Target target;
     Arena *arena = arena_create();
     if (!arena || !target_find(length % 2 ? "sm_35" : "spirv", &target))
