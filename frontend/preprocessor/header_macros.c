@@ -154,7 +154,7 @@ static const char assertion[] =
     "#ifdef NDEBUG\n"
     "#define assert(...) ((void)0)\n"
     "#else\n"
-    "#define assert(...) __kc_assert((__VA_ARGS__), #__VA_ARGS__)\n"
+    "#define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))\n"
     "#endif\n";
 
 static const char floats[] =

@@ -1,0 +1,224 @@
+// Walks the declarations of a file, a namespace or a class, and declares typedefs, `using`s and assertions.
+#include "frontend/check/checker.h"
+
+Form *form_create(Checker *checker, const Outline *outline) {
+    Form *form = ARENA_NEW(checker->arena, Form);
+    *form = (Form){.outline = *outline, .scope = checker->context.scope};
+    return form;
+}
+
+static void declare_typedef(Checker *checker, const Specified *specified, const Declarator *declarator) {
+    const Type *type = derive_type(checker, specified->type, declarator, 0);
+    const Lexeme *name = name_last(declarator->name)->lexeme;
+    Scope *scope = checker->context.scope;
+    if (declarator->initializer)
+        fail(checker, declarator->location, "a typedef cannot have an initialiser");
+    if (type->record && !type->record->name)
+        type->record->name = scope_qualify(checker, scope, name->symbol->text);
+    const bool is_pointer = type->kind == TYPE_POINTER && declarator->derivations.count;
+    scope_add_unique(checker, scope, name,
+                     (Entity){.kind = ENTITY_TYPE, .type = type, .alignment = is_pointer ? 0 : specified->alignment});
+}
+
+// The members of an anonymous union in a function are variables that share one object.
+static Expression *declare_anonymous_local(Checker *checker, const Type *type, Location location) {
+    if (!require_complete(checker, type, location))
+        return NULL;
+    Variable *variable = variable_create(checker, "anonymous", location, type);
+    VECTOR_FOR_EACH (member, &type->record->scope->entities)
+        if ((*member)->kind == ENTITY_FIELD) {
+            const Lexeme name = {.location = (*member)->location,
+                                 .symbol = (*member)->name,
+                                 .position = type->record->definition->keyword->position};
+            scope_add_unique(checker, checker->context.scope, &name, **member)->holder = variable;
+        }
+    return define_local(checker, variable, NULL, false);
+}
+
+static Expression *declare_nothing(Checker *checker, const Declaration *declaration, const Specified *specified) {
+    const ClassSpecifier *class = declaration->specifiers->class_specifier;
+    const Declarator *declarator = declaration->declarators.items[0];
+    if (specified->type && type_is_error(specified->type))
+        return NULL;
+    if (!class || declarator->derivations.count || declarator->initializer)
+        return fail(checker, declarator->location, "expected a name to declare");
+    if (class->name || class->key >= KEY_ENUM || specified->words & WORD_TYPEDEF)
+        return NULL;
+    if (checker->context.scope->record)
+        declare_field(checker, specified, declarator);
+    else if (checker->context.scope->kind == SCOPE_OF_BLOCK && !(specified->words & (WORD_SHARED | WORD_STATIC)))
+        return declare_anonymous_local(checker, specified->type, declaration->location);
+    else
+        fail(checker, declaration->location, "an anonymous union must be a member or a plain local variable");
+    return NULL;
+}
+
+static Expression *declare_entities(Checker *checker, const Declaration *declaration) {
+    const Declarator *first = declaration->declarators.items[0];
+    const bool stands_alone = !first->name && !first->bit_width;
+    if (stands_alone && declaration->specifiers->words & WORD_FRIEND)
+        return NULL;
+    const Specified common = check_specifiers(checker, declaration->specifiers, stands_alone);
+    if (stands_alone)
+        return declare_nothing(checker, declaration, &common);
+    const bool in_class = checker->context.scope->record;
+    ExpressionList effects = {0};
+    VECTOR_FOR_EACH (item, &declaration->declarators) {
+        const Declarator *declarator = *item;
+        Specified specified = common;
+        specified.words |= declarator->words;
+        read_attributes(checker, &declarator->attributes, &specified);
+        const bool is_field =
+            in_class && !(specified.words & (WORD_STATIC | WORD_TYPEDEF)) && !declares_function(declarator);
+        if (is_field && (declarator->name || declarator->bit_width)) {
+            declare_field(checker, &specified, declarator);
+        } else if (!declarator->name) {
+            fail(checker, declarator->location, "expected a name to declare");
+        } else if (declarator->bit_width) {
+            fail(checker, declarator->location, "only a member of a struct can be a bit-field");
+        } else if (specified.words & WORD_TYPEDEF) {
+            declare_typedef(checker, &specified, declarator);
+        } else if (declares_function(declarator)) {
+            declare_function(checker, &specified, declarator);
+        } else {
+            Expression *effect = declare_variable(checker, &specified, declarator);
+            if (effect)
+                VECTOR_PUSH(checker->arena, &effects, effect);
+        }
+    }
+    return effects.count ? make_sequence(checker, effects, declaration->location) : NULL;
+}
+
+static void declare_using(Checker *checker, Name *name) {
+    EntityList found;
+    if (!resolve_name(checker, name, WANT_ANY, &found))
+        return;
+    if (!found.count)
+        report_unknown(checker, name, "name");
+    Record *record = checker->context.scope->record;
+    if (record && found.count && found.items[0]->is_injected && name_is_qualified(name)) {
+        const Record *base = found.items[0]->type->record;
+        VECTOR_FOR_EACH (constructor, &base->constructors)
+            VECTOR_PUSH(checker->arena, &record->constructors, *constructor);
+        record->has_default_constructor = true;
+        return;
+    }
+    VECTOR_FOR_EACH (entity, &found) {
+        Entity *copy = scope_add(checker, checker->context.scope, name_last(name)->lexeme, **entity);
+        copy->is_builtin = (*entity)->is_builtin;
+        copy->is_imported = true;
+    }
+}
+
+// Outside functions and classes an assertion may be about the host. It then counts only if it can be worked out.
+static void check_assertion(Checker *checker, const Declaration *declaration) {
+    const Expression *condition = require_constant(
+        checker, convert_to_bool(checker, check_expression(checker, declaration->condition)), "a static assertion");
+    if (is_error(condition) || condition->bits)
+        return;
+    const bool is_outside = checker->context.scope->kind == SCOPE_OF_NAMESPACE;
+    report_error(is_outside ? checker->user_diagnostics : checker->diagnostics, declaration->location,
+                 "static assertion failed%s%s", declaration->message ? ": " : "",
+                 declaration->message ? declaration->message->lexeme->symbol->text : "");
+}
+
+Expression *check_declaration(Checker *checker, const Declaration *declaration) {
+    Scope *scope = checker->context.scope, *named;
+    switch (declaration->kind) {
+    case DECLARE_ENTITIES: return declare_entities(checker, declaration);
+    case DECLARE_USING: declare_using(checker, declaration->name); break;
+    case DECLARE_ASSERTION: check_assertion(checker, declaration); break;
+    case DECLARE_USING_NAMESPACE:
+        named = namespace_from_name(checker, declaration->name);
+        if (named)
+            VECTOR_PUSH(checker->arena, &scope->directives,
+                        (Directive){named, name_last(declaration->name)->lexeme->position, false});
+        break;
+    case DECLARE_NAMESPACE_ALIAS:
+        named = namespace_from_name(checker, declaration->name);
+        if (named)
+            scope_add(checker, scope, name_last(declaration->alias)->lexeme,
+                      (Entity){.kind = ENTITY_NAMESPACE, .scope = named});
+        break;
+    }
+    return NULL;
+}
+
+// Ties the failure to all that the declaration declared, or else to the name that it seems to have meant.
+static void blame(Checker *checker, const Outline *outline, uint32_t first_entity, const Report *failure) {
+    Scope *scope = checker->context.scope;
+    Entity *named = NULL;
+    for (uint32_t i = first_entity; i < scope->entities.count; i++) {
+        Entity *entity = scope->entities.items[i];
+        // A lookup may have declared parts of the prelude meanwhile.
+        if (entity->is_builtin != !outline->span.begin->position ||
+            (entity->is_builtin && entity->name != (outline->name ? outline->name->symbol : NULL)))
+            continue;
+        entity->failure = failure;
+        if (outline->name && entity->name == outline->name->symbol)
+            named = entity;
+    }
+    const Lexeme *name = outline->name ? outline->name : outline->span.begin;
+    const bool is_function = outline->kind == OUTLINE_FUNCTION;
+    if (!named) {
+        const Entity broken = {.kind = ENTITY_BROKEN,
+                               .failure = failure,
+                               .words = outline->words | (outline->kind == OUTLINE_CLASS ? WORD_TYPEDEF : 0)};
+        named = (is_function ? add_overload : scope_add)(checker, scope, name, broken);
+        if (outline->words & WORD_GLOBAL)
+            VECTOR_PUSH(checker->arena, &checker->kernels, (Kernel){named, scope});
+    }
+    // A class can do without a method or a typedef, but not without a field.
+    const bool is_dispensable = is_function || outline->kind == OUTLINE_USING || outline->header_count ||
+                                outline->words & (WORD_STATIC | WORD_TYPEDEF | WORD_FRIEND);
+    if (scope->record && (!is_dispensable || outline->words & WORD_VIRTUAL))
+        replay(checker, failure);
+}
+
+static bool launches_template(Span span) {
+    for (const Lexeme *at = span.begin; at < span.end; at++)
+        if (at->kind == TOKEN_SHIFT_LEFT && at[1].kind == '<' && at[-1].kind == '>')
+            return true;
+    return false;
+}
+
+void declare_outlined(Checker *checker, const Outline *outline) {
+    Scope *scope = checker->context.scope;
+    if (outline->is_instantiation) {
+        VECTOR_PUSH(checker->arena, &checker->instantiations, form_create(checker, outline));
+        return;
+    }
+    if (!scope->record && !runs_on_device(outline->words) && launches_template(outline->span))
+        VECTOR_PUSH(checker->arena, &checker->launchers, form_create(checker, outline));
+    const uint32_t first_entity = scope->entities.count;
+    Capture capture;
+    Parsed parsed;
+    capture_begin(checker, &capture);
+    if (outline->header_count)
+        declare_template(checker, outline);
+    else if (parse_span(checker, GOAL_DECLARATION, outline->span, &parsed))
+        check_declaration(checker, parsed.declaration);
+    const Report *failure = capture_end(checker, &capture);
+    if (failure)
+        blame(checker, outline, first_entity, failure);
+}
+
+void declare_all(Checker *checker, Span span) {
+    Scope *scope = checker->context.scope;
+    if (!descend(checker, span.begin->location, 1))
+        return;
+    while (span.begin < span.end && spend(checker, span.begin->location, 8)) {
+        if (scope->record && span.begin->kind == TOKEN_ACCESS)
+            scope->record->in_private_section = !lexeme_is(span.begin, "public");
+        const Outline outline = outline_next(&span);
+        if (outline.kind == OUTLINE_NAMESPACE || outline.kind == OUTLINE_LINKAGE) {
+            if (outline.kind == OUTLINE_NAMESPACE)
+                checker->context.scope = scope_open_namespace(checker, scope, &outline);
+            declare_all(checker, outline.body);
+            checker->context.scope = scope;
+        } else if (outline.kind != OUTLINE_NOTHING) {
+            declare_outlined(checker, &outline);
+        }
+    }
+    ascend(checker, 1);
+}

@@ -1,0 +1,112 @@
+// The names that C code defines: threadIdx and its kin, and the intrinsics with which the prelude reaches the IR.
+//
+//     __kc_NAME(x, y)               the operation NAME of ir/ops.def, on operands that already have the right types
+//     __kc_NAME<R>(x)               the same with the result type R, which conversions and SHAPE_OTHER need
+//     __kc_atomic_NAME<S>(p, v)     the atomic that ir_atomic_name calls NAME, in the IrScope S; also __kc_fence<S>()
+//     __kc_load_invariant(p)        *p, of any type, which nothing writes while the kernel runs
+//
+// Only the prelude can see them, and the IR's validator is all that checks their operands.
+#include "frontend/check/checker.h"
+
+#include <string.h>
+
+static const char prefix[] = "__kc_";
+
+// In the order of IrBuiltin, and then the names of the enclosing function.
+static const char *const variables[] = {"threadIdx", "blockDim",     "blockIdx",           "gridDim",
+                                        "__func__",  "__FUNCTION__", "__PRETTY_FUNCTION__"};
+
+bool names_intrinsic(const Lexeme *name) {
+    return !name->position && strncmp(name->symbol->text, prefix, sizeof prefix - 1) == 0;
+}
+
+static size_t variable_index(const Lexeme *name) {
+    size_t index = 0;
+    while (index < COUNT_OF(variables) && !lexeme_is(name, variables[index]))
+        index++;
+    return index;
+}
+
+bool names_builtin_variable(const Lexeme *name) { return variable_index(name) < COUNT_OF(variables); }
+
+Expression *check_builtin_variable(Checker *checker, const Lexeme *name) {
+    const size_t which = variable_index(name);
+    if (which > BUILTIN_GRID_SIZE) {
+        const Function *function = checker->context.function;
+        const char *text = function && function->name ? function->name->text : "";
+        return make_string(checker, text, strlen(text), name->location);
+    }
+    const bool is_size = which == BUILTIN_BLOCK_SIZE || which == BUILTIN_GRID_SIZE;
+    const EntityList found = lookup_in(
+        checker, checker->global, symbol_intern_string(&checker->symbols, is_size ? "dim3" : "uint3"), 0, WANT_TYPE);
+    if (!found.count || !require_complete(checker, found.items[0]->type, name->location))
+        return error_expression(checker, name->location);
+    const Type *type = found.items[0]->type;
+    Expression *parts[3];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        Expression *component = make(checker, EXPRESSION_BUILTIN, basic_type(TYPE_UNSIGNED), name->location, NULL, 0);
+        component->bits = 3 * which + axis;
+        component->is_runtime = true;
+        parts[axis] = make_part(checker, type->record->fields.items[axis], component);
+    }
+    Expression *whole = make(checker, EXPRESSION_LIST, type, name->location, parts, 3);
+    whole->is_literal = true;
+    return whole;
+}
+
+static bool find_operation(const char *name, IrOp *op, IrAccess *access) {
+    static const char atomic[] = "atomic_";
+    for (IrAtomicOp kind = 0; kind < ATOMIC_OP_COUNT && strncmp(name, atomic, sizeof atomic - 1) == 0; kind++)
+        if (strcmp(name + sizeof atomic - 1, ir_atomic_name(kind)) == 0) {
+            access->atomic = kind;
+            name = ir_ops[IR_ATOMIC].name;
+            break;
+        }
+    for (*op = 0; *op < IR_OP_COUNT; ++*op)
+        if (strcmp(name, ir_ops[*op].name) == 0)
+            return true;
+    return false;
+}
+
+static const Type *default_result(IrOp op, ExpressionList operands) {
+    const IrShape shape = ir_ops[op].shape;
+    if (shape == SHAPE_COMPARE || shape == SHAPE_FLOAT_COMPARE)
+        return basic_type(TYPE_BOOL);
+    if (op == IR_ATOMIC || op == IR_SELECT)
+        return VECTOR_LAST(&operands)->type;
+    return shape == SHAPE_OTHER || !operands.count ? basic_type(TYPE_VOID) : operands.items[0]->type;
+}
+
+Expression *check_intrinsic(Checker *checker, NamePart *name, ExpressionList arguments) {
+    const char *text = name->lexeme->symbol->text + sizeof prefix - 1;
+    const Location location = name->lexeme->location;
+    VECTOR_FOR_EACH (argument, &arguments)
+        *argument = make_value(checker, *argument);
+    if (strcmp(text, "load_invariant") == 0) {
+        Expression *place = make_dereference(checker, arguments.items[0]);
+        if (!require_complete(checker, place->type, location))
+            return error_expression(checker, location);
+        Expression *load = make_load(checker, place);
+        load->access.is_invariant = true;
+        return load;
+    }
+    IrOp op;
+    IrAccess access = {0};
+    TypeList given = {0};
+    if (!find_operation(text, &op, &access))
+        return fail(checker, location, "the IR has no operation '%s'", text);
+    if (name->arguments.begin && !template_arguments(checker, name, &given))
+        return error_expression(checker, location);
+    const Type *result = default_result(op, arguments);
+    VECTOR_FOR_EACH (argument, &given)
+        if ((*argument)->kind == TYPE_VALUE)
+            access.scope = (IrScope)(*argument)->count;
+        else
+            result = *argument;
+    Expression *operation = make_operation(checker, op, result, location, arguments.items, arguments.count);
+    if (op == IR_ATOMIC || op == IR_FENCE) {
+        access.alignment = (uint32_t)type_size(result);
+        operation->access = access;
+    }
+    return operation;
+}

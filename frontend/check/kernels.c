@@ -1,0 +1,260 @@
+// Decides which kernels are wanted: the one that -kernel= names, or else all that the file defines or instantiates.
+#include "frontend/check/checker.h"
+
+#include <string.h>
+
+#include "support/suggest.h"
+
+// Later than any lexeme of the file.
+#define AFTER_THE_FILE (UINT32_MAX / 2)
+
+static void want(Checker *checker, FunctionList *kernels, Function *function) {
+    if (!function || function->is_wanted || !(function->words & WORD_GLOBAL))
+        return;
+    function->is_wanted = true;
+    VECTOR_PUSH(checker->arena, kernels, function);
+}
+
+static const char *kernel_name(const Checker *checker, const Kernel *kernel) {
+    return scope_qualify(checker, kernel->scope, kernel->entity->name->text);
+}
+
+static bool is_defined_template(const Entity *entity) {
+    return entity->kind == ENTITY_TEMPLATE && entity->is_overload && entity->template->primary->outline.has_body;
+}
+
+static Function *instantiate_with(Checker *checker, Template *template, NamePart *part, TypeList parameters) {
+    TypeList given = {0};
+    if (!read_function_pattern(checker, template)) {
+        replay(checker, template->primary->failure);
+        return NULL;
+    }
+    if (part->arguments.begin && !template_arguments(checker, part, &given))
+        return NULL;
+    ExpressionList arguments = {0};
+    VECTOR_FOR_EACH (type, &parameters)
+        VECTOR_PUSH(checker->arena, &arguments,
+                    make(checker, EXPRESSION_UNSET, *type, part->lexeme->location, NULL, 0));
+    // A prototype may hold the default arguments.
+    return deduce_function(checker, template, given, arguments, part->lexeme->location);
+}
+
+// Wants the instance of each kernel template that `name` can mean, with `signature`'s parameters if there is one.
+static void want_instances(Checker *checker, FunctionList *kernels, Name *name, const Function *signature) {
+    EntityList found;
+    TypeList parameters = {0};
+    Capture capture;
+    const Report *failure = NULL;
+    bool has_instance = false;
+    if (signature)
+        VECTOR_FOR_EACH (parameter, &signature->parameters)
+            VECTOR_PUSH(checker->arena, &parameters, parameter->type->unqualified);
+    resolve_name(checker, name, WANT_ANY, &found);
+    // Definitions go first; a prototype serves when only it has the default arguments.
+    for (unsigned round = 0; round < 2 && !has_instance; round++)
+        VECTOR_FOR_EACH (entity, &found) {
+            if ((*entity)->kind != ENTITY_TEMPLATE || !(*entity)->is_overload || is_defined_template(*entity) == round)
+                continue;
+            capture_begin(checker, &capture);
+            Function *function = instantiate_with(checker, (*entity)->template, name_last(name), parameters);
+            const Report *objection = capture_end(checker, &capture);
+            failure = failure ? failure : objection;
+            if (function && (!signature || same_parameters(function, signature))) {
+                want(checker, kernels, function);
+                has_instance = true;
+            }
+        }
+    if (!has_instance && failure)
+        replay(checker, failure);
+}
+
+static void want_declared_instance(Checker *checker, FunctionList *kernels, const Form *form) {
+    if (!(form->outline.words & WORD_GLOBAL) && (form->outline.kind != OUTLINE_FUNCTION || !form->outline.name))
+        return;
+    Capture capture;
+    Name *name;
+    checker->context.scope = form->scope;
+    capture_begin(checker, &capture);
+    const Function *signature = function_from_form(checker, form, form->scope, &name);
+    if (signature)
+        want_instances(checker, kernels, name, signature);
+    const Report *failure = capture_end(checker, &capture);
+    if (failure && form->outline.words & WORD_GLOBAL) {
+        report_warning(checker->diagnostics, form->outline.span.begin->location, "this instance is left out: %s",
+                       failure->diagnostics.list.count ? failure->diagnostics.list.items[0].message : "");
+    }
+}
+
+// The start of the name that ends with the `>` at `closer`, or NULL.
+static const Lexeme *launched_name(const Lexeme *closer, const Lexeme *limit) {
+    enum { ARGUMENTS_LENGTH = 512 };
+    for (const Lexeme *at = closer; at > limit && at->kind != ';' && closer - at < ARGUMENTS_LENGTH; at--)
+        if (at->kind == '<' && at[-1].kind == TOKEN_NAME && lexeme_closing_angle(at, closer + 1) == closer) {
+            for (at--; at[-1].kind == TOKEN_SCOPE; at -= at[-2].kind == TOKEN_NAME ? 2 : 1)
+                if (at->kind == TOKEN_SCOPE)
+                    break;
+            return at;
+        }
+    return NULL;
+}
+
+static bool declares_constant(const Lexeme *at) {
+    at += at->kind == TOKEN_SPECIFIER && at->value == WORD_STATIC;
+    at += at->kind == TOKEN_BASIC && at[1].kind == TOKEN_QUALIFIER;
+    return at->kind == TOKEN_USING || ((at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_SPECIFIER) &&
+                                       at->value & (WORD_CONST | WORD_CONSTEXPR | WORD_TYPEDEF));
+}
+
+// Walks host code. The constants and type names of its blocks are declared, since a launch may use them.
+static void want_launched(Checker *checker, FunctionList *kernels, Span span) {
+    Scope *outer = checker->context.scope;
+    checker->context.scope = scope_create(checker, SCOPE_OF_BLOCK, outer);
+    for (const Lexeme *at = span.begin; at < span.end && !checker->is_exhausted;
+         at = at->kind == '{' ? lexeme_skip(at) : at + 1) {
+        Parsed parsed;
+        const bool starts_statement =
+            outer->kind == SCOPE_OF_BLOCK && (at == span.begin || at[-1].kind == ';' || at[-1].kind == '}');
+        if (at->kind == '{')
+            want_launched(checker, kernels, lexeme_inside(at));
+        else if (starts_statement && declares_constant(at) &&
+                 parse_span(checker, GOAL_STATEMENT, (Span){at, span.end}, &parsed) && parsed.statement->declaration)
+            check_declaration(checker, parsed.statement->declaration);
+        const bool is_launch = at->kind == TOKEN_SHIFT_LEFT && at[1].kind == '<' && at[-1].kind == '>';
+        Span text = {is_launch ? launched_name(at - 1, span.begin) : NULL, at};
+        Name *name = text.begin ? parse_span_name(checker, &text) : NULL;
+        if (name)
+            want_instances(checker, kernels, name, NULL);
+    }
+    checker->context.scope = outer;
+}
+
+static void want_all_instances(Checker *checker, FunctionList *kernels) {
+    VECTOR_FOR_EACH (form, &checker->instantiations)
+        want_declared_instance(checker, kernels, *form);
+    // A launch whose arguments only the host knows instantiates nothing.
+    Capture capture;
+    capture_begin(checker, &capture);
+    VECTOR_FOR_EACH (form, &checker->launchers) {
+        checker->context.scope = (*form)->scope;
+        want_launched(checker, kernels, (*form)->outline.span);
+    }
+    capture_end(checker, &capture);
+}
+
+static bool has_instance(FunctionList kernels, const Entity *entity) {
+    VECTOR_FOR_EACH (function, &kernels)
+        if ((*function)->template && (*function)->name == entity->name && (*function)->home == entity->template->home)
+            return true;
+    return false;
+}
+
+static void want_plain(Checker *checker, FunctionList *kernels, const Entity *entity) {
+    if (entity->failure)
+        replay(checker, entity->failure);
+    else if (entity->kind == ENTITY_FUNCTION && entity->function->definition)
+        want(checker, kernels, entity->function);
+}
+
+static void want_all(Checker *checker, FunctionList *kernels) {
+    VECTOR_FOR_EACH (kernel, &checker->kernels)
+        want_plain(checker, kernels, kernel->entity);
+    want_all_instances(checker, kernels);
+    const bool has_none = !kernels->count && !checker->diagnostics->error_count;
+    VECTOR_FOR_EACH (kernel, &checker->kernels)
+        if (is_defined_template(kernel->entity) && !has_instance(*kernels, kernel->entity))
+            (has_none ? report_error : report_warning)(
+                checker->diagnostics, kernel->entity->location,
+                "nothing instantiates the kernel template '%s'; name an instance with -kernel='%s<...>'",
+                kernel_name(checker, kernel), kernel_name(checker, kernel));
+}
+
+static void report_unknown_kernel(Checker *checker, const char *name) {
+    enum { LIST_LIMIT = 20 };
+    Suggestion suggestion = {.word = name};
+    Text list = {.arena = checker->arena};
+    for (uint32_t i = 0; i < checker->kernels.count; i++) {
+        const char *candidate = kernel_name(checker, &checker->kernels.items[i]);
+        if (strcmp(candidate, name) == 0) {
+            fail(checker, checker->kernels.items[i].entity->location, "the kernel '%s' is declared but never defined",
+                 name);
+            return;
+        }
+        suggestion_offer(&suggestion, candidate);
+        if (i <= LIST_LIMIT)
+            text_format(&list, "%s%s", i ? ", " : "", i < LIST_LIMIT ? candidate : "...");
+    }
+    fail(checker, (Location){0}, "'%s' has no kernel '%s'%s", checker->options->path, name,
+         suggestion_text(checker->arena, &suggestion));
+    if (list.length)
+        report_note(checker->diagnostics, (Location){0}, "its kernels are %s", list.bytes);
+}
+
+static void want_spelled_instance(Checker *checker, FunctionList *kernels, const Kernel *kernel) {
+    const char *text =
+        arena_format(checker->arena, "%s%s\n", kernel->entity->name->text, strchr(checker->options->kernel, '<'));
+    const TokenList tokens = preprocess_builtin(&checker->symbols, "-kernel", text, strlen(text),
+                                                checker->options->target, checker->diagnostics);
+    Span span;
+    checker->context.scope = kernel->scope;
+    if (!lexemes_from_tokens(&checker->symbols, tokens, AFTER_THE_FILE, checker->diagnostics, &span))
+        return;
+    Name *name = parse_span_name(checker, &span);
+    if (name && span_is_empty(span))
+        want_instances(checker, kernels, name, NULL);
+    else
+        fail(checker, kernel->entity->location,
+             kernel->entity->kind == ENTITY_TEMPLATE
+                 ? "-kernel=%s is not of the form NAME<ARGUMENTS>"
+                 : "-kernel=%s has template arguments, but this kernel is no template",
+             checker->options->kernel);
+}
+
+// With no arguments, a template's name means the instances that the file makes, or else the one with all defaults.
+static void want_template(Checker *checker, FunctionList *kernels, const Entity *entity) {
+    FunctionList all = {0};
+    Capture capture;
+    capture_begin(checker, &capture);
+    want_all_instances(checker, &all);
+    VECTOR_FOR_EACH (function, &all) {
+        (*function)->is_wanted = false;
+        if ((*function)->name == entity->name && (*function)->home == entity->template->home)
+            want(checker, kernels, *function);
+    }
+    if (!kernels->count)
+        want(checker, kernels, instantiate_function(checker, entity->template, (TypeList){0}, entity->location));
+    capture_end(checker, &capture);
+    if (!kernels->count)
+        fail(checker, entity->location, "the kernel '%s' is a template; name an instance with -kernel='%s<...>'",
+             entity->name->text, checker->options->kernel);
+}
+
+static void want_named(Checker *checker, FunctionList *kernels) {
+    const char *option = checker->options->kernel;
+    const char *name = arena_copy(checker->arena, option, strcspn(option, "< "));
+    const bool has_arguments = strchr(option, '<');
+    // The full name is tried first, then the bare one.
+    for (unsigned round = 0; round < 2 && !kernels->count && !checker->diagnostics->error_count; round++)
+        for (uint32_t i = 0; i < checker->kernels.count; i++) {
+            const Kernel kernel = checker->kernels.items[i];
+            if (strcmp(round ? kernel.entity->name->text : kernel_name(checker, &kernel), name) != 0)
+                continue;
+            if (has_arguments && kernel.entity->kind != ENTITY_BROKEN)
+                want_spelled_instance(checker, kernels, &kernel);
+            else if (is_defined_template(kernel.entity) && !kernels->count)
+                want_template(checker, kernels, kernel.entity);
+            else
+                want_plain(checker, kernels, kernel.entity);
+        }
+    if (!kernels->count && !checker->diagnostics->error_count)
+        report_unknown_kernel(checker, name);
+}
+
+FunctionList choose_kernels(Checker *checker) {
+    FunctionList kernels = {0};
+    if (checker->options->kernel)
+        want_named(checker, &kernels);
+    else
+        want_all(checker, &kernels);
+    checker->context.scope = checker->global;
+    return kernels;
+}

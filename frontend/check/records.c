@@ -1,0 +1,294 @@
+// Structs, classes and unions: their names, their members, and their layout, which is the Itanium ABI's.
+#include "frontend/check/checker.h"
+
+#include <inttypes.h>
+
+#include "support/bits.h"
+
+Record *record_create(Checker *checker, ClassKey key, const char *name, Location location, Scope *parent) {
+    Record *record = ARENA_NEW(checker->arena, Record);
+    *record = (Record){.name = name, .location = location, .key = key, .alignment = 1, .is_plain = true};
+    // The scope in between holds the friends that the class defines.
+    record->scope = scope_create(checker, SCOPE_OF_CLASS, scope_create(checker, SCOPE_OF_TEMPLATE, parent));
+    record->scope->record = record;
+    record->underlying = record->promoted = basic_type(TYPE_INT);
+    return record;
+}
+
+void record_name_type(Checker *checker, Record *record, const Lexeme *name) {
+    record->type = type_intern(&checker->types,
+                               (Type){.kind = record->key >= KEY_ENUM ? TYPE_ENUM : TYPE_RECORD, .record = record});
+    if (name && record->key < KEY_ENUM)
+        scope_add(checker, record->scope, name,
+                  (Entity){.kind = ENTITY_TYPE, .type = record->type, .is_tag = true, .is_injected = true});
+}
+
+bool names_own_class(const Checker *checker, const Scope *scope, const Lexeme *name) {
+    for (const Entity *entity = scope_entities(checker, scope, name->symbol); entity; entity = entity->older)
+        if (entity->is_injected && !entity->is_imported)
+            return true;
+    return false;
+}
+
+static Record *declare_record(Checker *checker, const ClassSpecifier *specifier, Scope *scope) {
+    const Lexeme *name = specifier->name ? name_last(specifier->name)->lexeme : NULL;
+    for (Entity *entity = name ? scope_entities(checker, scope, name->symbol) : NULL; entity; entity = entity->older)
+        if (entity->is_tag && entity->is_builtin == !name->position)
+            return entity->type->record;
+    const char *full_name = name ? scope_qualify(checker, scope, name->symbol->text) : NULL;
+    Record *record =
+        record_create(checker, specifier->key, full_name, (name ? name : specifier->keyword)->location, scope);
+    record_name_type(checker, record, name);
+    if (name)
+        scope_add(checker, scope, name, (Entity){.kind = ENTITY_TYPE, .type = record->type, .is_tag = true});
+    return record;
+}
+
+const Type *check_class_specifier(Checker *checker, const ClassSpecifier *specifier, bool stands_alone) {
+    Name *name = specifier->name;
+    Scope *scope = NULL;
+    EntityList found;
+    if (name && !specifier->body && !specifier->bases.count && !stands_alone) {
+        if (!resolve_name(checker, name, WANT_TYPE, &found) || found.count || name_is_qualified(name) ||
+            specifier->key >= KEY_ENUM)
+            return type_from_name(checker, name, NULL);
+        // The first mention of `struct S` declares it, outside any class.
+        for (scope = checker->context.scope; scope->kind == SCOPE_OF_CLASS || scope->kind == SCOPE_OF_TEMPLATE;)
+            scope = scope->parent;
+        return declare_record(checker, specifier, scope)->type;
+    }
+    if (name && !resolve_qualifier(checker, name, &scope))
+        return basic_type(TYPE_ERROR);
+    Record *record = declare_record(checker, specifier, scope ? scope : checker->context.scope);
+    if (record->key != specifier->key || (specifier->body && record->definition)) {
+        fail(checker, name_location(name),
+             record->key != specifier->key ? "'%s' was declared before as another kind of type"
+                                           : "'%s' is defined twice",
+             record->name);
+        report_note(checker->diagnostics, record->location, "the earlier declaration is here");
+        return basic_type(TYPE_ERROR);
+    }
+    if (specifier->body)
+        record->definition = specifier;
+    if (record->key >= KEY_ENUM)
+        define_enum(checker, record, specifier);
+    else if (specifier->body && checker->context.scope->kind == SCOPE_OF_BLOCK &&
+             !require_complete(checker, record->type, (Location){0}))
+        return basic_type(TYPE_ERROR);
+    return record->type;
+}
+
+static bool is_empty(const Record *record) { return !record->used_bits; }
+
+// Two objects of one empty class must not share an address.
+static bool starts_with(const Type *type, const Record *empty) {
+    const Record *record = type_innermost(type)->record;
+    return record && (record == empty || (record->fields.count && starts_with(record->fields.items[0]->type, empty)));
+}
+
+static uint64_t first_free_offset(const Record *record, const Type *type, uint64_t alignment) {
+    const uint64_t offset = record->key == KEY_UNION ? 0 : align_up((record->used_bits + 7) / 8, alignment);
+    if (!offset && record->key != KEY_UNION)
+        VECTOR_FOR_EACH (field, &record->fields)
+            if ((*field)->is_base && starts_with(type, (*field)->type->record))
+                return alignment;
+    return offset;
+}
+
+static void inherit_traits(Record *record, const Field *field) {
+    const Type *innermost = type_innermost(field->type);
+    const uint64_t repeats = type_size(innermost) ? type_size(field->type) / type_size(innermost) : 0;
+    const Record *inner = innermost->kind == TYPE_RECORD ? innermost->record : NULL;
+    const bool has_initializer = field->declarator && field->declarator->initializer;
+    record->leaf_count = smaller(record->leaf_count + repeats * (inner ? inner->leaf_count : 1), OBJECT_SIZE_LIMIT);
+    record->depth =
+        (unsigned)larger(record->depth, 1 + field->type->depth - innermost->depth + (inner ? inner->depth : 0));
+    record->needs_construction |= has_initializer || (inner && inner->needs_construction);
+    record->copies_by_member |= inner && inner->copies_by_member;
+    record->assigns_by_member |= inner && inner->assigns_by_member;
+    record->has_const_field |=
+        field->type->qualifiers & WORD_CONST || type_is_reference(field->type) || (inner && inner->has_const_field);
+    record->has_mutable_field |= field->is_mutable || (inner && inner->has_mutable_field);
+    record->has_pointer |= type_ir(innermost) == IR_POINTER || (inner && inner->has_pointer);
+    record->is_plain &=
+        !field->is_base && !has_initializer && !type_is_reference(field->type) && (!inner || inner->is_plain);
+    if (inner && inner->destructor)
+        record->destructor = inner->destructor;
+}
+
+Field *record_append(Checker *checker, Record *record, Field field, uint64_t alignment) {
+    uint64_t bits = type_size(field.type) * 8;
+    if (field.bit_width) {
+        // A bit-field never crosses a boundary of its type.
+        uint64_t start = record->key == KEY_UNION ? 0 : record->used_bits;
+        if (start % bits + field.bit_width > bits)
+            start = align_up(start, bits);
+        field.offset = start / bits * (bits / 8);
+        field.bit_offset = (uint8_t)(start % bits);
+        bits = (uint64_t)field.bit_offset + field.bit_width;
+        record->has_bit_fields = true;
+    } else if (field.is_base && is_empty(field.type->record)) {
+        bits = 0;
+    } else {
+        field.offset = first_free_offset(record, field.type, alignment);
+        if (field.is_base && !field.type->record->is_plain)
+            bits = align_up(field.type->record->used_bits, 8);
+    }
+    record->used_bits = smaller(larger(record->used_bits, field.offset * 8 + bits), OBJECT_SIZE_LIMIT * 16);
+    record->alignment = larger(record->alignment, alignment);
+    field.owner = record;
+    Field *added = ARENA_NEW(checker->arena, Field);
+    *added = field;
+    if (field.name || !field.bit_width) {
+        VECTOR_PUSH(checker->arena, &record->fields, added);
+        inherit_traits(record, added);
+    }
+    return added;
+}
+
+void record_finish(Record *record) {
+    record->size = align_up(larger((record->used_bits + 7) / 8, 1), record->alignment);
+    record->needs_construction |= record->constructors.count != 0;
+    record->copies_by_member |= record->has_copy_constructor;
+    record->assigns_by_member |= record->has_copy_assignment;
+    if (record->key == KEY_UNION || record->has_bit_fields)
+        record->leaf_count = record->size / smaller(record->alignment, 4);
+    record->progress = PROGRESS_DONE;
+}
+
+static uint64_t field_alignment(const Record *record, const Type *type, const Specified *specified) {
+    const uint64_t natural = record->is_packed || specified->is_packed ? 1 : type_alignment(type);
+    const uint64_t alignment = larger(natural, specified->alignment), packing = record->definition->keyword->packing;
+    return packing ? smaller(alignment, packing) : alignment;
+}
+
+// False if it takes no room, or is in error.
+static bool read_bit_width(Checker *checker, Record *record, Field *field, uint64_t alignment) {
+    const int64_t most = (int64_t)type_size(field->type) * 8;
+    int64_t width;
+    if (!check_integer_constant(checker, field->declarator->bit_width, "the width of a bit-field", &width))
+        return false;
+    if (!type_is_integer(field->type) && field->type->kind != TYPE_ENUM)
+        fail(checker, field->location, "a bit-field must have an integer or enum type");
+    else if (width < (field->name != NULL) || width > most)
+        fail(checker, field->location, "the width of this bit-field must be from 1 to %" PRId64, most);
+    else if (alignment != type_alignment(field->type))
+        fail(checker, field->location, "packed or aligned bit-fields wider than a char are not supported");
+    else if (!width)
+        record->used_bits = align_up(record->used_bits, (uint64_t)most);
+    else
+        field->bit_width = (uint8_t)width;
+    return field->bit_width;
+}
+
+void declare_field(Checker *checker, const Specified *specified, const Declarator *declarator) {
+    Record *record = checker->context.scope->record;
+    const Lexeme *name = declarator->name ? name_last(declarator->name)->lexeme : NULL;
+    const Type *type = derive_type(checker, specified->type, declarator, 0);
+    if (type->kind == TYPE_ARRAY && type->count == UNKNOWN_LENGTH)
+        type = type_array(&checker->types, type->element, 0);
+    if (specified->words & (WORD_SHARED | WORD_CONSTANT))
+        fail(checker, declarator->location, "a field cannot have a memory space of its own");
+    if (!require_complete(checker, type, declarator->location))
+        return;
+    Field field = {.name = name ? name->symbol : NULL,
+                   .location = declarator->location,
+                   .type = type,
+                   .is_mutable = specified->words & WORD_MUTABLE,
+                   .declarator = declarator};
+    const uint64_t alignment = field_alignment(record, type, specified);
+    if (declarator->bit_width && !read_bit_width(checker, record, &field, alignment))
+        return;
+    Field *added = record_append(checker, record, field, declarator->bit_width && !name ? 1 : alignment);
+    record->is_plain &= !record->in_private_section;
+    if (name)
+        scope_add_unique(checker, record->scope, name, (Entity){.kind = ENTITY_FIELD, .field = added});
+}
+
+static void append_base(Checker *checker, Record *record, const Specifiers *base) {
+    const Type *type = check_specifiers(checker, base, false).type->unqualified;
+    if (!require_complete(checker, type, base->location))
+        return;
+    if (type->kind != TYPE_RECORD || type->record->key == KEY_UNION || record->key == KEY_UNION) {
+        fail(checker, base->location, "'%s' cannot be a base class here", spelled(checker, type));
+        return;
+    }
+    record_append(checker, record, (Field){.location = base->location, .type = type, .is_base = true},
+                  field_alignment(record, type, &(Specified){0}));
+    VECTOR_FOR_EACH (conversion, &type->record->conversions)
+        if (spend(checker, base->location, 1))
+            VECTOR_PUSH(checker->arena, &record->conversions, *conversion);
+}
+
+static void define_record(Checker *checker, Record *record) {
+    const ClassSpecifier *definition = record->definition;
+    Specified attributes = {0};
+    checker->context.scope = record->scope->parent;
+    read_attributes(checker, &definition->attributes, &attributes);
+    record->is_packed = attributes.is_packed;
+    record->alignment = larger(1, attributes.alignment);
+    VECTOR_FOR_EACH (base, &definition->bases)
+        append_base(checker, record, *base);
+    checker->context.scope = record->scope;
+    record->in_private_section = lexeme_is(definition->keyword, "class");
+    declare_all(checker, lexeme_inside(definition->body));
+    if (record->depth > TYPE_DEPTH_LIMIT)
+        fail(checker, record->location, "this type nests deeper than the limit of %d", TYPE_DEPTH_LIMIT);
+    record_finish(record);
+}
+
+void complete_record(Checker *checker, Record *record) {
+    if (record->progress != PROGRESS_WAITING || record->is_dependent || record->key >= KEY_ENUM ||
+        !descend(checker, record->location, HEAVY))
+        return;
+    const Context outer = switch_context(checker, record->scope->parent);
+    Capture capture;
+    capture_begin(checker, &capture);
+    record->progress = PROGRESS_BUSY;
+    if (record->template)
+        choose_class_definition(checker, record);
+    if (record->definition)
+        define_record(checker, record);
+    else
+        record->progress = PROGRESS_WAITING;
+    record->failure = capture_end(checker, &capture);
+    checker->context = outer;
+    ascend(checker, HEAVY);
+}
+
+// The field of `record` that is, or holds, the base or anonymous member `owner`.
+static const Field *path_to(Checker *checker, const Record *record, const Record *owner, bool bases_only) {
+    if (!spend(checker, record->location, 1))
+        return NULL;
+    VECTOR_FOR_EACH (item, &record->fields) {
+        const Field *field = *item;
+        if (!field->name && field->type->kind == TYPE_RECORD && (field->is_base || !bases_only) &&
+            (field->type->record == owner || path_to(checker, field->type->record, owner, bases_only)))
+            return field;
+    }
+    return NULL;
+}
+
+int base_distance(Checker *checker, const Type *derived, const Type *base) {
+    if (derived->kind != TYPE_RECORD || base->kind != TYPE_RECORD)
+        return -1;
+    int distance = 0;
+    for (Record *record = derived->record; record != base->record; distance++) {
+        complete_record(checker, record);
+        const Field *field = path_to(checker, record, base->record, true);
+        if (!field)
+            return -1;
+        record = field->type->record;
+    }
+    return distance;
+}
+
+Expression *to_subobject(Checker *checker, Expression *place, const Record *owner) {
+    while (!is_error(place) && place->type->record != owner) {
+        const Field *field = path_to(checker, place->type->record, owner, false);
+        if (!field)
+            return fail(checker, place->location, "this needs an object of type '%s'", spelled(checker, owner->type));
+        place = make_member(checker, place, field, place->location);
+    }
+    return place;
+}
