@@ -15,12 +15,14 @@ __global__ void exact_shared(const unsigned *keys, const REAL *terms, unsigned n
     FOR_CELLS(c)
         sums[c] = cells[blockIdx.x * CELLS + c];
     __syncthreads();
-    for (unsigned half = 0; half < 2; half++) {
-        FOR_TERMS(i)
-            if ((i >= n / 2) == half)
-                atomicAdd(&sums[keys[i]], terms[i]);
-        __syncthreads();
-    }
+    FOR_TERMS(i)
+        if (i < n / 2)
+            atomicAdd(&sums[keys[i]], terms[i]);
+    __syncthreads();
+    FOR_TERMS(i)
+        if (i >= n / 2)
+            atomicAdd(&sums[keys[i]], terms[i]);
+    __syncthreads();
     FOR_CELLS(c)
         cells[blockIdx.x * CELLS + c] = sums[c];
 }

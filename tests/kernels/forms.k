@@ -90,6 +90,18 @@ KERNEL(ordered_by_another_extern_array) {
     END(sums[0]);
 }
 
+// One barrier reaches both the next round's atomic and the load after the loop.
+KERNEL(ordered_by_what_follows_a_loop) {
+    __shared__ float sum;
+    BEGIN(sum);
+    for (int round = 0; round < 1; round++) {
+        atomicAdd(&sum, TERM);
+        __syncthreads();
+    }
+    if (threadIdx.x == 0)
+        *result = sum;
+}
+
 // For a buffer the stretch is the whole launch, whatever barriers it has.
 KERNEL(ordered_by_a_store_before_a_barrier) {
     BEGIN(*result);
