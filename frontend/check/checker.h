@@ -98,9 +98,10 @@ struct Template {
 
 // What a Symbol's `binding` points at.
 typedef struct {
-    bool names_template, is_prelude_declared;
-    FormList prelude;     // declarations of the prelude that wait for the name's first use
-    FormList definitions; // templates that may define or specialise a function of this name
+    bool names_template, is_prelude_searched, is_being_declared;
+    uint32_t declared_count; // of `prelude`, which grows when a file with private names is loaded
+    FormList prelude;        // declarations of the prelude that wait for the name's first use
+    FormList definitions;    // templates that may define or specialise a function of this name
 } NameNotes;
 
 typedef struct {
@@ -201,7 +202,7 @@ Scope *namespace_from_name(Checker *checker, Name *name);
 NameOracle name_oracle(Checker *checker);
 
 // prelude.c
-void prelude_declare(Checker *checker, Symbol *name);
+void prelude_declare(Checker *checker, const Scope *scope, Symbol *name); // before a lookup that starts in `scope`
 size_t prelude_name_count(void);
 const char *prelude_name(size_t index);
 

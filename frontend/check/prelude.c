@@ -55,18 +55,32 @@ static size_t first_entry(const char *name) {
     return low;
 }
 
-void prelude_declare(Checker *checker, Symbol *name) {
+// A private namespace's own name hides any that a further file might declare.
+static bool is_own_name(const Scope *scope, const NameNotes *notes) {
+    while (scope->kind != SCOPE_OF_NAMESPACE && scope->parent)
+        scope = scope->parent;
+    VECTOR_FOR_EACH (form, &notes->prelude)
+        if ((*form)->scope == scope)
+            return scope->name && is_private_namespace(scope->name);
+    return false;
+}
+
+void prelude_declare(Checker *checker, const Scope *scope, Symbol *name) {
     NameNotes *notes = notes_of(checker, name);
-    if (notes->is_prelude_declared)
+    const bool searches = !notes->is_prelude_searched && !is_own_name(scope, notes);
+    if (notes->is_being_declared || (!searches && notes->declared_count == notes->prelude.count))
         return;
-    notes->is_prelude_declared = true;
+    notes->is_being_declared = true;
+    notes->is_prelude_searched |= searches;
     const Context outer = switch_context(checker, checker->global);
     for (size_t i = first_entry(name->text);
-         i < prelude_entry_count && strcmp(prelude_entries[i].name, name->text) == 0; i++)
+         searches && i < prelude_entry_count && strcmp(prelude_entries[i].name, name->text) == 0; i++)
         load_file(checker, prelude_entries[i].file);
-    for (uint32_t i = 0; i < notes->prelude.count; i++) {
-        checker->context.scope = notes->prelude.items[i]->scope;
-        declare_outlined(checker, &notes->prelude.items[i]->outline);
+    while (notes->declared_count < notes->prelude.count) {
+        const Form *form = notes->prelude.items[notes->declared_count++];
+        checker->context.scope = form->scope;
+        declare_outlined(checker, &form->outline);
     }
     checker->context = outer;
+    notes->is_being_declared = false;
 }

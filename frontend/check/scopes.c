@@ -78,7 +78,7 @@ Entity *scope_add_unique(Checker *checker, Scope *scope, const Lexeme *name, Ent
 
 static Scope *open_namespace(Checker *checker, Scope *parent, const Lexeme *name) {
     if (name->position)
-        prelude_declare(checker, name->symbol);
+        prelude_declare(checker, parent, name->symbol);
     for (Entity *entity = scope_entities(checker, parent, name->symbol); entity; entity = entity->older)
         if (entity->kind == ENTITY_NAMESPACE)
             return entity->scope;
@@ -176,7 +176,7 @@ static bool encloses(const Scope *outer, const Scope *inner) {
 }
 
 EntityList lookup(Checker *checker, Symbol *name, uint32_t position, Wanted wanted) {
-    prelude_declare(checker, name);
+    prelude_declare(checker, checker->context.scope, name);
     Query query = {checker, name, position, wanted, ++checker->visit, {0}};
     ScopeList nominated = {0};
     for (const Scope *scope = checker->context.scope; scope && !query.found.count; scope = scope->parent) {
@@ -202,7 +202,7 @@ EntityList lookup_in(Checker *checker, Scope *scope, Symbol *name, uint32_t posi
         collect_in_class(&query, scope);
         return narrow(query.found);
     }
-    prelude_declare(checker, name);
+    prelude_declare(checker, scope, name);
     collect_in_namespace(&query, scope, true);
     if (!query.found.count)
         collect_in_namespace(&query, scope, false);

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "frontend/prelude/index.h"
+#include "frontend/preprocessor/bounds.h"
 #include "frontend/preprocessor/preprocessor.h"
 #include "frontend/syntax/outline.h"
+#include "support/file.h"
 
 typedef struct {
     Arena *arena;
@@ -20,7 +22,8 @@ static void index_span(Indexer *indexer, Span span, size_t file) {
         const Outline outline = outline_next(&span);
         const Lexeme *name = outline.name;
         if (outline.kind == OUTLINE_NAMESPACE) {
-            index_span(indexer, outline.body, file);
+            if (!is_private_namespace(outline.head.begin->symbol->text))
+                index_span(indexer, outline.body, file);
             // Any one file can open a namespace.
             name = table_find_pointer(&indexer->namespaces, outline.head.begin->symbol) ? NULL : outline.head.begin;
             table_set_pointer(&indexer->namespaces, outline.head.begin->symbol, indexer);
@@ -30,20 +33,37 @@ static void index_span(Indexer *indexer, Span span, size_t file) {
     }
 }
 
-static void embed(Indexer *indexer, const char *path, size_t index) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        report_error(&indexer->diagnostics, (Location){0}, "cannot read '%s'", path);
+// A line `#include "name"` gives way to that file, since kc will have none of them at hand.
+static void append_file(Indexer *indexer, const char *path, Text *text) {
+    static const char directive[] = "#include \"";
+    Bytes contents;
+    const char *failure = file_read(indexer->arena, path, SOURCE_BYTE_LIMIT, &contents);
+    if (failure || (failure = file_decode_text(indexer->arena, &contents))) {
+        report_error(&indexer->diagnostics, (Location){0}, "cannot read '%s': %s", path, failure);
         return;
     }
-    Text text = {.arena = indexer->arena};
-    printf("static const char text_%zu[] = {", index);
-    for (int c; (c = getc(file)) != EOF;) {
-        text_append_bytes(&text, &(char){(char)c}, 1);
-        printf("'\\%o',%s", c, c == '\n' ? "\n" : "");
+    unsigned number = 1;
+    for (const char *line = contents.bytes; *line; line = strchr(line, '\n') + 1, number++) {
+        if (strncmp(line, directive, strlen(directive)) != 0) {
+            text_append_bytes(text, line, strcspn(line, "\n") + 1);
+            continue;
+        }
+        const char *name = line + strlen(directive);
+        const char *inner = arena_format(indexer->arena, "%.*s%.*s", (int)(strrchr(path, '/') + 1 - path), path,
+                                         (int)strcspn(name, "\""), name);
+        text_format(text, "#line 1 \"<%s>\"\n", strchr(inner, '/') + 1);
+        append_file(indexer, inner, text);
+        text_format(text, "#line %u \"<%s>\"\n", number + 1, strchr(path, '/') + 1);
     }
+}
+
+static void embed(Indexer *indexer, const char *path, size_t index) {
+    Text text = {.arena = indexer->arena};
+    append_file(indexer, path, &text);
+    printf("static const char text_%zu[] = {", index);
+    for (const char *at = text_string(&text); *at; at++)
+        printf("'\\%o',%s", (unsigned char)*at, *at == '\n' ? "\n" : "");
     printf("0};\n");
-    fclose(file);
     Span span;
     const TokenList tokens = preprocess_builtin(&indexer->symbols, path, text_string(&text), text.length, target_at(0),
                                                 &indexer->diagnostics);

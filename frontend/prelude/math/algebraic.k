@@ -36,7 +36,7 @@ __device__ real rcbrt(real x) {
 
 // 1 / sqrt(x), for an x that is neither tiny nor huge.
 __device__ real reciprocal_root(Pair x) {
-    const real rough = 1 / __kc_ir_sqrt(x.high);
+    const real rough = 1 / __kc_sqrt(x.high);
     const Pair one = multiply(multiply(x, rough), rough);
     const real error = 1 - one.high - one.low;
     return mad(mad(0.75f * error, error, error), 0.5f * rough, rough);
@@ -52,7 +52,7 @@ __device__ real careful_rsqrt(real x) {
 // Where the hardware has an estimate for floats, one step of third order takes it to a double.
 __device__ real rsqrt(real x) {
 #if CAN_APPROXIMATE
-    const real rough = __kc_ir_rough_rsqrt((float)x);
+    const real rough = __kc_rough_rsqrt((float)x);
     if (DIGITS == 24)
         return rough;
     const real error = mad(-x, rough * rough, 1);

@@ -19,17 +19,17 @@ __device__ real with_top_word(real x, unsigned top) { return from_bits((Bits)top
 __device__ real upper_half(real x) { return from_bits((bits_of(x) + 0x4000000) & ~0x7ffffffull); }
 
 #if CAN_ROUND_EXACTLY
-__device__ real rint(real x) { return __kc_ir_round_even(x); }
-__device__ real trunc(real x) { return __kc_ir_round_inward(x); }
+__device__ real rint(real x) { return __kc_round_even(x); }
+__device__ real trunc(real x) { return __kc_round_inward(x); }
 #else
 // Direct3D rounds only floats.
 __device__ real rint(real x) {
-    const real size = __kc_ir_fabs(x), whole = size + 0x1p52 - 0x1p52;
+    const real size = __kc_fabs(x), whole = size + 0x1p52 - 0x1p52;
     return size < 0x1p52 ? with_top_word(whole, top_word(whole) | (top_word(x) & 0x80000000u)) : x;
 }
 
 __device__ real trunc(real x) {
-    const real whole = __kc_ir_floor(__kc_ir_fabs(x));
+    const real whole = __kc_floor(__kc_fabs(x));
     return with_top_word(whole, top_word(whole) | (top_word(x) & 0x80000000u));
 }
 #endif

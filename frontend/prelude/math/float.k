@@ -18,5 +18,5 @@ __device__ real with_top_word(real x, unsigned top) { return from_bits(top); }
 // The first half of the digits: products of such halves, and of what they leave, are exact.
 __device__ real upper_half(real x) { return from_bits(bits_of(x) & 0xfffff000u); }
 
-__device__ real rint(real x) { return __kc_ir_round_even(x); }
-__device__ real trunc(real x) { return __kc_ir_round_inward(x); }
+__device__ real rint(real x) { return __kc_round_even(x); }
+__device__ real trunc(real x) { return __kc_round_inward(x); }

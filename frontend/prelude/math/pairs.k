@@ -36,7 +36,7 @@ __device__ Pair exact_product(real a, real b) { return pair(a * b, mad(a, b, -(a
 __device__ real residual(real c, real a, real b) { return mad(-a, b, c); }
 
 __device__ real quotient(real a, real b) { return a / b; }
-__device__ real root(real x) { return __kc_ir_sqrt(x); }
+__device__ real root(real x) { return __kc_sqrt(x); }
 #else
 __device__ Pair exact_product(real a, real b) {
     const real a_high = upper_half(a), a_low = a - a_high, b_high = upper_half(b), b_low = b - b_high;
@@ -58,7 +58,7 @@ __device__ real quotient(real a, real b) {
 }
 
 __device__ real root(real x) {
-    const real rough = __kc_ir_sqrt(x);
+    const real rough = __kc_sqrt(x);
     return corrected(rough, residual(x, rough, rough) / (2 * rough));
 }
 #endif
@@ -91,6 +91,6 @@ __device__ Pair divide(Pair a, Pair b) {
 
 // Of a positive number.
 __device__ Pair root(Pair a) {
-    const real rough = __kc_ir_sqrt(a.high);
+    const real rough = __kc_sqrt(a.high);
     return pair(rough, (residual(a.high, rough, rough) + a.low) / (2 * rough));
 }

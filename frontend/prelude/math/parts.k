@@ -5,8 +5,8 @@ const real WHOLE = (real)((Bits)1 << (DIGITS - 1)); // from here on, every numbe
 const real TINY = 1 / (real)(4 << DIGITS / 2);      // its square is lost beside 1
 
 // Fused where the target can. Nothing else in these files is ever fused.
-__device__ real mad(real a, real b, real c) { return __kc_ir_fma(a, b, c); }
-__device__ real magnitude(real x) { return __kc_ir_fabs(x); }
+__device__ real mad(real a, real b, real c) { return __kc_fma(a, b, c); }
+__device__ real magnitude(real x) { return __kc_fabs(x); }
 
 __device__ real infinity() { return with_top_word(0, INFINITE_TOP); }
 __device__ real not_a_number() { return from_bits(~(Bits)0 >> 1); }

@@ -63,7 +63,3 @@ __device__ bool islessequal(T x, T y) { return x <= y; }
 __device__ bool isgreater(T x, T y) { return x > y; }
 __device__ bool isgreaterequal(T x, T y) { return x >= y; }
 __device__ bool islessgreater(T x, T y) { return x < y || x > y; }
-
-#undef OVERLOADED
-#undef OF_ONE
-#undef OF_TWO

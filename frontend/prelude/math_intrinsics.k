@@ -1,15 +1,15 @@
 // CUDA's intrinsics: the fast approximations, and arithmetic and conversions with a stated rounding.
 
 #if CAN_APPROXIMATE
-__device__ float __expf(float x) { return __kc_ir_rough_exp2(x * __kc_float::LOG2E_HIGH); }
-__device__ float __exp10f(float x) { return __kc_ir_rough_exp2(x * __kc_float::LOG2_10); }
-__device__ float __log2f(float x) { return __kc_ir_rough_log2(x); }
+__device__ float __expf(float x) { return __kc_rough_exp2(x * __kc_float::LOG2E_HIGH); }
+__device__ float __exp10f(float x) { return __kc_rough_exp2(x * __kc_float::LOG2_10); }
+__device__ float __log2f(float x) { return __kc_rough_log2(x); }
 __device__ float __logf(float x) { return __log2f(x) * __kc_float::LN2; }
 __device__ float __log10f(float x) { return __log2f(x) * __kc_float::LOG10_2; }
-__device__ float __powf(float x, float y) { return __kc_ir_rough_exp2(y * __log2f(x)); }
-__device__ float __fdividef(float x, float y) { return __kc_ir_rough_divide(x, y); }
-__device__ float __sinf(float x) { return __kc_ir_rough_sin(x); }
-__device__ float __cosf(float x) { return __kc_ir_rough_cos(x); }
+__device__ float __powf(float x, float y) { return __kc_rough_exp2(y * __log2f(x)); }
+__device__ float __fdividef(float x, float y) { return __kc_rough_divide(x, y); }
+__device__ float __sinf(float x) { return __kc_rough_sin(x); }
+__device__ float __cosf(float x) { return __kc_rough_cos(x); }
 #else
 __device__ float __expf(float x) { return __kc_float::exp(x); }
 __device__ float __exp10f(float x) { return __kc_float::exp10(x); }
@@ -78,8 +78,8 @@ __device__ double __ull2double_rn(unsigned long long n) { return (double)n; }
 
 #define TO_INTEGER(T, OWN, Integer, name)                                                                              \
     __device__ Integer __##T##2##name##_rn(T x) { return (Integer)OWN::rint(x); }                                      \
-    __device__ Integer __##T##2##name##_rd(T x) { return (Integer)__kc_ir_floor(x); }                                  \
-    __device__ Integer __##T##2##name##_ru(T x) { return (Integer)__kc_ir_ceil(x); }                                   \
+    __device__ Integer __##T##2##name##_rd(T x) { return (Integer)__kc_floor(x); }                                  \
+    __device__ Integer __##T##2##name##_ru(T x) { return (Integer)__kc_ceil(x); }                                   \
     __device__ Integer __##T##2##name##_rz(T x) { return (Integer)x; }
 #define TO_INTEGERS(T, OWN)                                                                                            \
     TO_INTEGER(T, OWN, int, int)                                                                                       \
