@@ -11,14 +11,14 @@ bool ir_is_table(const IrObject *object) {
            (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT);
 }
 
-static bool is_variable(const IrObject *object) {
+bool ir_is_variable(const IrObject *object) {
     return (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT) && !ir_is_table(object);
 }
 
 Variables ir_variables(Arena *arena, const IrModule *module) {
     Variables variables = {.offsets = ARENA_ARRAY(arena, uint64_t, module->objects.count)};
     VECTOR_FOR_EACH (object, &module->objects) {
-        if (!is_variable(*object))
+        if (!ir_is_variable(*object))
             continue;
         variables.offsets[variables.objects.count] = variables.bytes;
         VECTOR_PUSH(arena, &variables.objects, *object);
@@ -83,7 +83,7 @@ static uint32_t pointer_number(const IrFunction *kernel, uint32_t parameter, uin
 static bool is_binding_of(const Binding *binding, const Root *root) {
     const IrValue *leaf = root->leaf;
     if (leaf->op == IR_ADDRESS)
-        return binding->holds_variables && is_variable(leaf->object);
+        return binding->holds_variables && ir_is_variable(leaf->object);
     return !binding->holds_variables && binding->parameter == leaf->parameter.index &&
            binding->offset == leaf->parameter.offset;
 }
@@ -184,7 +184,7 @@ Bindings ir_bindings(Arena *arena, const IrFunction *kernel, const Target *targe
     bindings.argument_bytes = bindings.offsets[kernel->parameters.count];
     const Roots roots = ir_roots(arena, kernel);
     VECTOR_FOR_EACH (root, &roots.list)
-        if (root->leaf->op == IR_PARAMETER || is_variable(root->leaf->object))
+        if (root->leaf->op == IR_PARAMETER || ir_is_variable(root->leaf->object))
             add_binding(arena, &bindings, kernel, root);
     if (target->family == FAMILY_SPIRV)
         place_arguments(&bindings, kernel);

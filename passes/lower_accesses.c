@@ -7,6 +7,7 @@
 // mixture of both.
 #include <string.h>
 
+#include "ir/bindings.h"
 #include "passes/atomic_forms.h"
 #include "passes/cell_address.h"
 #include "passes/passes.h"
@@ -157,17 +158,24 @@ static IrValue *lower_atomic(IrBuilder *b, IrValue *atomic, IrType cell) {
     return extract(b, &piece, update_cell(b, &piece, NULL));
 }
 
+// Direct3D declares the module's variables as one array, so there they have one type of cell.
+static Needs *needs_of(const Target *target, SideTable *needs, Needs *of_variables, const IrValue *root) {
+    const bool is_pooled = target->direct3d.is_set && root->op == IR_ADDRESS && ir_is_variable(root->object);
+    return is_pooled ? of_variables : &SIDE(needs, Needs, root);
+}
+
 bool lower_accesses(Pass *pass) {
+    Needs of_variables = {0};
     SideTable needs = SIDE_TABLE(pass->scratch, Needs);
     IR_WALK (value, &pass->kernel->body)
         if (ir_is_access(value))
-            note_needs(pass->target, value, &SIDE(&needs, Needs, root_of(value)));
+            note_needs(pass->target, value, needs_of(pass->target, &needs, &of_variables, root_of(value)));
     IR_WALK (value, &pass->kernel->body) {
         ir_update_operands(value);
         if (!ir_is_access(value))
             continue;
         const IrValue *root = root_of(value);
-        const IrType cell = choose_cell(&SIDE(&needs, Needs, root));
+        const IrType cell = choose_cell(needs_of(pass->target, &needs, &of_variables, root));
         if (root->op == IR_ADDRESS)
             pad_object(pass->kernel->module->arena, root->object, ir_size(cell));
         IrBuilder b = ir_builder_before(pass->kernel, value);

@@ -14,5 +14,6 @@ test-d3d: ## run stubs on Direct3D 11 under Wine
 test-dxc: all $(if $(shell command -v dxc),,$(DXC_FOLDER)/dxc) ## put the HLSL through Microsoft's DXC, and run it
 	PATH="$$PATH:$(DXC_FOLDER)" $(PYTHON) tests/hlsl/through_dxc.py $(BUILD)/kc tests/kernels/*.k tests/hlsl/*.k
 	PATH="$$PATH:$(DXC_FOLDER)" $(PYTHON) tests/crosscheck.py kernels --kc $(BUILD)/kc --on hlsl cs_6_0 cs_6_6
+	PATH="$$PATH:$(DXC_FOLDER)" PYTHONPATH=tests $(PYTHON) -B tests/hlsl/shapes.py $(BUILD)/kc hlsl cs_6_0 cs_6_6
 
 .PHONY: test-d3d test-dxc

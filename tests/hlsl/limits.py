@@ -1,0 +1,38 @@
+# Direct3D's limits are kc's to check.
+# RUN: %python %s %kc %t.k
+import pathlib
+import subprocess
+import sys
+
+KC, FILE = sys.argv[1], pathlib.Path(sys.argv[2])
+
+
+def expect(source, status, words, *flags):
+    FILE.write_text(source)
+    done = subprocess.run([KC, "-target=hlsl", *flags, "-o", "-", FILE], capture_output=True, text=True)
+    assert done.returncode == status and words in done.stderr and bool(words) == bool(done.stderr), done.stderr
+
+
+def buffers(written, read=0):
+    parameters = [f"const int *r{i}" for i in range(read)] + [f"int *w{i}" for i in range(written)]
+    total = " + ".join([f"*r{i}" for i in range(read)] + ["1"])
+    return f"__global__ void k({', '.join(parameters)}) {{ int x = {total}; {''.join(f'*w{i} = x;' for i in range(written))} }}"
+
+
+def nested(depth):
+    return "__global__ void k(int *p) {" + "".join(f"if (p[{i}]) {{ p[{i + 100}]++;" for i in range(depth)) + "p[0]++; }" * depth + "}"
+
+
+def shared(words):
+    return f"__global__ void k(int *p) {{ __shared__ int s[{words}]; s[*p] = 1; __syncthreads(); *p = s[1]; }}"
+
+
+expect(buffers(8, 100), 0, "")
+expect(buffers(9), 0, "feature level 11_1")
+expect(buffers(65), 1, "limit of 64")
+expect(buffers(1, 128), 1, "limit of 128")
+expect(nested(64), 0, "")
+expect(nested(65), 1, "limit of 64")
+expect(shared(8192), 0, "")
+expect(shared(8193), 1, "limit of 32768")
+expect("__global__ void k(int *p) { *p = gridDim.x; }", 1, "no gridDim", "-split=off")
