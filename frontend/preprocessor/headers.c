@@ -17,7 +17,7 @@ static const KnownHeader known_headers[] = {
      "driver_functions.h driver_types.h host_config.h host_defines.h math_functions.h vector_functions.h "
      "vector_types.h "
      "sm_11_* sm_12_* sm_13_* sm_20_* sm_30_* sm_32_* sm_35_* sm_60_* sm_61_* crt/* cuda/std/cstdint cuda/std/cstddef "
-     "cuda/std/climits cuda/std/cmath cuda/std/cassert",
+     "cuda/std/climits cuda/std/cmath cuda/std/cassert cooperative_groups/reduce.h cooperative_groups/scan.h",
      .is_of_toolkit = true},
 
     // C, C++ and POSIX.
