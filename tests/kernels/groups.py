@@ -19,12 +19,8 @@ def mask(threads):
     return sum(1 << t % 32 for t in threads)
 
 
-def signed(number):
-    return (number + 2**31) % 2**32 - 2**31
-
-
 def launch(kernel, row, needs=()):
-    results = [signed(result) for t in range(64) for result in row(t)]
+    results = [result for t in range(64) for result in row(t)]
     return Launch(FILE, kernel, 1, 64, dict(values=i32(VALUES), results=i32(len(results))), dict(results=i32(results)), needs=needs)
 
 
