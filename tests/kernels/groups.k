@@ -1,4 +1,4 @@
-// Matches, reductions, the old forms of warp operations, and cooperative groups.
+// Matches, reductions, cooperative groups and warp-synchronous code.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
@@ -58,17 +58,6 @@ __global__ void active_lanes(const int *values, int *results) {
         *next++ = cg::reduce(group, value, cg::plus<int>());
     }
 }
-
-#ifndef __NVCC__
-__global__ void old_forms(const int *values, int *results) {
-    int value = values[threadIdx.x], *next = results + 3 * threadIdx.x;
-    if (threadIdx.x % 32 < 16) {
-        *next++ = __shfl_xor(value, 3) + __shfl(value, 1) + __shfl_up(value, 1) + (int)__shfl_down(1.0f * value, 1, 16);
-        *next++ = __ballot(value & 1);
-        *next++ = __all(threadIdx.x % 32 < 16) + __any(threadIdx.x == 33);
-    }
-}
-#endif
 
 // Each lane reads before any writes, and the lanes part and meet again at each step.
 __global__ void warp_synchronous_scan(int *values) {

@@ -19,9 +19,9 @@ def mask(threads):
     return sum(1 << t % 32 for t in threads)
 
 
-def launch(kernel, row, needs=()):
+def launch(kernel, row, source=FILE, needs=()):
     results = [result for t in range(64) for result in row(t)]
-    return Launch(FILE, kernel, 1, 64, dict(values=i32(VALUES), results=i32(len(results))), dict(results=i32(results)), needs=needs)
+    return Launch(source, kernel, 1, 64, dict(values=i32(VALUES), results=i32(len(results))), dict(results=i32(results)), needs=needs)
 
 
 def matches_and_reductions():
@@ -61,6 +61,19 @@ def active_lanes():
     yield launch("active_lanes", row)
 
 
+# nvcc refuses these for the GPUs that it still supports.
+OLD_FORMS = """
+__global__ void old_forms(const int *values, int *results) {
+    int value = values[threadIdx.x], *next = results + 3 * threadIdx.x;
+    if (threadIdx.x % 32 < 16) {
+        *next++ = __shfl_xor(value, 3) + __shfl(value, 1) + __shfl_up(value, 1) + (int)__shfl_down(1.0f * value, 1, 16);
+        *next++ = __ballot(value & 1);
+        *next++ = __all(threadIdx.x % 32 < 16) + __any(threadIdx.x == 33);
+    }
+}
+"""
+
+
 def old_forms():
     def row(t):
         lane = t % 32
@@ -69,7 +82,7 @@ def old_forms():
         sources = (t ^ 3, t - lane + 1, t - (lane > 0), t + (lane < 15))
         return (sum(VALUES[source] for source in sources), mask(odd_threads(t)) & 0xFFFF, 1 + (t >= 32))
 
-    yield launch("old_forms", row, needs=("kc",))
+    yield launch("old_forms", row, OLD_FORMS, needs=("kc",))
 
 
 def warp_synchronous_scan():
