@@ -146,7 +146,7 @@ typedef struct {
     unsigned unknown_names;
 } Capture;
 
-enum { DEPTH_LIMIT = 1024, HEAVY = 2 };
+enum { DEPTH_LIMIT = 2048, HEAVY = 2 };
 
 void capture_begin(Checker *checker, Capture *capture);
 const Report *capture_end_all(Checker *checker, Capture *capture); // NULL if there was no message

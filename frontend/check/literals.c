@@ -1,7 +1,6 @@
 // The values and types of numbers, characters and strings.
 #include "frontend/check/checker.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,16 +15,11 @@ static unsigned digit_value(char c) {
 }
 
 static Expression *check_float(Checker *checker, const Lexeme *lexeme, const char *text) {
-    // The program that holds this compiler may have set a locale with a decimal comma.
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), previous = uselocale(plain);
     char *suffix;
     double number = strtod(text, &suffix);
     const bool is_single = (*suffix | 32) == 'f';
     if (is_single)
         number = strtof(text, NULL);
-    uselocale(previous);
-    if (plain)
-        freelocale(plain);
     if (*suffix && (suffix[1] || (!is_single && (*suffix | 32) != 'l')))
         return fail(checker, lexeme->location, "'%s' is not a valid number", lexeme->symbol->text);
     const Type *type = basic_type(is_single ? TYPE_FLOAT : TYPE_DOUBLE);
