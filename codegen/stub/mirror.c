@@ -15,7 +15,7 @@ typedef struct {
     Names fields;
     Text body;
     uint64_t pack; // the N of `#pragma pack(N)`, or UINT64_MAX
-    bool mixes_bit_fields;
+    bool mixes_bit_fields, has_anonymous_members;
 } Record;
 
 static bool is_record(const HostType *type) { return type->kind == HOST_STRUCT || type->kind == HOST_UNION; }
@@ -108,7 +108,7 @@ static void write_record(Record *record, unsigned depth, const HostType *type, u
 
 static void write_field(Record *record, unsigned depth, const HostField *field, uint64_t base) {
     if (is_anonymous(field)) {
-        text_append(&record->body, "KC_ANONYMOUS ");
+        record->has_anonymous_members = true;
         write_record(record, depth, field->type, base + field->offset, "");
         text_append(&record->body, ";\n");
         return;
@@ -172,8 +172,11 @@ static void define_record(Mirror *mirror, const HostType *type) {
     const char *name = claim_name(
         mirror->names, arena_format(arena, "%s %s", mirror->prefix, type->name ? type->name : keyword(type)));
     table_set_pointer(&mirror->mirrored, type, (void *)name);
-    Record record = {mirror,           name,          {.taken.arena = arena, .outer = mirror->names},
-                     {.arena = arena}, packing(type), false};
+    Record record = {.mirror = mirror,
+                     .name = name,
+                     .fields = {.taken.arena = arena, .outer = mirror->names},
+                     .body.arena = arena,
+                     .pack = packing(type)};
     text_format(&mirror->checks, "typedef char kc_layout_of_%s[sizeof(%s) == %" PRIu64 "\n", name, name, type->size);
     write_record(&record, 0, type, 0, name);
     text_append(&mirror->checks, "    ? 1 : -1];\n\n");
@@ -186,6 +189,7 @@ static void define_record(Mirror *mirror, const HostType *type) {
             name);
     if (record.pack != UINT64_MAX)
         text_format(out, "#pragma pack(push, %" PRIu64 ")\n", smaller(record.pack, 16));
+    text_append(out, record.has_anonymous_members ? "KC_ANONYMOUS " : "");
     text_format(out, "typedef %s %s;\n%s\n", record.body.bytes, name,
                 record.pack != UINT64_MAX ? "#pragma pack(pop)\n" : "");
 }
