@@ -1,6 +1,7 @@
 # Configures LLVM's lit for every test under this folder. docs/testing.md lists the substitutions and features.
 import os
 import pathlib
+import platform
 import shlex
 import sys
 
@@ -38,6 +39,6 @@ config.substitutions += [
     (r"%cc\b", f"{os.environ.get('CC', 'cc')} {flags}"),
     (r"%cxx\b", f"{os.environ.get('CXX', 'c++')} {flags}"),
 ]
-config.available_features |= machine.features(path)
+config.available_features |= machine.features(path) | {platform.machine()}
 if "-fsanitize" in flags:
     config.available_features.add("sanitizer")
