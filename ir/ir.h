@@ -137,6 +137,7 @@ struct IrModule {
     VECTOR(IrFunction *) functions; // after inlining, kernels alone
     VECTOR(IrObject *) objects;     // all but local ones
     uint32_t object_count;
+    uint32_t binding_alignment; // once there are cells: see ir/bindings.h
     bool has_line_info; // -g: back ends say which source line each instruction came from
 };
 

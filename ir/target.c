@@ -11,7 +11,7 @@ enum {
     LOGIC = ONE(AND) | ONE(OR) | ONE(XOR),
     EXTREMES = ONE(MIN_S) | ONE(MIN_U) | ONE(MAX_S) | ONE(MAX_U),
     INTEGER_ATOMICS = EXCHANGES | LOGIC | EXTREMES,
-    LIKE_C = CAN_KEEP_SUBNORMALS | CAN_POINT | CAN_INT64 | CAN_MULTIPLY_HIGH | CAN_ROUND_EXACTLY,
+    LIKE_C = CAN_KEEP_SUBNORMALS | CAN_POINT | CAN_INT64 | CAN_ROUND_EXACTLY,
     PTX_NARROW = EXCHANGES | LOGIC | EXTREMES | ONE(INCREMENT) | ONE(DECREMENT) | ONE(FADD),
 };
 
@@ -114,7 +114,7 @@ static const Target targets[] = {
     {
         .name = "spirv",
         .family = FAMILY_SPIRV,
-        .capabilities = CAN_CONTRACT | CAN_APPROXIMATE | CAN_MULTIPLY_HIGH | CAN_FUSE_FUNNEL,
+        .capabilities = CAN_CONTRACT | CAN_APPROXIMATE | CAN_FUSE_FUNNEL,
         .cuda_arch = 350,
         .shared_atomics = {INTEGER_ATOMICS, 0},
         .global_atomics = {INTEGER_ATOMICS, 0},

@@ -30,7 +30,6 @@ typedef enum {
     CAN_SERIALISE_BLOCKS = 1 << 11, // a block's threads run one at a time, and change only where they stop
     CAN_POINT = 1 << 16, // pointers are addresses and every operation is as ir/ops.def says; else see ir/cells.h
     CAN_INT64 = 1 << 17,
-    CAN_MULTIPLY_HIGH = 1 << 18,
     CAN_SUBGROUP = 1 << 19,    // ballot, shuffle and warp_sync, but only on devices whose subgroups hold whole warps
     CAN_FUSE_FUNNEL = 1 << 20, // drivers make one instruction of a funnel shift to the right that is spelled as shifts
     CAN_ROUND_EXACTLY = 1 << 28, // fma, division and square root round once, and subnormal numbers are kept

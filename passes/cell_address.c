@@ -33,7 +33,7 @@ static IrValue *start_of(IrBuilder *b, const IrValue *root) {
     const HostType *type = b->function->parameters.items[root->parameter.index].type;
     const uint64_t alignment = type->kind == HOST_POINTER ? larger(type->element->alignment, 1) : 1;
     IrValue *address = ir_parameter(b, IR_I32, root->parameter.index, root->parameter.offset);
-    return ir_immediate(b, IR_AND, address, (BINDING_ALIGNMENT - 1) & ~(alignment - 1));
+    return ir_immediate(b, IR_AND, address, (b->function->module->binding_alignment - 1) & ~(alignment - 1));
 }
 
 CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint32_t extra, uint32_t alignment,

@@ -8,7 +8,6 @@
 
 #include "ir/known_bits.h"
 #include "passes/passes.h"
-#include "passes/wide_arithmetic.h"
 
 static IrValue *lower_shift(IrBuilder *b, IrOp op, IrValue *x, IrValue *count) {
     const unsigned width = ir_width(x->type);
@@ -50,15 +49,13 @@ static IrValue *saturate(IrBuilder *b, IrOp op, IrType type, IrValue *x) {
     return ir_select(b, ir_binary(b, IR_FLT, lowest, x), result, below);
 }
 
-static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) {
+static IrValue *lower(IrBuilder *b, const IrValue *value) {
     IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     switch (value->op) {
     case IR_SHL:
     case IR_SHR_U:
     case IR_SHR_S: return lower_shift(b, value->op, x, y);
     case IR_REM_S: return ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, ir_binary(b, IR_DIV_S, x, y), y));
-    case IR_MUL_HIGH_S:
-    case IR_MUL_HIGH_U: return target_can(target, CAN_MULTIPLY_HIGH) ? NULL : build_multiply_high(b, value->op, x, y);
     case IR_FMIN:
     case IR_FMAX: return order_zeros(b, value->op, x, y);
     case IR_FLOAT_TO_SIGNED:
@@ -74,7 +71,7 @@ bool lower_arithmetic(Pass *pass) {
         if (!ir_op_has(value->op, TRAIT_PURE))
             continue;
         IrBuilder b = ir_builder_before(pass->kernel, value);
-        IrValue *result = lower(&b, pass->target, value);
+        IrValue *result = lower(&b, value);
         if (result)
             ir_replace(value, result);
         changed |= result != NULL;

@@ -21,8 +21,15 @@ enum { KC_D3D_WORD = 4, KC_D3D_MAX_VIEW_WORDS = 1 << 27, KC_D3D_MAX_UAVS = 64, K
 // What a shader is compiled for.
 typedef struct {
     uint32_t block[3], shared_bytes;
-    uint8_t stands_for[KC_D3D_MAX_BINDINGS]; // for each register, 0 or one more than the register that replaces it
+    uint8_t merges_into[KC_D3D_MAX_BINDINGS]; // for each register, 0 or one more than the one whose view it shares
 } d3d11_shape;
+
+static inline bool kc_d3d11_has_merges(const d3d11_shape *shape) {
+    bool has_any = false;
+    for (int i = 0; i < KC_D3D_MAX_BINDINGS; i++)
+        has_any |= shape->merges_into[i] != 0;
+    return has_any;
+}
 
 typedef struct d3d11_shader d3d11_shader;
 struct d3d11_shader {
@@ -36,7 +43,7 @@ struct d3d11_shader {
 // The caller's bindings, which a launch puts back.
 typedef struct {
     ID3D11ComputeShader *shader;
-    ID3D11Buffer *constants;
+    ID3D11Buffer *constants[2];
     ID3D11UnorderedAccessView *uavs[KC_D3D_MAX_UAVS];
     ID3D11ShaderResourceView *srvs[KC_D3D_MAX_BINDINGS];
 } d3d11_stage;
@@ -73,7 +80,7 @@ kc_status kc_d3d11_find_shader(kc_context *context, const kc_job *job, const d3d
                                ID3D11ComputeShader **shader);
 void kc_d3d11_free_shaders(d3d11_device *device);
 
-// d3d11_aliases.c. The HLSL with each replaced register's declaration turned into a macro. The caller frees it.
+// d3d11_aliases.c. The HLSL with merged buffers under one name. The caller frees it.
 kc_status kc_d3d11_merge_buffers(kc_context *context, const kc_job *job, const d3d11_shape *shape, char **source);
 
 // d3d11_dispatch.c

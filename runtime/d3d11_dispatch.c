@@ -11,15 +11,15 @@
 #include "state.h"
 
 typedef struct {
-    const char *name;
-    uint64_t handle;           // 0 if nothing is bound
-    uint64_t base, start, end; // the view runs from `base`; the pointers reach the words from `start` to `end`
-    uint64_t reach;            // where the view ends, unless it is of a copy
+    uint64_t handle;     // 0 if nothing is bound
+    uint64_t start, end; // the words that the pointer was given
+    uint64_t reach;      // where the view ends, unless it is of a copy
+    bool needs_copy;
     kc_memory copy;
 } Slot;
 
 typedef struct {
-    ID3D11Buffer *arguments;
+    ID3D11Buffer *arguments, *starts;
     ID3D11ComputeShader *shader;
     uint32_t written_count, count; // the written slots come first
     Slot slots[KC_D3D_MAX_BINDINGS];
@@ -41,6 +41,7 @@ void kc_d3d11_forget(kc_context *context, void *data) {
     Program *program = data;
     release_views(context, program);
     KC_RELEASE(program->arguments);
+    KC_RELEASE(program->starts);
     free(program);
 }
 
@@ -57,11 +58,11 @@ static kc_status fill_slots(kc_context *context, const kc_job *job, Program *pro
         const kc_buffer buffer = job->buffers[i], range = kc_bound_range(context, job, i);
         KC_TRY(kc_d3d11_check_buffer(
             context, buffer, is_written ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_SHADER_RESOURCE, parameter->name));
-        const uint64_t reach = range.offset + range.bytes;
+        const uint64_t reach = kc_larger(range.offset + range.bytes, kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD));
         program->slots[parameter->binding] =
-            (Slot){.name = parameter->name,
+            (Slot){
                    .handle = buffer.handle == context->state->spare.handle ? 0 : buffer.handle,
-                   .base = range.offset,
+                   
                    .start = kc_smaller(buffer.offset - buffer.offset % KC_D3D_WORD, reach - KC_D3D_WORD),
                    .end = buffer.bytes ? kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD) : reach,
                    .reach = reach};
@@ -71,40 +72,69 @@ static kc_status fill_slots(kc_context *context, const kc_job *job, Program *pro
     return KC_OK;
 }
 
-// Merges the slot into the written one that it overlaps, or gives it a copy if a written one has its buffer.
-static kc_status keep_apart(kc_context *context, const kc_job *job, Program *program, uint32_t index,
-                            d3d11_shape *shape) {
-    Slot *slot = &program->slots[index];
-    bool is_shared = false;
-    for (uint32_t i = 0; slot->handle && i < index && i < program->written_count; i++) {
-        const Slot *other = &program->slots[i];
-        is_shared |= other->handle == slot->handle;
-        if (other->handle != slot->handle || other->end <= slot->start || slot->end <= other->start)
+// Whether a written slot of this buffer overlaps another.
+static bool has_overlap(const Program *program, uint64_t handle) {
+    const Slot *slots = program->slots;
+    for (uint32_t i = 0; i < program->written_count; i++)
+        for (uint32_t j = i + 1; j < program->count && slots[i].handle == handle; j++)
+            if (slots[j].handle == handle && slots[i].start < slots[j].end && slots[j].start < slots[i].end)
+                return true;
+    return false;
+}
+
+// Gives the owner one view of all its buffer's slots, and notes the word of that view at which each starts.
+static void merge_slots(Program *program, uint32_t owner, d3d11_shape *shape, uint32_t starts[][4]) {
+    Slot whole = program->slots[owner];
+    for (uint32_t i = owner; i < program->count; i++)
+        if (program->slots[i].handle == whole.handle)
+            whole.start = kc_smaller(whole.start, program->slots[i].start);
+    for (uint32_t i = owner; i < program->count; i++) {
+        Slot *slot = &program->slots[i];
+        if (slot->handle != whole.handle)
             continue;
-        if (other->base != slot->base || shape->stands_for[index])
-            return kc_fail(context, KC_ERROR_LIMIT,
-                           "kernel '%s': '%s' and '%s' overlap and one is written, and a limit of Direct3D 11 is that "
-                           "they then start in the same %d bytes",
-                           job->entry->name, other->name, slot->name, KC_BINDING_ALIGNMENT);
-        shape->stands_for[index] = (uint8_t)(i + 1);
-    }
-    if (shape->stands_for[index]) {
-        Slot *owner = &program->slots[shape->stands_for[index] - 1];
-        owner->start = kc_smaller(owner->start, slot->start);
-        owner->end = kc_larger(owner->end, slot->end);
+        shape->merges_into[i] = (uint8_t)(owner + 1);
+        starts[i][0] = (uint32_t)((slot->start - whole.start) / KC_D3D_WORD);
+        whole.reach = kc_larger(whole.reach, slot->reach);
         slot->handle = 0;
     }
-    slot->copy.bytes = is_shared && slot->handle; // its size is known once all have been merged
+    program->slots[owner] = whole;
+}
+
+static kc_status provide_constants(kc_context *context, ID3D11Buffer **buffer, uint64_t bytes) {
+    const D3D11_BUFFER_DESC description = {.ByteWidth = (UINT)kc_round_up(kc_larger(bytes, 1), 16),
+                                           .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
+    if (*buffer)
+        return KC_OK;
+    return kc_d3d11_check(context, ID3D11Device_CreateBuffer(d3d11_of(context)->device, &description, NULL, buffer), "CreateBuffer");
+}
+
+static kc_status keep_apart(kc_context *context, const kc_job *job, Program *program, d3d11_shape *shape) {
+    uint32_t starts[KC_D3D_MAX_BINDINGS][4] = {{0}};
+    for (uint32_t i = 0; i < program->written_count; i++) {
+        const Slot *slot = &program->slots[i];
+        if (slot->handle && has_overlap(program, slot->handle))
+            merge_slots(program, i, shape, starts);
+        if (shape->merges_into[i] && slot->reach - slot->start > context->limits.max_buffer)
+            return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s': buffers that overlap span more than the limit of %u MiB",
+                           job->entry->name, (unsigned)(context->limits.max_buffer >> 20));
+        for (uint32_t j = i + 1; j < program->count; j++)
+            program->slots[j].needs_copy |= program->slots[j].handle == slot->handle;
+    }
+    if (!kc_d3d11_has_merges(shape))
+        return KC_OK;
+    KC_TRY(provide_constants(context, &program->starts, sizeof starts));
+    ID3D11DeviceContext_UpdateSubresource(d3d11_of(context)->commands, (ID3D11Resource *)program->starts, 0, NULL, starts, 0, 0);
     return KC_OK;
 }
 
 static kc_status make_view(kc_context *context, Program *program, uint32_t index) {
     Slot *slot = &program->slots[index];
-    if (slot->copy.bytes)
-        KC_TRY(kc_allocate_memory(context, slot->end - slot->base, &slot->copy));
-    ID3D11Buffer *buffer = d3d11_buffer(slot->copy.handle ? slot->copy.handle : slot->handle);
-    const uint64_t first = slot->copy.handle ? 0 : slot->base / KC_D3D_WORD,
-                   words = ((slot->copy.handle ? slot->end : slot->reach) - slot->base) / KC_D3D_WORD;
+    const uint64_t bytes = (slot->needs_copy ? slot->end : slot->reach) - slot->start;
+    if (slot->needs_copy)
+        KC_TRY(kc_allocate_memory(context, bytes, &slot->copy));
+    ID3D11Buffer *buffer = d3d11_buffer(slot->needs_copy ? slot->copy.handle : slot->handle);
+    const uint64_t first = slot->needs_copy ? 0 : slot->start / KC_D3D_WORD;
+    const uint64_t words = kc_smaller(bytes / KC_D3D_WORD, KC_D3D_MAX_VIEW_WORDS);
     if (index < program->written_count)
         return kc_d3d11_make_uav(context, buffer, first, words, &program->uavs[index]);
     const D3D11_SHADER_RESOURCE_VIEW_DESC description = {.ViewDimension = D3D11_SRV_DIMENSION_BUFFER,
@@ -120,13 +150,7 @@ static kc_status provide_program(kc_context *context, const kc_job *job) {
         return kc_out_of_memory(context);
     Program *program = *job->program;
     release_views(context, program);
-    const D3D11_BUFFER_DESC description = {.ByteWidth = (UINT)kc_round_up(kc_larger(job->entry->argument_bytes, 1), 16),
-                                           .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
-    if (program->arguments)
-        return KC_OK;
-    return kc_d3d11_check(context,
-                          ID3D11Device_CreateBuffer(d3d11_of(context)->device, &description, NULL, &program->arguments),
-                          "CreateBuffer");
+    return provide_constants(context, &program->arguments, job->entry->argument_bytes);
 }
 
 kc_status kc_d3d11_prepare(kc_context *context, kc_job *job) {
@@ -134,8 +158,7 @@ kc_status kc_d3d11_prepare(kc_context *context, kc_job *job) {
     Program *program = job->prepared = *job->program;
     d3d11_shape shape = {.block = {job->block[0], job->block[1], job->block[2]}, .shared_bytes = job->shared_bytes};
     KC_TRY(fill_slots(context, job, program));
-    for (uint32_t i = 0; i < program->count; i++)
-        KC_TRY(keep_apart(context, job, program, i, &shape));
+    KC_TRY(keep_apart(context, job, program, &shape));
     KC_TRY(kc_d3d11_find_shader(context, job, &shape, &program->shader));
     for (uint32_t i = 0; i < program->count; i++)
         if (program->slots[i].handle)
@@ -147,7 +170,7 @@ static void copy_slots(const kc_context *context, const Program *program, bool i
     for (uint32_t i = 0; i < (is_back ? program->written_count : program->count); i++) {
         const Slot *slot = &program->slots[i];
         const kc_buffer original = {slot->handle, slot->start, slot->end - slot->start};
-        const kc_buffer copy = {slot->copy.handle, slot->start - slot->base, original.bytes};
+        const kc_buffer copy = {slot->copy.handle, 0, original.bytes};
         const kc_buffer from = is_back ? copy : original, to = is_back ? original : copy;
         if (copy.handle)
             kc_d3d11_copy(context, d3d11_buffer(to.handle), to.offset, from);
@@ -162,18 +185,18 @@ static void set_stage(const d3d11_device *own, const d3d11_stage *stage, uint32_
     ID3D11DeviceContext_CSSetUnorderedAccessViews(own->commands, 0, own->uav_count, none, kept_counters);
     ID3D11DeviceContext_CSSetUnorderedAccessViews(own->commands, 0, own->uav_count, stage->uavs, kept_counters);
     ID3D11DeviceContext_CSSetShaderResources(own->commands, 0, srv_count, stage->srvs);
-    ID3D11DeviceContext_CSSetConstantBuffers(own->commands, 0, 1, &stage->constants);
+    ID3D11DeviceContext_CSSetConstantBuffers(own->commands, 0, 2, stage->constants);
     ID3D11DeviceContext_CSSetShader(own->commands, stage->shader, NULL, 0);
 }
 
 static void begin_job(kc_context *context, const Program *program) {
     d3d11_device *own = d3d11_of(context);
     ID3D11DeviceContext_CSGetShader(own->commands, &own->saved.shader, NULL, NULL);
-    ID3D11DeviceContext_CSGetConstantBuffers(own->commands, 0, 1, &own->saved.constants);
+    ID3D11DeviceContext_CSGetConstantBuffers(own->commands, 0, 2, own->saved.constants);
     ID3D11DeviceContext_CSGetUnorderedAccessViews(own->commands, 0, own->uav_count, own->saved.uavs);
     ID3D11DeviceContext_CSGetShaderResources(own->commands, 0, program->count, own->saved.srvs);
     copy_slots(context, program, false);
-    d3d11_stage stage = {.shader = program->shader, .constants = program->arguments};
+    d3d11_stage stage = {.shader = program->shader, .constants = {program->arguments, program->starts}};
     memcpy(stage.uavs, program->uavs, sizeof stage.uavs);
     memcpy(stage.srvs, program->srvs, sizeof stage.srvs);
     set_stage(own, &stage, program->count);
@@ -183,7 +206,8 @@ static void end_job(kc_context *context, Program *program) {
     d3d11_device *own = d3d11_of(context);
     set_stage(own, &own->saved, program->count);
     KC_RELEASE(own->saved.shader);
-    KC_RELEASE(own->saved.constants);
+    KC_RELEASE(own->saved.constants[0]);
+    KC_RELEASE(own->saved.constants[1]);
     for (uint32_t i = 0; i < own->uav_count; i++)
         KC_RELEASE(own->saved.uavs[i]);
     for (uint32_t i = 0; i < program->count; i++)

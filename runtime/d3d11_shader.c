@@ -86,7 +86,7 @@ static kc_status compile_shader(kc_context *context, const kc_job *job, const d3
 
 static kc_status refuse_shape(kc_context *context, const d3d11_shader *given, const d3d11_shape *wanted) {
     const d3d11_shape *served = &given->shape;
-    if (memcmp(served->stands_for, wanted->stands_for, sizeof wanted->stands_for) != 0)
+    if (kc_d3d11_has_merges(wanted))
         return kc_fail(
             context, KC_ERROR_LIMIT,
             "kernel '%s': a limit of precompiled bytecode is that a buffer which it writes overlaps no other",

@@ -172,8 +172,10 @@ static Expression binary(Writer *writer, const IrValue *value, const char *repla
     const Expression left = operand(writer, value->operands[0], row->is_signed);
     const char *symbol = NULL;
     const Expression right = right_side(writer, value, &symbol);
-    return with_sign(infix(writer, left, replacement ? replacement : symbol, row->binds, right),
-                     row->is_signed && value->type != IR_BOOL);
+    symbol = replacement ? replacement : symbol;
+    if (ir_is_constant(value->operands[0]) && row->binds == BINDS_COMPARISON && strchr("<>", *symbol))
+        return infix(writer, right, arena_format(writer->arena, "%c%s", *symbol == '<' ? '>' : '<', symbol + 1), row->binds, left);
+    return with_sign(infix(writer, left, symbol, row->binds, right), row->is_signed && value->type != IR_BOOL);
 }
 
 static Expression call(Writer *writer, const char *name, IrValue *const *arguments, uint32_t count, bool is_signed) {
@@ -320,6 +322,8 @@ static Expression define(Writer *writer, const IrValue *value) {
     case IR_FMAX: return intrinsic(writer, "max", value);
     case IR_FUNNEL_LEFT:
     case IR_FUNNEL_RIGHT: return funnel(writer, value);
+    case IR_MUL_HIGH_U: return helper_call(writer, HELPER_MUL_HIGH, operands, 2);
+    case IR_MUL_HIGH_S: return helper_call(writer, HELPER_MUL_HIGH_SIGNED, operands, 2);
     case IR_POPCOUNT: return intrinsic(writer, "countbits", value);
     case IR_REVERSE: return intrinsic(writer, "reversebits", value);
     case IR_LEADING_ZEROS: return compose(writer, BINDS_SUM, "31u - %s", intrinsic(writer, "firstbithigh", value).text);

@@ -25,6 +25,17 @@ static const struct {
                             "uint funnel_left(uint high, uint low, uint n) {\n"
                             "    return (n & 31u) == 0u ? high : (low >> ((32u - n) & 31u)) | (high << (n & 31u));\n"
                             "}\n"},
+    [HELPER_MUL_HIGH] = {"mul_high", 0,
+        "// The upper half of a 64-bit product.\n"
+        "uint mul_high(uint x, uint y) {\n"
+        "    uint first = (x >> 16u) * (y & 0xffffu) + (((x & 0xffffu) * (y & 0xffffu)) >> 16u);\n"
+        "    uint second = (x & 0xffffu) * (y >> 16u) + (first & 0xffffu);\n"
+        "    return (x >> 16u) * (y >> 16u) + (first >> 16u) + (second >> 16u);\n"
+        "}\n"},
+    [HELPER_MUL_HIGH_SIGNED] = {"mul_high_signed", 1 << HELPER_MUL_HIGH,
+        "uint mul_high_signed(uint x, uint y) {\n"
+        "    return mul_high(x, y) - ((int)x < 0 ? y : 0u) - ((int)y < 0 ? x : 0u);\n"
+        "}\n"},
     [HELPER_IS_NAN] = {"is_nan", 0,
                        "bool is_nan(float x) {\n"
                        "    return (asuint(x) & 0x7fffffffu) > 0x7f800000u;\n"

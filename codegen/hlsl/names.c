@@ -25,7 +25,7 @@ static const char reserved[] =
     " AllMemoryBarrier AllMemoryBarrierWithGroupSync GroupMemoryBarrier GroupMemoryBarrierWithGroupSync"
     " threadIdx blockDim groupIdx rotl rotr funnel_left funnel_right"
     " double_bits double_from_bits is_nan is_nan_double floor_double ceil_double sqrt_double"
-    " warp_ballot warp_shuffle ";
+    " mul_high mul_high_signed warp_ballot warp_shuffle ";
 
 // Each may have a size after it, as in float4 and int3x3.
 static const char *const scalar_types[] = {

@@ -82,7 +82,7 @@ static bool may_nest(const Placement *placement, const IrValue *value, const IrV
     // Only a variable can be `precise`, so each run of float arithmetic ends in one.
     if (is_float_arithmetic(value) && !is_float_arithmetic(user))
         return false;
-    return !value->name;
+    return !value->name || (user->op == IR_SELECT && user->name && strcmp(value->name, user->name) == 0);
 }
 
 static void nest_operands(Placement *placement, const IrValue *user) {

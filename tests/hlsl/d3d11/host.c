@@ -132,8 +132,15 @@ static void one_buffer_twice(kc_buffer buffer) {
     OK(kc_read(context, buffer, words, sizeof words));
     for (unsigned i = 0; i < WORDS; i++)
         CHECK(words[i] == (i - 1 < THREADS ? 2 * (i - 1) : i - 100 < THREADS ? 2 * (i - 100) + 1 : i));
-    REFUSED(image_triple(context, one_block, part(buffer, 50, THREADS), part(buffer, 70, THREADS)), KC_ERROR_LIMIT,
-            "overlap");
+
+    // The lengths overlap, but not the words that the kernel touches.
+    for (unsigned first = 0; first <= 200; first += 200) {
+        fill(buffer);
+        OK(image_triple(context, one_block, part(buffer, first, WORDS - first), part(buffer, 67, WORDS - 67)));
+        OK(kc_read(context, buffer, words, sizeof words));
+        for (unsigned i = 0; i < WORDS; i++)
+            CHECK(words[i] == (i - 67 < THREADS ? 4 * (i - 67 + first) : i));
+    }
 }
 
 static void shapes(kc_buffer buffer) {

@@ -41,4 +41,5 @@ with subprocess.Popen(["wine", "host.exe"], cwd=FOLDER, env=environment, text=Tr
         host.stdin.close()
 assert host.returncode == 0, f"host.exe gave {host.returncode}"
 assert "invert_and_sum" not in compiled, "a kernel with bytecode was compiled"
+assert compiled.count("triple") == 2, "one shader serves every overlap"
 assert compiled.count("line_") == 2, "a kernel is compiled once for each shape"
