@@ -2,12 +2,12 @@
 // REQUIRES: vulkan-validation
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %kc -w -target=spirv,spirv+all -atomics=deterministic %S/Inputs/tour.k
-// RUN: %cc -I. -I%S/Inputs -I%build/include %s tour.kc.c -L%build/lib -lkcrt -pthread -ldl -lm -lvulkan
+// RUN: %cc -I. -I%build/include %s tour.kc.c -L%build/lib -lkcrt -pthread -ldl -lm -lvulkan
 // RUN: env ASAN_OPTIONS=detect_leaks=0 VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT ./a.out > output
 // RUN: diff /dev/null output
 #include <vulkan/vulkan.h>
 
-#include "expect.h"
+#include "Inputs/expect.h"
 #include "tour.kc.h"
 
 #define VULKAN(call) EXPECT((call) == VK_SUCCESS)
@@ -26,35 +26,38 @@ static VkCommandBuffer commands;
 
 // It enables no feature, so the stub must pick plain spirv.
 static void open_device(void) {
-    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
+    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .apiVersion = VK_API_VERSION_1_1};
     VULKAN(vkCreateInstance(
-        &(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application}, NULL,
-        &instance));
+        &(VkInstanceCreateInfo){.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application},
+        NULL, &instance));
     EXPECT(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical_device) >= 0);
-    const VkDeviceQueueCreateInfo one = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
-                                         .pQueuePriorities = &(float){1}};
+    const VkDeviceQueueCreateInfo one = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
     VULKAN(vkCreateDevice(physical_device,
-                          &(VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+                          &(VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                                .queueCreateInfoCount = 1,
                                                 .pQueueCreateInfos = &one},
                           NULL, &device));
     vkGetDeviceQueue(device, 0, 0, &queue);
-    VULKAN(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL,
-                               &pool));
-    VULKAN(vkAllocateCommandBuffers(device,
-                                    &(VkCommandBufferAllocateInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                                                   .commandPool = pool, .commandBufferCount = 1},
-                                    &commands));
+    VULKAN(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO},
+                               NULL, &pool));
+    VULKAN(vkAllocateCommandBuffers(
+        device,
+        &(VkCommandBufferAllocateInfo){
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1},
+        &commands));
 }
 
 static void *map_new_buffer(void) {
-    const VkBufferCreateInfo information = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = BYTES,
-                                            .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    const VkBufferCreateInfo information = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = BYTES, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
     VULKAN(vkCreateBuffer(device, &information, NULL, &buffer));
     VkMemoryRequirements needs;
     VkPhysicalDeviceMemoryProperties kinds;
     vkGetBufferMemoryRequirements(device, buffer, &needs);
     vkGetPhysicalDeviceMemoryProperties(physical_device, &kinds);
-    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
+    VkMemoryAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
     while (!(kinds.memoryTypes[allocation.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         allocation.memoryTypeIndex++;
     void *mapped;
@@ -73,7 +76,8 @@ static kc_buffer words(uint64_t first, uint64_t count) { return (kc_buffer){(uin
 static void record(void) {
     const float terms[] = {1e30f, 1.5f, -1e30f};
     kc_buffer in;
-    VULKAN(vkBeginCommandBuffer(commands, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    VULKAN(vkBeginCommandBuffer(commands,
+                                &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
     DO(kc_vulkan_record(context, commands));
     DO(kc_alloc(context, sizeof terms, &in));
     DO(kc_write(context, in, terms, sizeof terms));
@@ -89,10 +93,11 @@ static void record(void) {
 int main(void) {
     open_device();
     const int32_t *results = map_new_buffer();
-    REFUSED(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue, 99}, &context),
-            KC_ERROR_ARGUMENT, "queue family 99");
+    kc_vulkan_device handles = {instance, physical_device, device, queue, .queue_family = 99};
+    REFUSED(kc_open_vulkan(&handles, &context), KC_ERROR_ARGUMENT, "queue family 99");
     kc_close(context);
-    DO(kc_open_vulkan(&(kc_vulkan_device){instance, physical_device, device, queue}, &context));
+    handles.queue_family = 0;
+    DO(kc_open_vulkan(&handles, &context));
 
     DO(tour_place(context, line(3, 1), words(1, 3)));
     VULKAN(vkQueueWaitIdle(queue));
@@ -102,10 +107,11 @@ int main(void) {
     DO(kc_wait(context));
     EXPECT(results[70] == 0);
     for (int i = 0; i < 2; i++) {
-        VULKAN(vkQueueSubmit(
-            queue, 1,
-            &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands},
-            VK_NULL_HANDLE));
+        VULKAN(vkQueueSubmit(queue, 1,
+                             &(VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                             .commandBufferCount = 1,
+                                             .pCommandBuffers = &commands},
+                             VK_NULL_HANDLE));
         VULKAN(vkQueueWaitIdle(queue));
     }
     DO(kc_vulkan_release(context, commands));

@@ -40,6 +40,7 @@ static long setting(const char *name, long usual) { return getenv(name) ? number
 
 __attribute__((destructor)) static void report(void) { printf("left: %d objects, %d contexts\n", live, depth); }
 
+// NOLINTBEGIN(clang-diagnostic-missing-prototypes): the runtime finds these by name
 int cuInit(unsigned flags) { return flags ? INVALID_VALUE : setting("MOCK_SM", 90) ? 0 : 100; }
 int cuGetErrorName(int code, const char **name) {
     return *name = code == ILLEGAL_ADDRESS ? "ILLEGAL_ADDRESS" : "OTHER", 0;
@@ -190,3 +191,4 @@ int cuLaunchKernel(Function *function, unsigned x, unsigned y, unsigned z, unsig
     fault = getenv("MOCK_FAULT") ? ILLEGAL_ADDRESS : 0;
     return 0;
 }
+// NOLINTEND(clang-diagnostic-missing-prototypes)

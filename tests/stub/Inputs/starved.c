@@ -14,7 +14,7 @@ static void *counted(void *memory) {
     return memory;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
+// NOLINTBEGIN(bugprone-reserved-identifier,clang-diagnostic-missing-prototypes): the linker's --wrap chooses these names
 void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t);
 int __real_posix_memalign(void **, size_t, size_t);
 void __real_free(void *);
@@ -36,7 +36,7 @@ void __wrap_free(void *memory) {
     live -= memory != NULL;
     __real_free(memory);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier,clang-diagnostic-missing-prototypes)
 
 #define RETRY(call)                                                                                                    \
     do {                                                                                                               \
