@@ -19,6 +19,10 @@ static inline Ptx *ptx_of(Translator *t) { return (Ptx *)t; }
 // The Backend's `instruction`.
 LLVMValueRef ptx_instruction(Translator *t, const IrValue *value);
 
+// These give NULL where the common form is as good.
+LLVMValueRef ptx_offset(Translator *t, const IrValue *value);
+LLVMValueRef ptx_wide_product(Translator *t, const IrValue *value);
+
 // NULL if the target lacks it.
 LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value);
 

@@ -140,6 +140,8 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     const bool can_funnel = target_can(ptx_of(t)->target, CAN_FUNNEL);
     LLVMValueRef zero = constant_of(t, IR_I32, 0);
     switch (value->op) {
+    case IR_MUL: return ptx_wide_product(t, value);
+    case IR_OFFSET: return ptx_offset(t, value);
     case IR_SHL:
     case IR_SHR_U:
     case IR_SHR_S: return clamping_shift(t, value);
