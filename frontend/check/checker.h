@@ -104,11 +104,14 @@ typedef struct {
     FormList definitions;    // templates that may define or specialise a function of this name
 } NameNotes;
 
+typedef struct Cases Cases;
+
 typedef struct {
     Scope *scope;
     Function *function;
     Variable *self; // `this`
-    bool in_loop, in_switch, is_unevaluated, in_pattern;
+    Cases *cases;   // of the innermost switch
+    bool in_loop, is_unevaluated, in_pattern;
 } Context;
 
 typedef struct {
@@ -399,6 +402,7 @@ Expression *capture_variable(Checker *checker, Variable *variable, Location loca
 
 // statements.c
 Statement *check_block(Checker *checker, const Lexeme *opener); // in the current scope
+const Statement *first_label(const Statement *statement);       // of an enclosing switch, in it; or NULL
 Statement *statement_create(Checker *checker, StatementKind kind, Location location, Expression *expression);
 
 // kernels.c

@@ -341,6 +341,8 @@ static Expression *check_statement_expression(Checker *checker, const Lexeme *op
         return fail(checker, opener->location, "a statement expression must be inside a function");
     checker->context.scope = scope_create(checker, SCOPE_OF_BLOCK, outer);
     Statement *block = check_block(checker, opener);
+    if (first_label(block))
+        fail(checker, opener->location, "a switch cannot jump into a statement expression");
     checker->context.scope = outer;
     Expression *statements = make(checker, EXPRESSION_STATEMENT, basic_type(TYPE_VOID), opener->location, NULL, 0);
     statements->statement = block;

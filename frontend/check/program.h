@@ -215,7 +215,7 @@ typedef enum {
     STATEMENT_IF,     // `list` holds BRANCH statements: a whole chain of else-ifs
     STATEMENT_BRANCH, // with no expression, the last `else`
     STATEMENT_LOOP,
-    STATEMENT_SWITCH, // the CASE statements are in its own `list`
+    STATEMENT_SWITCH, // `list` is its body
     STATEMENT_CASE,   // with no expression, `default`
     STATEMENT_BREAK,
     STATEMENT_CONTINUE,

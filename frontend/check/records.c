@@ -44,6 +44,20 @@ static Record *declare_record(Checker *checker, const ClassSpecifier *specifier,
     return record;
 }
 
+// The type itself is spoiled, so that its users hear of this.
+static void report_redefinition(Checker *checker, Record *record, const ClassSpecifier *specifier) {
+    Capture capture;
+    capture_begin(checker, &capture);
+    fail(checker, name_location(specifier->name),
+         record->key != specifier->key ? "'%s' was declared before as another kind of type" : "'%s' is defined twice",
+         record->name);
+    report_note(checker->diagnostics, record->location, "the earlier declaration is here");
+    record->failure = capture_end(checker, &capture);
+    record->progress = PROGRESS_DONE;
+    record->size += !record->size;
+    replay(checker, record->failure);
+}
+
 const Type *check_class_specifier(Checker *checker, const ClassSpecifier *specifier, bool stands_alone) {
     Name *name = specifier->name;
     Scope *scope = NULL;
@@ -61,11 +75,7 @@ const Type *check_class_specifier(Checker *checker, const ClassSpecifier *specif
         return basic_type(TYPE_ERROR);
     Record *record = declare_record(checker, specifier, scope ? scope : checker->context.scope);
     if (record->key != specifier->key || (specifier->body && record->definition)) {
-        fail(checker, name_location(name),
-             record->key != specifier->key ? "'%s' was declared before as another kind of type"
-                                           : "'%s' is defined twice",
-             record->name);
-        report_note(checker->diagnostics, record->location, "the earlier declaration is here");
+        report_redefinition(checker, record, specifier);
         return basic_type(TYPE_ERROR);
     }
     if (specifier->body)

@@ -3,10 +3,10 @@
 
 #include "support/bits.h"
 
-typedef struct {
+struct Cases {
     const Type *type;
     Table values;
-} Cases;
+};
 
 static Statement *check_statement(Checker *checker, const SyntaxStatement *written);
 
@@ -14,6 +14,15 @@ Statement *statement_create(Checker *checker, StatementKind kind, Location locat
     Statement *statement = ARENA_NEW(checker->arena, Statement);
     *statement = (Statement){.kind = kind, .location = location, .expression = expression};
     return statement;
+}
+
+const Statement *first_label(const Statement *statement) {
+    if (!statement || statement->kind == STATEMENT_SWITCH)
+        return NULL;
+    const Statement *label = statement->kind == STATEMENT_CASE ? statement : first_label(statement->body);
+    for (uint32_t i = 0; !label && i < statement->list.count; i++)
+        label = first_label(statement->list.items[i]);
+    return label;
 }
 
 static void open_scope(Checker *checker) {
@@ -60,7 +69,7 @@ static Expression *check_test(Checker *checker, const SyntaxStatement *start, co
 }
 
 static Statement *check_substatement(Checker *checker, const SyntaxStatement *written) {
-    if (written->kind == WRITTEN_LABEL)
+    if (written->kind == WRITTEN_LABEL || written->kind == WRITTEN_CASE)
         fail(checker, written->lexeme->location, "a label here needs braces around it and its statement");
     Scope *outer = checker->context.scope;
     if (written->kind == WRITTEN_DECLARATION)
@@ -218,8 +227,13 @@ static Statement *check_range_loop(Checker *checker, const SyntaxStatement *writ
     return after(checker, start, loop);
 }
 
-static Statement *check_case(Checker *checker, const SyntaxStatement *written, Cases *cases) {
+static Statement *check_case(Checker *checker, const SyntaxStatement *written) {
     const Location location = written->lexeme->location;
+    Cases *cases = checker->context.cases;
+    if (!cases) {
+        fail(checker, location, "a case label must be inside a switch");
+        return NULL;
+    }
     Expression *value = NULL;
     if (written->expression) {
         value = require_constant(checker, check_expression(checker, written->expression), "the value of a case");
@@ -249,7 +263,7 @@ static void declare_poisoned(Checker *checker, NameList names) {
     }
 }
 
-static void check_statements(Checker *checker, const Lexeme *opener, Statement *block, Cases *cases) {
+static void check_statements(Checker *checker, const Lexeme *opener, Statement *block) {
     Span rest = lexeme_inside(opener);
     while (rest.begin < rest.end && !diagnostics_are_full(checker->diagnostics) && !checker->is_exhausted) {
         Parsed parsed;
@@ -261,15 +275,13 @@ static void check_statements(Checker *checker, const Lexeme *opener, Statement *
             continue;
         }
         rest.begin = parsed.next;
-        append(checker, block,
-               cases && parsed.statement->kind == WRITTEN_CASE ? check_case(checker, parsed.statement, cases)
-                                                               : check_statement(checker, parsed.statement));
+        append(checker, block, check_statement(checker, parsed.statement));
     }
 }
 
 Statement *check_block(Checker *checker, const Lexeme *opener) {
     Statement *block = statement_create(checker, STATEMENT_BLOCK, opener->location, NULL);
-    check_statements(checker, opener, block, NULL);
+    check_statements(checker, opener, block);
     return block;
 }
 
@@ -289,11 +301,11 @@ static Statement *check_switch(Checker *checker, const SyntaxStatement *written)
         fail(checker, written->body->lexeme->location, "the body of a switch needs braces");
         return statement;
     }
-    const bool was_in_switch = checker->context.in_switch;
-    checker->context.in_switch = true;
+    Cases cases = {value->type, {.arena = checker->arena}}, *outer = checker->context.cases;
+    checker->context.cases = &cases;
     open_scope(checker);
-    check_statements(checker, written->body->lexeme, statement, &(Cases){value->type, {.arena = checker->arena}});
-    checker->context.in_switch = was_in_switch;
+    check_statements(checker, written->body->lexeme, statement);
+    checker->context.cases = outer;
     return statement;
 }
 
@@ -340,14 +352,9 @@ static Statement *check_any(Checker *checker, const SyntaxStatement *written) {
     case WRITTEN_DO: return check_loop(checker, written);
     case WRITTEN_RANGE_FOR: return check_range_loop(checker, written);
     case WRITTEN_RETURN: return check_return(checker, written);
-    case WRITTEN_CASE:
-        fail(checker, location,
-             context->in_switch
-                 ? "a case label inside another statement of its switch, as in Duff's device, is not supported"
-                 : "a case label must be inside a switch");
-        return NULL;
+    case WRITTEN_CASE: return check_case(checker, written);
     case WRITTEN_BREAK:
-        if (!context->in_loop && !context->in_switch)
+        if (!context->in_loop && !context->cases)
             fail(checker, location, "'break' must be inside a loop or a switch");
         return statement_create(checker, STATEMENT_BREAK, location, NULL);
     case WRITTEN_CONTINUE:

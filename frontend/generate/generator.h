@@ -90,8 +90,14 @@ Place emit_place(Generator *g, const Expression *expression);
 void emit_into(Generator *g, const Expression *expression, const Place *destination);
 void emit_effects(Generator *g, const Expression *expression);
 
-// statements.c
+// statements.c and switches.c
+typedef struct Seeker Seeker; // a switch on its way to a label inside other statements
+
 void emit_statement(Generator *g, const Statement *statement);
+void emit_loop(Generator *g, const Statement *statement, const Seeker *seeker); // `seeker` may be NULL
+void emit_switch(Generator *g, const Statement *statement);
+void emit_seeking(Generator *g, const Statement *statement, const Seeker *seeker);
+IrValue *begin_unless_seeking(Generator *g, const Seeker *seeker);
 
 // module.c: NULL after an error.
 IrModule *generate_module(Checker *checker, FunctionList kernels);

@@ -1,7 +1,6 @@
 // The IR of statements.
 //
 //     while (c) body              loop { if (!c) break; scope { body } step; repeat }
-//     switch (v) { case 1: a }    scope { on = on || v == 1; if (on) { a } ... }
 #include "frontend/generate/generator.h"
 
 // A longer chain of else-ifs is laid out flat, so that no pass has to recurse as deep as it is long.
@@ -48,16 +47,22 @@ static void emit_test(Generator *g, const Statement *statement, IrValue *loop) {
     ir_break_if(&g->b, ir_not(&g->b, condition), loop);
 }
 
-static void emit_loop(Generator *g, const Statement *statement) {
+void emit_loop(Generator *g, const Statement *statement, const Seeker *seeker) {
     IrValue *outer_break = g->break_target, *outer_continue = g->continue_target;
     IrValue *loop = ir_begin_loop(&g->b);
     loop->construct->unroll = statement->unroll;
+    IrValue *arrived = seeker ? begin_unless_seeking(g, seeker) : NULL;
     if (!statement->tests_last)
         emit_test(g, statement, loop);
+    if (arrived)
+        ir_end(&g->b, arrived);
     IrValue *iteration = ir_begin_scope(&g->b);
     g->break_target = loop;
     g->continue_target = iteration;
-    emit_statement(g, statement->body);
+    if (seeker)
+        emit_seeking(g, statement->body, seeker);
+    else
+        emit_statement(g, statement->body);
     g->break_target = outer_break;
     g->continue_target = outer_continue;
     ir_end(&g->b, iteration);
@@ -67,48 +72,6 @@ static void emit_loop(Generator *g, const Statement *statement) {
         emit_effects(g, statement->step);
     locate(g, statement->location);
     ir_end(&g->b, loop);
-}
-
-static IrValue *matches(Generator *g, IrValue *value, const Statement *label) {
-    return ir_immediate(&g->b, IR_EQ, value, label->expression->bits);
-}
-
-static IrValue *matches_no_case(Generator *g, IrValue *value, const Statement *statement) {
-    IrValue *any = ir_bool(&g->b, false);
-    VECTOR_FOR_EACH (item, &statement->list)
-        if ((*item)->kind == STATEMENT_CASE && (*item)->expression)
-            any = ir_binary(&g->b, IR_OR, any, matches(g, value, *item));
-    return ir_not(&g->b, any);
-}
-
-static void emit_switch(Generator *g, const Statement *statement) {
-    IrBuilder *b = &g->b;
-    IrValue *value = emit_value(g, statement->expression), *outer_break = g->break_target;
-    locate(g, statement->location);
-    IrValue *scope = g->break_target = ir_begin_scope(b), *on = NULL, *group = NULL;
-    VECTOR_FOR_EACH (item, &statement->list) {
-        const Statement *next = *item;
-        if (next->kind != STATEMENT_CASE) {
-            if (on && !group)
-                group = ir_begin_if(b, on);
-            if (group)
-                emit_statement(g, next);
-            continue;
-        }
-        // After a group that always leaves, only its own labels can turn the next one on.
-        if (group && !ir_is_reachable(b))
-            on = NULL;
-        if (group)
-            ir_end(b, group);
-        group = NULL;
-        locate(g, next->location);
-        IrValue *match = next->expression ? matches(g, value, next) : matches_no_case(g, value, statement);
-        on = on ? ir_binary(b, IR_OR, on, match) : match;
-    }
-    if (group)
-        ir_end(b, group);
-    g->break_target = outer_break;
-    ir_end(b, scope);
 }
 
 static void emit_return(Generator *g, const Statement *statement) {
@@ -135,7 +98,7 @@ void emit_statement(Generator *g, const Statement *statement) {
     case STATEMENT_IF:
         (statement->list.count > NESTED_BRANCH_LIMIT ? emit_flat_chain : emit_nested_chain)(g, statement);
         break;
-    case STATEMENT_LOOP: emit_loop(g, statement); break;
+    case STATEMENT_LOOP: emit_loop(g, statement, NULL); break;
     case STATEMENT_SWITCH: emit_switch(g, statement); break;
     case STATEMENT_RETURN: emit_return(g, statement); break;
     case STATEMENT_BREAK: ir_break(&g->b, g->break_target); break;

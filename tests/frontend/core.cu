@@ -119,7 +119,24 @@ __device__ int classify(int x) {
     return r;
 }
 
+// Duff's device, and labels inside an if, a for and a block.
+__device__ int entered(int x) {
+    int trace = 0, rounds = 2;
+    switch (x) {
+    case 0: do { trace = trace * 3 + 1;
+        case 1: trace = trace * 3 + 2;
+            if (x == 2) { trace += 5; case 3: trace += 7; } else if (rounds == 2) { default: trace += 11; if (x == 9) continue; } else { case 4: break; }
+        case 2: trace++;
+        } while (--rounds > 0);
+        for (rounds = 0; rounds < 3; rounds++) { trace *= 2; { case 5: trace += rounds; } }
+        if (x & 1) break;
+    case 6: trace = -trace - 1;
+    }
+    return trace;
+}
+
 __device__ void control() {
+    for (int i = 0; i < 10; i++) SHOW(entered(i));
     for (int i = -1; i < 8; i++) SHOW(classify(i));
     int n = 0;
     do { if (++n == 2) continue; if (n > 4) break; SHOW(n); } while (n < 9);
