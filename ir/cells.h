@@ -19,7 +19,8 @@
 //     mul_high_s, mul_high_u             are on i32
 //     fmin, fmax                         must ignore a NaN, but may give either of -0 and +0
 //     float_to_signed and _unsigned      the result is unused unless the operand is in range
-//     rem_s, funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
+//     funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL
+//     rem_s, other funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
 //
 // Barriers are in control flow that is uniform in the block, and breaks are as passes/lower_breaks.c leaves them.
 // Where the target CAN_SUBGROUP, ballot, shuffle and warp_sync remain, and run only if BUILTIN_NATIVE_WARPS is 1. They
