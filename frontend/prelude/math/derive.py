@@ -215,8 +215,8 @@ def constants(form: Format) -> Iterator[str]:
     sums.append(("LN2", mp.ln2, [form.digits - form.log_reach.bit_length() - 2, form.digits]))
     sums.append(("HALF_PI", mp.pi / 2, [form.digits] * 3))
     for name, value, widths in sums:
-        parts = zip(["HIGH", "LOW", "LOWEST"], form.parts(value, widths))
-        yield "const real " + ", ".join(f"{name}_{part} = {literal}" for part, literal in parts) + ";"
+        for part, literal in zip(["HIGH", "LOW", "LOWEST"], form.parts(value, widths)):
+            yield f"const real {name}_{part} = {literal};"
 
 
 def wrapped(text: str, indent: int) -> str:

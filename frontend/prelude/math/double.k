@@ -3,8 +3,11 @@
 typedef double real;
 typedef unsigned long long Bits;
 
-const int DIGITS = 53, BIAS = 1023, TOP_DIGITS = 20;
-const real SMALLEST_NORMAL = 0x1p-1022, LARGEST = 0x1.fffffffffffffp1023;
+const int DIGITS = 53;
+const int BIAS = 1023;
+const int TOP_DIGITS = 20;
+const real SMALLEST_NORMAL = 0x1p-1022;
+const real LARGEST = 0x1.fffffffffffffp1023;
 const real EXP_REACH = 760;
 const real ERF_REACH = 6;
 const real QUICK_ANGLE_REACH = 0x1p30;

@@ -9,23 +9,41 @@ const real RCBRT2 = 0x1.965fea53d6e3dp-1;
 const real RCBRT4 = 0x1.428a2f98d728bp-1;
 
 // Sums of parts. An exponent times LN2_HIGH is exact.
-const real PI_HIGH = 0x1.921fb54442d18p1, PI_LOW = 0x1.1a62633145c07p-53;
-const real LN10_HIGH = 0x1.26bb1bbb55516p1, LN10_LOW = -0x1.f48ad494ea3e9p-53;
-const real LOG2E_HIGH = 0x1.71547652b82fep0, LOG2E_LOW = 0x1.777d0ffda0d24p-56;
-const real LOG10E_HIGH = 0x1.bcb7b1526e50ep-2, LOG10E_LOW = 0x1.95355baaafad3p-57;
-const real SQRT2_HIGH = 0x1.6a09e667f3bcdp0, SQRT2_LOW = -0x1.bdd3413b26456p-54;
-const real TWO_THIRDS_HIGH = 0x1.5555555555555p-1, TWO_THIRDS_LOW = 0x1.5555555555555p-55;
-const real ERFINV_LEAD_HIGH = 0x1.209b9bb73e395p0, ERFINV_LEAD_LOW = -0x1.aff2a7f28f864p-55;
-const real LGAMMA_LEAD_HIGH = 0x1.b0ee6072093cep-2, LGAMMA_LEAD_LOW = 0x1.6cb90701fbfabp-58;
-const real STIRLING_LEAD_HIGH = 0x1.acfe390c97d69p-2, STIRLING_LEAD_LOW = 0x1.3494bc9001442p-56;
-const real J0_ZERO1_HIGH = 0x1.33d152e971b4p1, J0_ZERO1_LOW = -0x1.0f539d7da258ep-53;
-const real J0_ZERO2_HIGH = 0x1.6148f5b2c2e45p2, J0_ZERO2_LOW = 0x1.75054cd60a517p-54;
-const real J0_ZERO3_HIGH = 0x1.14eb56cccdecap3, J0_ZERO3_LOW = -0x1.51970714c7c25p-52;
-const real J1_ZERO1_HIGH = 0x1.ea75575af6f09p1, J1_ZERO1_LOW = -0x1.60155a9d1b256p-53;
-const real J1_ZERO2_HIGH = 0x1.c0ff5f3b4725p2, J1_ZERO2_LOW = -0x1.b226d9d243827p-54;
-const real J1_ZERO3_HIGH = 0x1.458d0d0bdfc29p3, J1_ZERO3_LOW = 0x1.02610a51562b6p-51;
-const real LN2_HIGH = 0x1.62e42fefa4p-1, LN2_LOW = -0x1.8432a1b0e2634p-43;
-const real HALF_PI_HIGH = 0x1.921fb54442d18p0, HALF_PI_LOW = 0x1.1a62633145c07p-54, HALF_PI_LOWEST = -0x1.f1976b7ed8fbcp-110;
+const real PI_HIGH = 0x1.921fb54442d18p1;
+const real PI_LOW = 0x1.1a62633145c07p-53;
+const real LN10_HIGH = 0x1.26bb1bbb55516p1;
+const real LN10_LOW = -0x1.f48ad494ea3e9p-53;
+const real LOG2E_HIGH = 0x1.71547652b82fep0;
+const real LOG2E_LOW = 0x1.777d0ffda0d24p-56;
+const real LOG10E_HIGH = 0x1.bcb7b1526e50ep-2;
+const real LOG10E_LOW = 0x1.95355baaafad3p-57;
+const real SQRT2_HIGH = 0x1.6a09e667f3bcdp0;
+const real SQRT2_LOW = -0x1.bdd3413b26456p-54;
+const real TWO_THIRDS_HIGH = 0x1.5555555555555p-1;
+const real TWO_THIRDS_LOW = 0x1.5555555555555p-55;
+const real ERFINV_LEAD_HIGH = 0x1.209b9bb73e395p0;
+const real ERFINV_LEAD_LOW = -0x1.aff2a7f28f864p-55;
+const real LGAMMA_LEAD_HIGH = 0x1.b0ee6072093cep-2;
+const real LGAMMA_LEAD_LOW = 0x1.6cb90701fbfabp-58;
+const real STIRLING_LEAD_HIGH = 0x1.acfe390c97d69p-2;
+const real STIRLING_LEAD_LOW = 0x1.3494bc9001442p-56;
+const real J0_ZERO1_HIGH = 0x1.33d152e971b4p1;
+const real J0_ZERO1_LOW = -0x1.0f539d7da258ep-53;
+const real J0_ZERO2_HIGH = 0x1.6148f5b2c2e45p2;
+const real J0_ZERO2_LOW = 0x1.75054cd60a517p-54;
+const real J0_ZERO3_HIGH = 0x1.14eb56cccdecap3;
+const real J0_ZERO3_LOW = -0x1.51970714c7c25p-52;
+const real J1_ZERO1_HIGH = 0x1.ea75575af6f09p1;
+const real J1_ZERO1_LOW = -0x1.60155a9d1b256p-53;
+const real J1_ZERO2_HIGH = 0x1.c0ff5f3b4725p2;
+const real J1_ZERO2_LOW = -0x1.b226d9d243827p-54;
+const real J1_ZERO3_HIGH = 0x1.458d0d0bdfc29p3;
+const real J1_ZERO3_LOW = 0x1.02610a51562b6p-51;
+const real LN2_HIGH = 0x1.62e42fefa4p-1;
+const real LN2_LOW = -0x1.8432a1b0e2634p-43;
+const real HALF_PI_HIGH = 0x1.921fb54442d18p0;
+const real HALF_PI_LOW = 0x1.1a62633145c07p-54;
+const real HALF_PI_LOWEST = -0x1.f1976b7ed8fbcp-110;
 
 // 2 / pi, after two words of zeros.
 __device__ const unsigned TWO_OVER_PI_BITS[] = {0x00000000, 0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0,

@@ -3,8 +3,11 @@
 typedef float real;
 typedef unsigned Bits;
 
-const int DIGITS = 24, BIAS = 127, TOP_DIGITS = 23;
-const real SMALLEST_NORMAL = 0x1p-126f, LARGEST = 0x1.fffffep127f;
+const int DIGITS = 24;
+const int BIAS = 127;
+const int TOP_DIGITS = 23;
+const real SMALLEST_NORMAL = 0x1p-126f;
+const real LARGEST = 0x1.fffffep127f;
 const real EXP_REACH = 110;           // exp overflows or vanishes before this
 const real ERF_REACH = 4;             // erf has rounded to 1 by this
 const real QUICK_ANGLE_REACH = 1e5f;  // three parts of pi reduce an angle below this

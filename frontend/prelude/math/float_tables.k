@@ -9,23 +9,41 @@ const real RCBRT2 = 0x1.965feap-1f;
 const real RCBRT4 = 0x1.428a3p-1f;
 
 // Sums of parts. An exponent times LN2_HIGH is exact.
-const real PI_HIGH = 0x1.921fb6p1f, PI_LOW = -0x1.777a5cp-24f;
-const real LN10_HIGH = 0x1.26bb1cp1f, LN10_LOW = -0x1.12aabap-25f;
-const real LOG2E_HIGH = 0x1.715476p0f, LOG2E_LOW = 0x1.4ae0cp-26f;
-const real LOG10E_HIGH = 0x1.bcb7b2p-2f, LOG10E_LOW = -0x1.5b235ep-27f;
-const real SQRT2_HIGH = 0x1.6a09e6p0f, SQRT2_LOW = 0x1.9fcef4p-26f;
-const real TWO_THIRDS_HIGH = 0x1.555556p-1f, TWO_THIRDS_LOW = -0x1.555556p-26f;
-const real ERFINV_LEAD_HIGH = 0x1.209b9cp0f, ERFINV_LEAD_LOW = -0x1.23071ap-26f;
-const real LGAMMA_LEAD_HIGH = 0x1.b0ee6p-2f, LGAMMA_LEAD_LOW = 0x1.c824f4p-28f;
-const real STIRLING_LEAD_HIGH = 0x1.acfe3ap-2f, STIRLING_LEAD_LOW = -0x1.e6d052p-27f;
-const real J0_ZERO1_HIGH = 0x1.33d152p1f, J0_ZERO1_LOW = 0x1.d2e368p-24f;
-const real J0_ZERO2_HIGH = 0x1.6148f6p2f, J0_ZERO2_LOW = -0x1.34f46ep-24f;
-const real J0_ZERO3_HIGH = 0x1.14eb56p3f, J0_ZERO3_LOW = 0x1.999bdap-22f;
-const real J1_ZERO1_HIGH = 0x1.ea7558p1f, J1_ZERO1_LOW = -0x1.4a121ep-24f;
-const real J1_ZERO2_HIGH = 0x1.c0ff6p2f, J1_ZERO2_LOW = -0x1.8971b6p-23f;
-const real J1_ZERO3_HIGH = 0x1.458d0ep3f, J1_ZERO3_LOW = -0x1.e8407ap-22f;
-const real LN2_HIGH = 0x1.62e4p-1f, LN2_LOW = 0x1.7f7d1cp-20f;
-const real HALF_PI_HIGH = 0x1.921fb6p0f, HALF_PI_LOW = -0x1.777a5cp-25f, HALF_PI_LOWEST = -0x1.ee59dap-50f;
+const real PI_HIGH = 0x1.921fb6p1f;
+const real PI_LOW = -0x1.777a5cp-24f;
+const real LN10_HIGH = 0x1.26bb1cp1f;
+const real LN10_LOW = -0x1.12aabap-25f;
+const real LOG2E_HIGH = 0x1.715476p0f;
+const real LOG2E_LOW = 0x1.4ae0cp-26f;
+const real LOG10E_HIGH = 0x1.bcb7b2p-2f;
+const real LOG10E_LOW = -0x1.5b235ep-27f;
+const real SQRT2_HIGH = 0x1.6a09e6p0f;
+const real SQRT2_LOW = 0x1.9fcef4p-26f;
+const real TWO_THIRDS_HIGH = 0x1.555556p-1f;
+const real TWO_THIRDS_LOW = -0x1.555556p-26f;
+const real ERFINV_LEAD_HIGH = 0x1.209b9cp0f;
+const real ERFINV_LEAD_LOW = -0x1.23071ap-26f;
+const real LGAMMA_LEAD_HIGH = 0x1.b0ee6p-2f;
+const real LGAMMA_LEAD_LOW = 0x1.c824f4p-28f;
+const real STIRLING_LEAD_HIGH = 0x1.acfe3ap-2f;
+const real STIRLING_LEAD_LOW = -0x1.e6d052p-27f;
+const real J0_ZERO1_HIGH = 0x1.33d152p1f;
+const real J0_ZERO1_LOW = 0x1.d2e368p-24f;
+const real J0_ZERO2_HIGH = 0x1.6148f6p2f;
+const real J0_ZERO2_LOW = -0x1.34f46ep-24f;
+const real J0_ZERO3_HIGH = 0x1.14eb56p3f;
+const real J0_ZERO3_LOW = 0x1.999bdap-22f;
+const real J1_ZERO1_HIGH = 0x1.ea7558p1f;
+const real J1_ZERO1_LOW = -0x1.4a121ep-24f;
+const real J1_ZERO2_HIGH = 0x1.c0ff6p2f;
+const real J1_ZERO2_LOW = -0x1.8971b6p-23f;
+const real J1_ZERO3_HIGH = 0x1.458d0ep3f;
+const real J1_ZERO3_LOW = -0x1.e8407ap-22f;
+const real LN2_HIGH = 0x1.62e4p-1f;
+const real LN2_LOW = 0x1.7f7d1cp-20f;
+const real HALF_PI_HIGH = 0x1.921fb6p0f;
+const real HALF_PI_LOW = -0x1.777a5cp-25f;
+const real HALF_PI_LOWEST = -0x1.ee59dap-50f;
 
 // 2 / pi, after two words of zeros.
 __device__ const unsigned TWO_OVER_PI_BITS[] = {0x00000000, 0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0,

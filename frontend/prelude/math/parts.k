@@ -1,6 +1,8 @@
 // The sign, exponent and digits of a number, and the functions that only move those about.
 
-const unsigned SIGN = 0x80000000u, ONE_TOP = (unsigned)BIAS << TOP_DIGITS, INFINITE_TOP = (2u * BIAS + 1) << TOP_DIGITS;
+const unsigned SIGN = 0x80000000u;
+const unsigned ONE_TOP = (unsigned)BIAS << TOP_DIGITS;
+const unsigned INFINITE_TOP = (2u * BIAS + 1) << TOP_DIGITS;
 const real WHOLE = (real)((Bits)1 << (DIGITS - 1)); // from here on, every number is an integer
 const real TINY = 1 / (real)(4 << DIGITS / 2);      // its square is lost beside 1
 
