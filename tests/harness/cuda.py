@@ -10,7 +10,8 @@ class Driver:
     def __init__(self):
         self.library = ctypes.CDLL("libcuda.so.1")
         self.call("cuInit", 0)
-        self.context = self.make("cuDevicePrimaryCtxRetain", 0)
+        self.device = self.integer("cuDeviceGet", 0)
+        self.context = self.make("cuDevicePrimaryCtxRetain", self.device)
         self.call("cuCtxSetCurrent", self.context)
         self.stream = self.make("cuStreamCreate", 0)
 
@@ -24,8 +25,13 @@ class Driver:
         self.call(function, ctypes.byref(handle), *arguments)
         return handle
 
+    def integer(self, function, *arguments):
+        value = ctypes.c_int()
+        self.call(function, ctypes.byref(value), *arguments)
+        return value.value
+
     def architecture(self):
-        major, minor = (self.make("cuDeviceGetAttribute", attribute, 0).value or 0 for attribute in (75, 76))
+        major, minor = (self.integer("cuDeviceGetAttribute", attribute, self.device) for attribute in (75, 76))
         return f"sm_{major}{minor}"
 
     def launch(self, module, symbol, grid, block, shared, parameters):

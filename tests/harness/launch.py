@@ -46,7 +46,7 @@ def run(command, folder=None, seconds=120, **options):
         raise Failure(f"no answer in {seconds} s: {shlex.join(command)}") from None
     if done.returncode:
         lines = done.stderr.decode(errors="replace").splitlines()
-        first = next((index for index, line in enumerate(lines) if "error" in line), 0)
+        first = next((index for index, line in enumerate(lines) if "error:" in line), 0)
         raise Failure("\n".join([f"exit {done.returncode}: {shlex.join(command)}", *lines[first : first + 8]]))
     return done
 

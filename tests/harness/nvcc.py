@@ -1,5 +1,6 @@
 """The place called `nvcc`: NVIDIA's compiler builds the kernel and its driver runs it, with no part of kc."""
 import ctypes
+import dataclasses
 import pathlib
 import pickle
 import re
@@ -22,10 +23,10 @@ class NvccPlace:
         return need == "kc"
 
     def execute(self, launch, folder):
-        request = (*build(launch, folder, "native"), launch.grid, launch.block, launch.shared, launch.arguments)
         # A process of its own, so that a fault on the device cannot spoil later launches.
-        done = run([sys.executable, "-B", "-m", "harness.nvcc"], pathlib.Path(__file__).parent.parent, input=pickle.dumps(request))
-        return pickle.loads(done.stdout)
+        request = pickle.dumps((dataclasses.replace(launch, expect={}), folder))
+        run([sys.executable, "-B", "-m", "harness.nvcc"], pathlib.Path(__file__).parent.parent, input=request)
+        return {name: (folder / f"{name}.out").read_bytes() for name in launch.expect}
 
 
 def build(launch, folder, architecture):
@@ -41,11 +42,12 @@ def build(launch, folder, architecture):
     raise Failure(f"nvcc made no kernel called {launch.kernel}")
 
 
-def launch_on_driver(code, symbol, types, variables, grid, block, shared, arguments):
+def launch_on_driver(launch, folder):
     driver = Driver()
+    code, symbol, types, variables = build(launch, folder, driver.architecture())
     module = driver.make("cuModuleLoadData", code)
     parameters, buffers = [], {}
-    for name, value in arguments.items():
+    for name, value in launch.arguments.items():
         if isinstance(value, (int, float)):
             parameters.append(SCALARS[types[len(parameters)]](value))
             continue
@@ -58,15 +60,13 @@ def launch_on_driver(code, symbol, types, variables, grid, block, shared, argume
         driver.call("cuMemcpyHtoD_v2", address, bytes(value), size)
         buffers[name] = address, size
     driver.call("cuCtxSynchronize")
-    driver.launch(module, symbol, grid, block, shared, parameters)
+    driver.launch(module, symbol, launch.grid, launch.block, launch.shared, parameters)
     driver.call("cuCtxSynchronize")
-    results = {}
     for name, (address, size) in buffers.items():
         data = ctypes.create_string_buffer(size.value)
         driver.call("cuMemcpyDtoH_v2", data, address, size)
-        results[name] = data.raw
-    return results
+        (folder / f"{name}.out").write_bytes(data.raw)
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(pickle.dumps(launch_on_driver(*pickle.load(sys.stdin.buffer))))
+    launch_on_driver(*pickle.load(sys.stdin.buffer))
