@@ -77,6 +77,16 @@ static KnownBits of_binary(IrOp op, const IrValue *left, const IrValue *right) {
     }
 }
 
+static KnownBits of_funnel(const IrValue *funnel) {
+    if (!ir_is_constant(funnel->operands[2]))
+        return (KnownBits){0};
+    const unsigned width = ir_width(funnel->type), count = (unsigned)(funnel->operands[2]->bits % width);
+    const unsigned left = funnel->op == IR_FUNNEL_LEFT ? count : width - count;
+    const KnownBits high = funnel->operands[0]->known, low = funnel->operands[1]->known;
+    return (KnownBits){shift_left(high.zeros, left) | shift_right(low.zeros, width - left),
+                       shift_left(high.ones, left) | shift_right(low.ones, width - left)};
+}
+
 static KnownBits of_builtin(IrBuiltin which) {
     if (which == BUILTIN_THREAD_INDEX)
         return at_most(MAX_BLOCK_THREADS - 1);
@@ -95,6 +105,8 @@ static KnownBits of_value(const IrValue *value) {
     case IR_SIGN_EXTEND: return sign_extended(operands[0]);
     case IR_TRUNCATE: return operands[0]->known;
     case IR_HIGH: return (KnownBits){operands[0]->known.zeros >> 32, operands[0]->known.ones >> 32};
+    case IR_FUNNEL_LEFT:
+    case IR_FUNNEL_RIGHT: return of_funnel(value);
     case IR_SELECT: return known_bits_of_either(operands[1]->known, operands[2]->known);
     default: return value->operand_count == 2 ? of_binary(value->op, operands[0], operands[1]) : (KnownBits){0};
     }

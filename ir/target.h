@@ -34,6 +34,7 @@ typedef enum {
     CAN_FUSE_FUNNEL = 1 << 20, // drivers make one instruction of a funnel shift to the right that is spelled as shifts
     CAN_ROUND_EXACTLY = 1 << 28, // fma, division and square root round once, and subnormal numbers are kept
     CAN_APPROXIMATE = 1 << 29,   // rough_exp2 and its kin
+    CAN_OVERLAP_LOADS = 1 << 21, // loads that are issued together wait for memory together
 } Capability;
 
 // Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.

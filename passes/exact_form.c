@@ -47,7 +47,7 @@ static Accumulators accumulators_of(IrBuilder *b, const ExactStore *store) {
     Accumulators sums = {store->type, store->word, SCOPE_DEVICE, NULL, cell_count(b, store)};
     sums.words = store->object ? ir_address(b, store->object) : ir_parameter(b, IR_POINTER, store->scratch, 0);
     if (is_shared && !store->object) {
-        IrValue *block = linear_index(b, BUILTIN_DISPATCH_INDEX, BUILTIN_DISPATCH_SIZE);
+        IrValue *block = ir_resize(b, IR_I64, linear_index(b, BUILTIN_DISPATCH_INDEX, BUILTIN_DISPATCH_SIZE));
         sums.words = ir_element(b, sums.words, ir_binary(b, IR_MUL, block, ir_resize(b, IR_I64, sums.cells)),
                                 (uint64_t)accumulator_words(store->type, store->word) * ir_size(store->word));
     }

@@ -3,6 +3,7 @@
 //
 // The forms give different bits, so this runs before any optimisation and asks the target only how, never which.
 #include "passes/atomic_forms.h"
+#include "passes/block_tree.h"
 #include "passes/exact_form.h"
 #include "passes/fold.h"
 #include "passes/lock_step.h"
@@ -202,7 +203,7 @@ static const char *describe_way(Fixer *fixer, const IrValue *atomic, Way way) {
         return arena_format(
             fixer->pass->scratch,
             "it becomes a scan over the block and the grid, with %u bytes of scratch memory for each block",
-            block_order_bytes(atomic));
+            block_tree_bytes(atomic->type));
     if (way == WAY_SCAN)
         return "it becomes a scan over the block";
     if (way == WAY_TOGETHER)

@@ -20,7 +20,4 @@ void order_together(Pass *pass, IrValue *atomic, IrValue *active);
 // that cell; blocks then get their values in ascending order, though they run side by side.
 void order_by_scan(Pass *pass, IrValue *atomic, IrValue *active, bool across_blocks);
 
-// The scratch memory that this takes for each block of the grid.
-unsigned block_order_bytes(const IrValue *atomic);
-
 #endif

@@ -50,6 +50,7 @@ bool expand_warp_operations(Pass *pass);
 bool repair_barriers(Pass *pass);
 bool lower_warp_operations(Pass *pass);
 bool use_subgroups(Pass *pass); // runs lower_warp_operations, once for each kind of device
+bool batch_loads(Pass *pass);
 bool lower_rotates(Pass *pass);
 bool lower_grid(Pass *pass);
 bool guard_arithmetic(Pass *pass);

@@ -45,6 +45,7 @@ static const Step steps[] = {
     {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
     {"fast-atomics", use_fast_atomics, THEN_TIDY},
     {"lower-atomics", lower_atomics, THEN_TIDY},
+    {"batch-loads", batch_loads, THEN_TIDY},
     {"expand-warp", expand_warp_operations, THEN_TIDY},
     {"repair-barriers", repair_barriers, THEN_TIDY},
     {"lower-warp", use_subgroups, THEN_TIDY},

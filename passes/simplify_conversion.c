@@ -46,6 +46,22 @@ static IrValue *simplify_pack(IrBuilder *b, IrValue *low, const IrValue *high) {
     return is_whole ? low->operands[0] : NULL;
 }
 
+// An index as `rest + constant`, where taking the constant out of the scaling and extension changes nothing.
+static IrValue *split_index(IrBuilder *b, IrValue *index, uint64_t *constant) {
+    if (is_immediate(index, IR_ADD)) {
+        *constant = index->operands[1]->bits;
+        return index->operands[0];
+    }
+    if (!is_extension(index) || (!is_immediate(index->operands[0], IR_ADD) && !is_immediate(index->operands[0], IR_OR)))
+        return NULL;
+    IrValue *x = index->operands[0]->operands[0];
+    *constant = index->operands[0]->operands[1]->bits;
+    const uint64_t most = low_mask(ir_width(x->type) - (index->op == IR_SIGN_EXTEND));
+    const bool never_carries = !(ir_possible_ones(x) & *constant) && *constant <= most;
+    const bool never_wraps = index->operands[0]->op == IR_ADD && ir_possible_ones(x) + *constant <= most;
+    return never_carries || never_wraps ? ir_convert(b, index->op, index->type, x) : NULL;
+}
+
 // Constant offsets gather at the outside of an address, where an instruction can hold them.
 static IrValue *simplify_offset(IrBuilder *b, IrValue *pointer, IrValue *bytes) {
     if (ir_equals(bytes, 0))
@@ -56,9 +72,17 @@ static IrValue *simplify_offset(IrBuilder *b, IrValue *pointer, IrValue *bytes) 
             return ir_binary(b, IR_OFFSET, base, ir_i64(b, inner->bits + bytes->bits));
         return ir_binary(b, IR_OFFSET, ir_binary(b, IR_OFFSET, base, bytes), inner);
     }
-    if (is_immediate(bytes, IR_ADD))
-        return ir_binary(b, IR_OFFSET, ir_binary(b, IR_OFFSET, pointer, bytes->operands[0]), bytes->operands[1]);
-    return NULL;
+    const bool is_scaled = is_immediate(bytes, IR_SHL) || is_immediate(bytes, IR_MUL);
+    uint64_t constant;
+    IrValue *rest = split_index(b, is_scaled ? bytes->operands[0] : bytes, &constant);
+    if (!rest)
+        return NULL;
+    IrValue *fixed = ir_i64(b, constant);
+    if (is_scaled) {
+        rest = ir_binary(b, bytes->op, rest, bytes->operands[1]);
+        fixed = ir_binary(b, bytes->op, fixed, bytes->operands[1]);
+    }
+    return ir_binary(b, IR_OFFSET, ir_binary(b, IR_OFFSET, pointer, rest), fixed);
 }
 
 IrValue *simplify_conversion(IrBuilder *b, const IrValue *value) {

@@ -2,23 +2,17 @@
 
 #include "passes/fold.h"
 
-static IrValue *axis(IrBuilder *b, IrType type, IrBuiltin which, uint32_t number) {
-    return ir_resize(b, type, ir_builtin(b, which, number));
-}
-
-static IrValue *flatten(IrBuilder *b, IrType type, IrBuiltin index, IrBuiltin size) {
-    IrValue *flat = axis(b, type, index, 2);
-    for (uint32_t i = 2; i--;) {
-        IrValue *scaled = ir_binary(b, IR_MUL, flat, axis(b, type, size, i));
-        flat = ir_binary(b, IR_ADD, scaled, axis(b, type, index, i));
-    }
+IrValue *linear_index(IrBuilder *b, IrBuiltin index, IrBuiltin size) {
+    IrValue *flat = ir_builtin(b, index, 2);
+    for (uint32_t axis = 2; axis--;)
+        flat = ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, flat, ir_builtin(b, size, axis)), ir_builtin(b, index, axis));
     return flat;
 }
 
-static IrValue *volume(IrBuilder *b, IrType type, IrBuiltin size) {
-    IrValue *product = axis(b, type, size, 0);
-    for (uint32_t i = 1; i < 3; i++)
-        product = ir_binary(b, IR_MUL, product, axis(b, type, size, i));
+IrValue *linear_size(IrBuilder *b, IrBuiltin size) {
+    IrValue *product = ir_builtin(b, size, 0);
+    for (uint32_t axis = 1; axis < 3; axis++)
+        product = ir_binary(b, IR_MUL, product, ir_builtin(b, size, axis));
     return product;
 }
 
@@ -28,12 +22,9 @@ static IrValue *named(IrValue *value, const char *name) {
 }
 
 IrValue *thread_index(IrBuilder *b) {
-    return named(flatten(b, IR_I32, BUILTIN_THREAD_INDEX, BUILTIN_BLOCK_SIZE), "thread");
+    return named(linear_index(b, BUILTIN_THREAD_INDEX, BUILTIN_BLOCK_SIZE), "thread");
 }
-
-IrValue *thread_count(IrBuilder *b) { return named(volume(b, IR_I32, BUILTIN_BLOCK_SIZE), "threads"); }
-IrValue *linear_index(IrBuilder *b, IrBuiltin index, IrBuiltin size) { return flatten(b, IR_I64, index, size); }
-IrValue *linear_size(IrBuilder *b, IrBuiltin size) { return volume(b, IR_I64, size); }
+IrValue *thread_count(IrBuilder *b) { return named(linear_size(b, BUILTIN_BLOCK_SIZE), "threads"); }
 
 IrValue *build_ballot(IrBuilder *b, IrValue *condition) {
     return ir_build(b, IR_BALLOT, IR_I32, (IrValue *[]){ir_i32(b, UINT32_MAX), condition}, 2);

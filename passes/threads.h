@@ -8,7 +8,7 @@
 IrValue *thread_index(IrBuilder *b);
 IrValue *thread_count(IrBuilder *b);
 
-// The same for three-axis builtins that count blocks, as i64.
+// The same for builtins that count blocks, where there are fewer than 2^32.
 IrValue *linear_index(IrBuilder *b, IrBuiltin index, IrBuiltin size);
 IrValue *linear_size(IrBuilder *b, IrBuiltin size);
 

@@ -186,6 +186,9 @@ static kc_status plan_scratch(kc_context *context, kc_plan *plan) {
         const kc_parameter *parameter = &plan->entry->parameters[i];
         if (parameter->role != KC_ROLE_SCRATCH)
             continue;
+        if (parameter->extent == KC_EXTENT_GRID && volume(plan->launch->grid) > UINT32_MAX)
+            return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s': its ordered counter has a limit of %u blocks in all",
+                           plan->entry->name, (unsigned)UINT32_MAX);
         const uint64_t bytes = kc_scratch_bytes(plan, parameter);
         KC_TRY(check_size(context, plan, "the scratch memory", parameter, bytes));
         plan->scratch_count++;
