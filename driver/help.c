@@ -21,18 +21,18 @@ static void describe_group(OptionGroup group, const char *title, Text *out) {
 }
 
 void options_help(Text *out) {
-    text_append(out, "kc compiles CUDA kernels to PTX, SPIR-V, HLSL or CPU code, with a C stub that launches them.\n"
+    text_append(out, "kc compiles CUDA kernels to PTX, SPIR-V, HLSL or CPU code, and a C stub.\n"
                      "\n"
                      "Usage: kc [options] FILE              kc -target=sm_30 add.k\n"
                      "       kc run [options] FILE ARG...   kc run add.k -block=8 x=iota:8 step=2\n");
     describe_group(GROUP_COMMON, "Options", out);
     describe_group(GROUP_COMPILE, "When compiling", out);
     describe_group(GROUP_RUN, "With kc run", out);
-    text_append(out, "  NAME=VALUE             a parameter or device variable; 1,2,3 for a buffer or struct\n"
+    text_append(out, "  NAME=VALUE             a parameter or variable; 1,2,3 for a buffer or struct\n"
                      "  NAME=@FILE             from .npy, numbers in .txt or .csv, or else raw bytes\n"
                      "  NAME=zeros:N           N elements; also iota:N and random:N[:SEED]\n");
     describe_group(GROUP_QUERY, "To print", out);
-    text_append(out, "\nExit status: 0 success, 1 a fault in the input or the launch, 2 a wrong command line.\n");
+    text_append(out, "\nExit status: 0 success, 1 a fault in the input or launch, 2 a wrong command.\n");
 }
 
 void options_list_targets(Text *out) {

@@ -16,8 +16,11 @@ BLOCK = re.compile(r"(?:`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.D
 
 # The checkout is built already, and `make test` is what runs this test, so that one goal is only planned.
 PRELUDE = """
-make() { command make --no-print-directory -C "$ROOT" BUILD="$KC_BUILD" $([ "$1" != test ] || echo -n) "$@"; }
-sudo() { DESTDIR="$HOME/root" "$@"; }
+make() {
+    [ "$1" != test ] || set -- --dry-run "$@"
+    command make -C "$ROOT" BUILD="$KC_BUILD" DESTDIR="$HOME/root" "$@"
+}
+sudo() { "$@"; }
 """
 
 
