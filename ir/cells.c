@@ -24,6 +24,7 @@ Roots ir_roots(Arena *arena, const IrFunction *kernel) {
         root->is_loaded |= value->op == IR_LOAD;
         root->is_stored |= value->op == IR_STORE;
         root->has_atomics |= value->op == IR_ATOMIC;
+        root->run_lengths |= ir_run_length(value);
         root->is_volatile |= value->access.is_volatile;
     }
     VECTOR_FOR_EACH (root, &roots.list) {

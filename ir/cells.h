@@ -5,7 +5,9 @@
 // kernel's accesses to a root move whole cells of one type: i32, or else i64 or f32 for the sake of native atomics on
 // that type, and so only in shared and global memory. Cell 0 of a parameter is where its binding starts (see
 // ir/bindings.h); the index has the rest of the pointer added already. An object's last cell may reach past its size,
-// and so past its initial bytes: the rest is zeros. Every atomic is one that the target has.
+// and so past its initial bytes: the rest is zeros. Every atomic is one that the target has. Where the target
+// CAN_MOVE_VECTORS, two or four loads or stores in a row may be a run: words of a buffer that follow each other from a
+// multiple of the run's size. Their `access.run` counts down to 1.
 //
 // Values are bool, i32, f32 and f64, and i64 where the target CAN_INT64. Elsewhere an i64 is only the bits of a double
 // on their way to or from two words: it comes from `pack`, `zero_extend`, `bitcast` or a constant, and goes to
@@ -36,6 +38,7 @@ typedef struct {
     IrSpace space;
     IrType cell;
     bool is_loaded, is_stored, has_atomics, is_volatile;
+    unsigned run_lengths; // the lengths of its runs, ORed together, with 1 for an access on its own
     // Threads may pass values to each other through it, so no cache may hide one's stores from another.
     bool is_coherent;
 } Root;
@@ -49,6 +52,14 @@ Roots ir_roots(Arena *arena, const IrFunction *kernel);
 
 static inline const IrValue *ir_access_root(const IrValue *access) { return access->operands[0]->operands[0]; }
 static inline const IrValue *ir_access_index(const IrValue *access) { return access->operands[0]->operands[1]; }
+
+// Of the run that starts at an access: 1 if it is in none, and 0 if it is inside one.
+static inline uint32_t ir_run_length(const IrValue *access) {
+    const IrValue *previous = access->previous;
+    if (previous && ir_is_access(previous) && previous->access.run > 1)
+        return 0;
+    return access->access.run ? access->access.run : 1;
+}
 
 // The place of an access's root in the list.
 static inline uint32_t root_place(const Roots *roots, const IrValue *access) {

@@ -53,6 +53,7 @@ typedef struct {
     bool is_volatile;
     bool is_invariant; // nothing writes this memory while the kernel runs
     bool is_explained; // a pass has made it, or has said what it becomes
+    uint8_t run;       // if it is grouped with its neighbours (see ir/cells.h), how many are left with itself; else 0
     IrAtomicOp atomic;
     IrScope scope;
 } IrAccess;

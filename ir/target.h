@@ -35,6 +35,7 @@ typedef enum {
     CAN_ROUND_EXACTLY = 1 << 28, // fma, division and square root round once, and subnormal numbers are kept
     CAN_APPROXIMATE = 1 << 29,   // rough_exp2 and its kin
     CAN_OVERLAP_LOADS = 1 << 21, // loads that are issued together wait for memory together
+    CAN_MOVE_VECTORS = 1 << 26,  // two or four aligned words of a buffer in one access, where a pass has grouped them
 } Capability;
 
 // Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.

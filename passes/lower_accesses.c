@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const IrValue *access;
     IrType cell, type;
+    uint32_t alignment;
     CellAddress address;
 } Piece;
 
@@ -64,7 +65,7 @@ static IrValue *access_cell(IrBuilder *b, const Piece *piece, IrOp op, IrValue *
         all[i + 1] = operands[i];
     IrValue *access = ir_build(b, op, op == IR_STORE ? IR_VOID : piece->cell, all, count + 1);
     access->access = piece->access->access;
-    access->access.alignment = ir_size(piece->cell);
+    access->access.alignment = (uint32_t)larger(piece->alignment, ir_size(piece->cell));
     return access;
 }
 
@@ -114,7 +115,8 @@ static IrValue *update_cell(IrBuilder *b, const Piece *piece, IrValue *stored) {
 static Piece piece_at(IrBuilder *b, const IrValue *access, IrType cell, IrType type, uint32_t offset) {
     const uint32_t alignment = 1u << trailing_zeros(access->access.alignment | offset);
     IrValue *bytes = access->operands[0]->operands[1];
-    return (Piece){access, cell, type, build_cell_address(b, root_of(access), bytes, offset, alignment, ir_size(cell))};
+    return (Piece){access, cell, type, alignment,
+                   build_cell_address(b, root_of(access), bytes, offset, alignment, ir_size(cell))};
 }
 
 static IrType piece_type(const IrValue *access, IrType cell) {

@@ -70,6 +70,7 @@ bool expand_wide_operations(Pass *pass);
 bool split_integers(Pass *pass);
 bool separate_signs(Pass *pass);
 bool check_direct3d(Pass *pass);
+bool group_accesses(Pass *pass);
 bool contract_floats(Pass *pass);
 bool lower_arithmetic(Pass *pass);
 // Afterwards there is no scope, and a break either leaves the innermost loop around it or is the last instruction of a

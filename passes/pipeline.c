@@ -68,6 +68,7 @@ static const Step shader_steps[] = {
     {"split-integers", split_integers, THEN_NOTHING},
     {"simplify-words", tidy, THEN_NOTHING},
     {"separate-signs", separate_signs, THEN_TIDY},
+    {"group-accesses", group_accesses, THEN_NOTHING},
     {"contract-floats", contract_floats, THEN_NOTHING},
     {"lower-arithmetic", lower_arithmetic, THEN_NOTHING},
     {"lower-breaks", lower_breaks, THEN_NOTHING},

@@ -1,5 +1,6 @@
 // Loads, stores and atomics, barriers and fences, and warp operations.
 #include "codegen/spirv/emitter.h"
+#include "support/bits.h"
 
 static const SpvOp atomics[ATOMIC_OP_COUNT] = {
     [ATOMIC_ADD] = SpvOpAtomicIAdd,
@@ -20,20 +21,48 @@ static const RootView *view_of(const Emitter *emitter, const IrValue *access) {
     return &emitter->views[root_place(&emitter->roots, access)];
 }
 
+static uint32_t with_constant(Emitter *emitter, SpvOp op, uint32_t word, uint32_t constant) {
+    const uint32_t id = spirv_word(emitter, constant);
+    return spirv_compute(emitter, op, spirv_type(emitter, IR_I32), WORDS(word, id));
+}
+
+// Of a cell, or of the vector that a run starts.
 static uint32_t cell_address(Emitter *emitter, const IrValue *access) {
     const RootView *view = view_of(emitter, access);
-    const uint32_t type = spirv_pointer_type(emitter, view->storage, spirv_type(emitter, ir_access_type(access)));
+    const uint32_t length = ir_run_length(access), shift = trailing_zeros(length), variable = view->variables[shift];
+    const uint32_t pointee = shift ? spirv_vector_type(emitter, length) : spirv_type(emitter, ir_access_type(access));
+    const uint32_t type = spirv_pointer_type(emitter, view->storage, pointee);
     uint32_t index = spirv_id(emitter, ir_access_index(access));
     if (view->storage != SpvStorageClassStorageBuffer)
-        return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(view->variable, index));
-    if (view->first_cell) {
-        const uint32_t first = spirv_word(emitter, view->first_cell);
-        index = spirv_compute(emitter, SpvOpIAdd, spirv_type(emitter, IR_I32), WORDS(first, index));
+        return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(variable, index));
+    if (view->first_cell)
+        index = with_constant(emitter, SpvOpIAdd, index, view->first_cell);
+    if (shift)
+        index = with_constant(emitter, SpvOpShiftRightLogical, index, shift);
+    return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(variable, spirv_word(emitter, 0), index));
+}
+
+static void emit_run(Emitter *emitter, const IrValue *access, uint32_t length) {
+    const uint32_t address = cell_address(emitter, access), type = spirv_vector_type(emitter, length);
+    if (access->op == IR_LOAD) {
+        const uint32_t vector = spirv_compute(emitter, SpvOpLoad, type, WORDS(address));
+        for (uint32_t i = 0; i < length; i++, access = access->next)
+            spirv_give(emitter, access, SpvOpCompositeExtract, WORDS(vector, i));
+        return;
     }
-    return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(view->variable, spirv_word(emitter, 0), index));
+    uint32_t words[4];
+    for (uint32_t i = 0; i < length; i++, access = access->next)
+        words[i] = spirv_operand(emitter, access, 1);
+    spirv_code(emitter, SpvOpStore,
+               WORDS(address, spirv_compute(emitter, SpvOpCompositeConstruct, type, (Words){words, length})));
 }
 
 static void emit_load_or_store(Emitter *emitter, const IrValue *access) {
+    if (access->access.run) {
+        if (ir_run_length(access))
+            emit_run(emitter, access, access->access.run);
+        return;
+    }
     uint32_t words[3] = {cell_address(emitter, access)}, count = 1;
     if (access->op == IR_STORE)
         words[count++] = spirv_operand(emitter, access, 1);
@@ -82,22 +111,18 @@ static void emit_fence(Emitter *emitter, const IrValue *fence) {
     spirv_code(emitter, SpvOpMemoryBarrier, WORDS(scope, ordering(emitter)));
 }
 
-static uint32_t from_subgroup_lane(Emitter *emitter, SpvOp op, uint32_t operand) {
-    const uint32_t id = spirv_word(emitter, operand);
-    return spirv_compute(emitter, op, spirv_type(emitter, IR_I32), WORDS(emitter->subgroup_lane, id));
-}
-
 // Each warp of the subgroup has one word of the ballot.
 static void emit_ballot(Emitter *emitter, const IrValue *ballot) {
     const uint32_t scope = spirv_word(emitter, SpvScopeSubgroup), vote = spirv_operand(emitter, ballot, 1);
     const uint32_t votes =
         spirv_compute(emitter, SpvOpGroupNonUniformBallot, spirv_vector_type(emitter, 4), WORDS(scope, vote));
     spirv_give(emitter, ballot, SpvOpVectorExtractDynamic,
-               WORDS(votes, from_subgroup_lane(emitter, SpvOpUDiv, WARP_SIZE)));
+               WORDS(votes, with_constant(emitter, SpvOpUDiv, emitter->subgroup_lane, WARP_SIZE)));
 }
 
 static void emit_shuffle(Emitter *emitter, const IrValue *shuffle) {
-    const uint32_t first_lane = from_subgroup_lane(emitter, SpvOpBitwiseAnd, ~(uint32_t)(WARP_SIZE - 1));
+    const uint32_t first_lane =
+        with_constant(emitter, SpvOpBitwiseAnd, emitter->subgroup_lane, ~(uint32_t)(WARP_SIZE - 1));
     const uint32_t moved = spirv_operand(emitter, shuffle, 1), lane = spirv_operand(emitter, shuffle, 2);
     const uint32_t source =
         spirv_compute(emitter, SpvOpBitwiseOr, spirv_type(emitter, IR_I32), WORDS(first_lane, lane));

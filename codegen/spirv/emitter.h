@@ -8,7 +8,7 @@
 
 // How the cells of one root are reached.
 typedef struct {
-    uint32_t variable;
+    uint32_t variables[3]; // that hold it as cells, and as vectors of two and of four; 0 where there is no need
     SpvStorageClass storage;
     uint32_t first_cell; // of an object in the buffer of variables
 } RootView;

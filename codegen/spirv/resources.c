@@ -75,22 +75,29 @@ static bool may_alias(const Emitter *emitter, const Root *root) {
     return parameter->role == ROLE_SOURCE && !parameter->is_restrict;
 }
 
-static RootView declare_buffer(Emitter *emitter, const Root *root, const Binding *binding) {
-    const IrValue *leaf = root->leaf;
-    const uint32_t size = ir_size(root->cell), type = block_type(emitter, spirv_type(emitter, root->cell), size, 0);
-    const char *name =
-        binding->holds_variables ? leaf->object->name : emitter->kernel->parameters.items[binding->parameter].name;
-    RootView view = {declare_variable(emitter, SpvStorageClassStorageBuffer, type, 0, name),
-                     SpvStorageClassStorageBuffer, 0};
-    if (binding->holds_variables)
-        view.first_cell = (uint32_t)(variable_offset(&emitter->variables, leaf->object) / size);
-    bind(emitter, view.variable, binding->number);
-    const bool is_aliased = may_alias(emitter, root);
-    spirv_decorate(emitter, WORDS(view.variable, is_aliased ? SpvDecorationAliased : SpvDecorationRestrict));
+static uint32_t declare_view(Emitter *emitter, const Root *root, const Binding *binding, uint32_t length) {
+    const uint32_t element = length > 1 ? spirv_vector_type(emitter, length) : spirv_type(emitter, root->cell);
+    const uint32_t type = block_type(emitter, element, length * ir_size(root->cell), 0);
+    const char *name = binding->holds_variables ? root->leaf->object->name
+                                                : emitter->kernel->parameters.items[binding->parameter].name;
+    const uint32_t variable = declare_variable(emitter, SpvStorageClassStorageBuffer, type, 0, name);
+    bind(emitter, variable, binding->number);
+    const bool is_aliased = may_alias(emitter, root) || (root_is_written(root) && root->run_lengths != length);
+    spirv_decorate(emitter, WORDS(variable, is_aliased ? SpvDecorationAliased : SpvDecorationRestrict));
     if (root->is_coherent)
-        spirv_decorate(emitter, WORDS(view.variable, SpvDecorationCoherent));
+        spirv_decorate(emitter, WORDS(variable, SpvDecorationCoherent));
     else if (!is_aliased && !root_is_written(root))
-        spirv_decorate(emitter, WORDS(view.variable, SpvDecorationNonWritable));
+        spirv_decorate(emitter, WORDS(variable, SpvDecorationNonWritable));
+    return variable;
+}
+
+static RootView declare_buffer(Emitter *emitter, const Root *root, const Binding *binding) {
+    RootView view = {.storage = SpvStorageClassStorageBuffer};
+    for (uint32_t i = 0; i < COUNT_OF(view.variables); i++)
+        if (root->run_lengths >> i & 1)
+            view.variables[i] = declare_view(emitter, root, binding, 1u << i);
+    if (binding->holds_variables)
+        view.first_cell = (uint32_t)(variable_offset(&emitter->variables, root->leaf->object) / ir_size(root->cell));
     return view;
 }
 
@@ -119,7 +126,7 @@ static RootView declare_array(Emitter *emitter, const Root *root) {
                                     : root->space == SPACE_LOCAL ? SpvStorageClassFunction
                                                                  : SpvStorageClassPrivate;
     const uint32_t initial = storage == SpvStorageClassPrivate ? table_contents(emitter, root, type) : 0;
-    return (RootView){declare_variable(emitter, storage, type, initial, object->name), storage, 0};
+    return (RootView){{declare_variable(emitter, storage, type, initial, object->name)}, storage, 0};
 }
 
 // The address of the argument block's word at `offset`.
