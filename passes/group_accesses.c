@@ -31,27 +31,30 @@ static bool may_be_grouped(const IrValue *value) {
     return root->op == IR_PARAMETER || ir_is_variable(root->object);
 }
 
-static bool follows(const IrValue *first, const IrValue *access, uint32_t distance) {
+// How many words past `first` a like access is, or 0 if that is not known.
+static uint32_t distance_from(const IrValue *first, const IrValue *access) {
     if (access->op != first->op || !may_be_grouped(access) || ir_access_root(access) != ir_access_root(first))
-        return false;
+        return 0;
     const Index start = split_index(ir_access_index(first)), index = split_index(ir_access_index(access));
-    return index.base == start.base && index.is_bytes == start.is_bytes && index.constant == start.constant + distance;
+    return index.base == start.base && index.is_bytes == start.is_bytes ? index.constant - start.constant : 0;
 }
 
-// Loads may pass other loads. Gives the length of the run that was found, which may be 1.
+// Loads may pass other loads, and so come in any order. Gives the length of the run, which may be 1.
 static uint32_t find_run(IrValue *first, IrValue *run[LONGEST_RUN]) {
     const uint32_t most = first->access.alignment >= LONGEST_RUN * WORD ? LONGEST_RUN : first->access.alignment / WORD;
+    const bool loads = first->op == IR_LOAD;
     uint32_t count = 1;
-    run[0] = first;
     IrValue *value = first->next;
     for (unsigned steps = 0; count < most && steps < FURTHEST_LOOK; steps++, value = value->next) {
-        if (follows(first, value, count))
-            run[count++] = value;
-        else if (!ir_op_has(value->op, TRAIT_PURE) &&
-                 !(first->op == IR_LOAD && value->op == IR_LOAD && !ir_has_effect(value)))
+        const uint32_t distance = distance_from(first, value);
+        if (distance < most && !run[distance] && (loads || distance == count)) {
+            run[distance] = value;
+            count++;
+        } else if (!ir_op_has(value->op, TRAIT_PURE) && !(loads && value->op == IR_LOAD && !ir_has_effect(value))) {
             break;
+        }
     }
-    return count == 3 ? 2 : count;
+    return count == LONGEST_RUN ? count : run[1] ? 2 : 1;
 }
 
 // Loads gather at the first of them and stores at the last.
@@ -80,7 +83,7 @@ bool group_accesses(Pass *pass) {
     const IrBlock *body = &pass->kernel->body;
     bool changed = false;
     for (IrValue *value = body->first; value; value = ir_walk_next(body, value)) {
-        IrValue *run[LONGEST_RUN];
+        IrValue *run[LONGEST_RUN] = {value};
         const uint32_t count = may_be_grouped(value) ? find_run(value, run) : 1;
         if (count > 1)
             gather(pass->kernel, run, count);
