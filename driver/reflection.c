@@ -102,6 +102,7 @@ static const char *role_name(ParameterRole role) {
     switch (role) {
     case ROLE_FIRST_BLOCK: return "first_block";
     case ROLE_GRID: return "grid";
+    case ROLE_DISPATCH: return "dispatch";
     case ROLE_SCRATCH: return "scratch";
     case ROLE_BUFFER_BYTES: return "buffer_bytes";
     case ROLE_SHARED_BYTES: return "shared_bytes";

@@ -8,6 +8,7 @@ const HostType *host_type_of_role(ParameterRole role) {
     static const HostType pointer = {.kind = HOST_POINTER, .size = 8, .alignment = 8, .element = &nothing};
     switch (role) {
     case ROLE_FIRST_BLOCK:
+    case ROLE_DISPATCH:
     case ROLE_GRID: return &axes;
     case ROLE_SCRATCH: return &pointer;
     case ROLE_BUFFER_BYTES: return &u64;

@@ -56,6 +56,7 @@ typedef enum {
     ROLE_SCRATCH,      // a pointer
     ROLE_BUFFER_BYTES, // a u64: the length of `buffer`
     ROLE_SHARED_BYTES, // a u32: the launch's dynamic shared size
+    ROLE_DISPATCH,     // three u32: the size of this dispatch, where the target has no builtin for it
 } ParameterRole;
 
 typedef struct {

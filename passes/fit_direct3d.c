@@ -72,22 +72,11 @@ static const IrValue *find_too_deep(const IrBlock *block, uint32_t room) {
     return NULL;
 }
 
-static void check_grid_size(Pass *pass) {
-    IR_WALK (value, &pass->kernel->body)
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            if (value->operands[i]->op == IR_BUILTIN && value->operands[i]->builtin.which == BUILTIN_DISPATCH_SIZE) {
-                report_error(pass->diagnostics, value->location,
-                             "HLSL has no gridDim, and with -split=off no parameter can bring it; pass it yourself");
-                return;
-            }
-}
-
 bool check_direct3d(Pass *pass) {
     const Direct3dLimits *limits = &pass->target->direct3d;
     if (!limits->is_set)
         return false;
     check_buffers(pass);
-    check_grid_size(pass);
     const IrValue *deep = find_too_deep(&pass->kernel->body, limits->deepest_nesting);
     if (deep)
         report_error(pass->diagnostics, deep->location, "branches and loops nest deeper than the limit of %u on %s",

@@ -50,7 +50,8 @@ bool lower_grid(Pass *pass) {
     explain_splitting(pass);
     IrBuilder b = ir_builder_before(kernel, kernel->body.first);
     b.location = kernel->location;
-    uint32_t first_block = UINT32_MAX, grid = UINT32_MAX;
+    uint32_t first_block = UINT32_MAX, grid = UINT32_MAX, dispatch = UINT32_MAX;
+    const bool knows_dispatch = !pass->target->direct3d.is_set;
     bool changed = false;
     IR_WALK (value, &kernel->body)
         for (uint32_t i = 0; i < value->operand_count; i++) {
@@ -58,7 +59,13 @@ bool lower_grid(Pass *pass) {
             if (leaf->op != IR_BUILTIN || leaf->replacement)
                 continue;
             const uint32_t axis = leaf->builtin.axis;
-            if (leaf->builtin.which == BUILTIN_GRID_SIZE) {
+            if (leaf->builtin.which == BUILTIN_GRID_SIZE && is_whole && !knows_dispatch) {
+                report_error(pass->diagnostics, value->location,
+                             "%s has no gridDim, and with -split=off no parameter can bring it; pass it yourself",
+                             pass->target->name);
+            } else if (leaf->builtin.which == BUILTIN_DISPATCH_SIZE && !knows_dispatch) {
+                ir_replace(leaf, hidden_word(&b, &dispatch, "dispatch", ROLE_DISPATCH, axis));
+            } else if (leaf->builtin.which == BUILTIN_GRID_SIZE) {
                 ir_replace(leaf, is_whole ? ir_builtin(&b, BUILTIN_DISPATCH_SIZE, axis)
                                           : hidden_word(&b, &grid, "grid", ROLE_GRID, axis));
             } else if (leaf->builtin.which == BUILTIN_BLOCK_INDEX) {

@@ -166,7 +166,9 @@ bool run_passes(IrModule *module, const PassOptions *options, Diagnostics *diagn
     // A pass may add a finisher to the list.
     for (uint32_t i = 0; i < module->functions.count && !diagnostics_are_full(diagnostics); i++) {
         Pass pass = {module->functions.items[i], options->target, options, diagnostics, NULL};
-        compile_kernel(&pass);
+        // The finisher of a kernel that failed has not been given its parameters.
+        if (!pass.kernel->is_finisher || diagnostics->error_count == errors)
+            compile_kernel(&pass);
     }
     return diagnostics->error_count == errors;
 }

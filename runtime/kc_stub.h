@@ -23,6 +23,7 @@ typedef enum {
     KC_ROLE_SCRATCH,      // a pointer to zeroed memory that the runtime provides
     KC_ROLE_BUFFER_BYTES, // a uint64_t: the length of parameter `source`
     KC_ROLE_SHARED_BYTES, // a uint32_t: the launch's dynamic shared size
+    KC_ROLE_DISPATCH,     // three uint32_t: the size of this dispatch
     // The last two are no parameters of the code, and come after those. They are always bound.
     KC_ROLE_FIELD,  // the kc_pointer at `offset`, inside a struct that is passed by value
     KC_ROLE_STORAGE // the image's storage

@@ -12,7 +12,7 @@ enum { FINISHER_MAX_BLOCKS = 8192 };
 typedef struct {
     kc_job job;
     kc_split split;
-    const kc_parameter *first_block; // or NULL
+    const kc_parameter *first_block, *dispatch_size; // or NULL
 } Run;
 
 static kc_status add_scratch_slots(kc_context *context, uint32_t count) {
@@ -115,6 +115,7 @@ static kc_status set_parameters(kc_context *context, const kc_plan *plan, Run *r
         case KC_ROLE_VALUE: set_argument(job, parameter, plan->arguments[i]); break;
         case KC_ROLE_BUFFER: KC_TRY(set_pointer(context, job, i, kc_buffer_argument(plan, i))); break;
         case KC_ROLE_FIRST_BLOCK: run->first_block = parameter; break;
+        case KC_ROLE_DISPATCH: run->dispatch_size = parameter; break;
         case KC_ROLE_GRID: set_argument(job, parameter, run->split.grid); break;
         case KC_ROLE_SCRATCH: KC_TRY(set_pointer(context, job, i, scratch_buffer(context, plan, slot++))); break;
         case KC_ROLE_BUFFER_BYTES:
@@ -180,6 +181,8 @@ static kc_status dispatch_all(kc_context *context, const kc_plan *plan, Run *run
     while (kc_split_next(&run->split, first, dispatch.count)) {
         if (run->first_block)
             set_argument(&run->job, run->first_block, first);
+        if (run->dispatch_size)
+            set_argument(&run->job, run->dispatch_size, dispatch.count);
         dispatch.is_last = run->split.is_done;
         KC_TRY(context->device->dispatch(context, &run->job, &dispatch));
         context->state->control.dispatches++;

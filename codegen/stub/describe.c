@@ -48,6 +48,7 @@ static void *find_symbol(Describer *describer, const char *symbol) {
 static kc_role role_of(const IrParameter *parameter) {
     switch (parameter->role) {
     case ROLE_FIRST_BLOCK: return KC_ROLE_FIRST_BLOCK;
+    case ROLE_DISPATCH: return KC_ROLE_DISPATCH;
     case ROLE_GRID: return KC_ROLE_GRID;
     case ROLE_SCRATCH: return KC_ROLE_SCRATCH;
     case ROLE_BUFFER_BYTES: return KC_ROLE_BUFFER_BYTES;

@@ -51,8 +51,8 @@ static const char *define_code(const Writer *writer) {
 }
 
 static const char *define_parameters(const Writer *writer, const kc_entry *entry) {
-    static const char *const roles[] = {"VALUE",        "BUFFER",       "FIRST_BLOCK", "GRID",   "SCRATCH",
-                                        "BUFFER_BYTES", "SHARED_BYTES", "FIELD",       "STORAGE"};
+    static const char *const roles[] = {"VALUE",        "BUFFER",       "FIRST_BLOCK", "GRID",  "SCRATCH",
+                                        "BUFFER_BYTES", "SHARED_BYTES", "DISPATCH",    "FIELD", "STORAGE"};
     if (!entry->parameter_count)
         return "NULL";
     const char *name = arena_format(writer->arena, "%s_parameters_%s", writer->stem, entry->symbol);
