@@ -24,13 +24,14 @@ BlockTree make_block_tree(IrBuilder *b, IrType type) {
                        ir_immediate(b, IR_SUB, linear_size(b, BUILTIN_GRID_SIZE), 1)};
 }
 
-// The leaves come first. Above them each level gets half of the room that is left, which is ample: a level above the
-// leaves is used only if there are more than CHILDREN blocks.
+// The leaves come first. After them is as much room again, where a higher node lies at the place of its first block,
+// moved on a little for each level. Nodes that are busy at once then lie in different cache lines.
 static IrValue *node_at(IrBuilder *b, const BlockTree *tree, IrValue *level, IrValue *position) {
-    IrValue *room = ir_immediate(b, IR_MUL, ir_resize(b, IR_I64, ir_immediate(b, IR_ADD, tree->last_block, 1)), 2);
-    IrValue *start = ir_binary(b, IR_SUB, room, ir_binary(b, IR_SHR_U, room, level));
-    return ir_element(b, tree->nodes, ir_binary(b, IR_ADD, start, ir_resize(b, IR_I64, position)),
-                      node_bytes(tree->type));
+    enum { LEVEL_STEP = 4 };
+    IrValue *first = ir_binary(b, IR_SHL, position, ir_immediate(b, IR_MUL, level, LEVEL_BITS));
+    IrValue *place = ir_binary(b, IR_ADD, first, ir_immediate(b, IR_MUL, level, LEVEL_STEP));
+    IrValue *part = ir_select(b, ir_immediate(b, IR_EQ, level, 0), ir_i32(b, 0), tree->last_block);
+    return ir_element(b, ir_element(b, tree->nodes, part, node_bytes(tree->type)), place, node_bytes(tree->type));
 }
 
 static IrValue *add_to(IrBuilder *b, IrValue *pointer, IrValue *value) {
@@ -65,8 +66,10 @@ void publish_total(IrBuilder *b, const BlockTree *tree, IrValue *total) {
     const IrVariable level = variable_with(b, ir_i32(b, 1), "level"), sum = variable_with(b, total, "sum");
     IrValue *loop = ir_begin_loop(b), *bits = ir_immediate(b, IR_MUL, ir_get(b, level), LEVEL_BITS);
     loop->construct->unroll = UNROLL_NEVER;
-    ir_break_if(b, ir_immediate(b, IR_EQ, ir_binary(b, IR_SHR_U, tree->last_block, bits), 0), loop);
-    IrValue *node = node_at(b, tree, ir_get(b, level), ir_binary(b, IR_SHR_U, tree->block, bits));
+    // Nobody reads the last node of a level.
+    IrValue *position = ir_binary(b, IR_SHR_U, tree->block, bits);
+    ir_break_if(b, ir_binary(b, IR_EQ, position, ir_binary(b, IR_SHR_U, tree->last_block, bits)), loop);
+    IrValue *node = node_at(b, tree, ir_get(b, level), position);
     IrValue *blocks = ir_binary(b, IR_SHL, ir_i32(b, 1), ir_immediate(b, IR_SUB, bits, LEVEL_BITS));
     IrValue *word = add_to_node(b, node, (Node){blocks, ir_get(b, sum)});
     ir_break_if(b, ir_not(b, is_complete(b, word, bits)), loop);
@@ -75,11 +78,12 @@ void publish_total(IrBuilder *b, const BlockTree *tree, IrValue *total) {
     ir_end(b, loop);
 }
 
+// A complete node never changes again, so the first look may be at a cached copy.
 static IrValue *wait_for_node(IrBuilder *b, const BlockTree *tree, IrValue *node, IrValue *bits) {
-    const IrVariable seen = ir_variable(b, IR_I64, "node");
-    IrValue *loop = ir_begin_loop(b), *word = build_peek(b, IR_I64, node);
-    ir_set(b, seen, word);
-    ir_break_if(b, is_complete(b, word, bits), loop);
+    const IrVariable seen = variable_with(b, tree->type == IR_I32 ? ir_load(b, IR_I64, node) : ir_i64(b, 0), "node");
+    IrValue *loop = ir_begin_loop(b);
+    ir_break_if(b, is_complete(b, ir_get(b, seen), bits), loop);
+    ir_set(b, seen, build_peek(b, IR_I64, node));
     ir_end(b, loop);
     return sum_of_node(b, tree, node, ir_get(b, seen));
 }
