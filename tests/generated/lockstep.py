@@ -3,6 +3,8 @@
 Each construct below has its source text and its meaning side by side. An expression is evaluated for a list of
 threads at once and gives a value for each; a statement takes the threads that reach it and returns those that go on.
 The model knows nothing of kc's three deterministic forms: on these kernels all three must agree with lock step.
+
+The `any-order` kernels are built so that the order of their atomics cannot show, and run in the place's own mode.
 """
 import dataclasses
 import functools
@@ -45,6 +47,8 @@ KINDS = {
                  lambda value: value * 0x80000001, 64),
     "float": Kind("float", ("Add",), "(float)(short)%s * 0.1f", "__float_as_uint(%s)",
                   lambda value: FLOAT.bits(signed(value, 16) * FLOAT.value(FLOAT.bits(0.1)))),
+    "whole float": Kind("float", ("Add", "Min", "Max"), "(float)(signed char)%s", "__float_as_uint(%s)",
+                        lambda value: FLOAT.bits(signed(value, 8))),
 }
 
 
@@ -57,10 +61,11 @@ class Memory:
     operations: list
     results_used: bool
     has_plain_accesses: bool
+    is_tally: bool = False  # Its last cell sums a function of the results of the adds to the others.
 
     def update(self, operation, old, *values):
         if self.kind.type == "float":
-            return FLOAT.exact_sum([old, *values])
+            return FLOAT.exact_sum([old, *values]) if operation == "Add" else UPDATES[operation](old, *values, key=FLOAT.value)
         if self.kind.type == "int":
             old, values = signed(old), map(signed, values)
         return UPDATES[operation](old, *values) % 2**self.kind.width
@@ -158,6 +163,21 @@ def call(name, body, arguments, memories):
     return Node(f"{name}({', '.join([*(a.code for a in arguments), 't', 'u', *(m.name for m in memories)])})", run)
 
 
+def count_in_block(condition):
+    return Node(f"__syncthreads_count({condition.code})",
+                lambda frame, threads: dict.fromkeys(threads, len(split(condition, frame, threads)[0])))
+
+
+def ballot(condition):
+    """Only for places that every thread reaches unless it has returned."""
+
+    def run(frame, threads):
+        voters = split(condition, frame, threads)[0]
+        return {t: sum(1 << voter % 32 for voter in voters if voter // 32 == t // 32) for t in threads}
+
+    return Node(f"__ballot_sync(~0u, {condition.code})", run)
+
+
 def effect(line, run):
     def statement(frame, threads):
         run(frame, threads)
@@ -234,10 +254,11 @@ def switch(selector, arms):
 
 
 class Generator:
-    def __init__(self, seed):
-        self.random = Random(seed)
+    def __init__(self, seed, is_ordered):
+        self.random, self.is_ordered = Random(seed), is_ordered
         self.helpers, self.counters, self.loops, self.budget, self.leave = [], [], 0, 0, None
-        self.memories = [self.memory(f"m{index}") for index in range(self.random.randint(1, 3))]
+        make = self.memory if is_ordered else self.order_free_memory
+        self.memories = [make(f"m{index}") for index in range(self.random.randint(1, 3))]
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -251,18 +272,31 @@ class Generator:
         used = kind.type == "float" or self.chance(0.7)
         return Memory(name, kind, self.random.choice((1, 2, 5, 16)), self.chance(0.6), operations, used, used and self.chance(0.3))
 
+    def order_free_memory(self, name):
+        if self.chance(0.25):
+            return Memory(name, KINDS["unsigned"], self.random.choice((2, 2, 5)), self.chance(0.5), ["Add"], False, False, True)
+        kind = KINDS[self.random.choice(("unsigned", "int", "wide", "whole float"))]
+        operation = self.random.choice(["Add", *(o for o in kind.operations if o not in ("Exch", "Inc", "Dec", "CAS"))])
+        return Memory(name, kind, self.random.choice((1, 2, 5, 16)), self.chance(0.6), [operation], False, False)
+
     def index(self, memory, depth):
-        if memory.length == 1 or self.chance(0.2):
-            return constant(self.random.randrange(memory.length))
-        return binary(self.expression(depth), "%", constant(memory.length))
+        length = memory.length - memory.is_tally
+        if length == 1 or self.chance(0.2):
+            return constant(self.random.randrange(length))
+        return binary(self.expression(depth), "%", constant(length))
 
     def atomic(self, memory, depth):
         operation = self.random.choice(memory.operations)
         index = self.index(memory, depth)
-        operands = [constant(self.random.randrange(1, 9)) if self.chance(0.3) else self.expression(depth)]
+        operands = [constant(self.random.randrange(1, 9)) if self.chance(0.3) else self.expression(0 if memory.is_tally else depth)]
         if operation == "CAS":
             operands = [binary(self.expression(0), "&", constant(3)) for _ in range(2)]
-        return atomic(memory, operation, index, operands)
+        node = atomic(memory, operation, index, operands)
+        if memory.is_tally:
+            # The terms (old + added)^2 - old^2 have the same sum in any order, but only if each `old` is right.
+            term = binary(binary(binary(node, "*", constant(2)), "+", operands[0]), "*", operands[0])
+            return atomic(memory, "Add", constant(memory.length - 1), [term])
+        return node
 
     def expression(self, depth):
         memory = self.random.choice(self.memories)
@@ -305,7 +339,7 @@ class Generator:
     def statement(self, depth, jumps):
         self.budget -= 1
         memory, nests = self.random.choice(self.memories), depth > 0 and self.budget > 0
-        form = pick(self.random, {"assign": 5, "atomic": 3, "store": 2 * memory.has_plain_accesses, "jump": 2.5 if jumps else 0.5,
+        form = pick(self.random, {"assign": 5, "atomic": 3 if self.is_ordered else 8, "store": 2 * memory.has_plain_accesses, "jump": 2.5 if jumps else 0.5,
                                   "branch": 4 * nests, "loop": 3 * nests, "switch": 1.5 * nests})
         if form == "atomic":
             node = self.atomic(memory, 1)
@@ -331,11 +365,15 @@ class Generator:
 
     def anchors(self):
         """A used result makes memory ordered. Without one, floats would be summed exactly and plain accesses race."""
-        memories = [memory for memory in self.memories if memory.has_plain_accesses or memory.kind.type == "float"]
+        memories = [memory for memory in self.memories if memory.has_plain_accesses or memory.kind is KINDS["float"]]
         return sequence([assign("c", binary(variable("c"), "^", as_value(m, self.atomic(m, 0)))) for m in memories])
 
     def barrier(self):
-        return sequence([effect("__syncthreads();", lambda frame, threads: None), self.anchors()])
+        statements = [effect("__syncthreads();", lambda frame, threads: None), self.anchors()]
+        if self.chance(0.4):
+            vote = self.random.choice((count_in_block, ballot))(self.condition(0))
+            statements.insert(1, assign("b", binary(variable("b"), "+", vote)))
+        return sequence(statements)
 
     def helper(self):
         name, self.budget, self.leave = f"helper{len(self.helpers)}", 4, jump("return", "return a;")
@@ -391,8 +429,8 @@ def simulate(body, memories, blocks, threads, buffers):
                     buffers[memory.name + "_by_block"][block * memory.length + t] = cells[memory.name][t]
 
 
-def launches(seed):
-    generator = Generator(seed)
+def launches(seed, is_ordered):
+    generator = Generator(seed, is_ordered)
     random, memories = generator.random, generator.memories
     helpers = [line for _ in range(random.choice((0, 0, 1, 2))) for line in generator.helper()]
     body = generator.kernel_body()
@@ -405,9 +443,10 @@ def launches(seed):
         arguments[m.name + "_by_block" * m.is_shared] = (u64 if m.kind.width == 64 else u32)(starts)
     expect = {name: buffer[:] for name, buffer in arguments.items()}
     simulate(body, memories, blocks, threads, expect)
-    flags = DETERMINISTIC + ("-max-groups=2,1",) * (random.random() < 0.3)
+    flags = DETERMINISTIC * is_ordered + ("-max-groups=2,1",) * (random.random() < 0.3)
     yield Launch(source(helpers, body, memories), "run", grid, block, arguments, expect, flags=flags, needs=("kc", "long-loops"))
 
 
 def cases(first, count):
-    return [(str(seed), functools.partial(launches, seed)) for seed in range(first, first + (count or 12))]
+    return [(f"{name}-{seed}", functools.partial(launches, seed, name == "ordered"))
+            for name in ("ordered", "any-order") for seed in range(first, first + (count or 10))]
