@@ -54,8 +54,7 @@ clean: ## remove everything that was built
 help: ## list these targets
 	@sed -n 's/^\([a-z0-9-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14 | sed 's/^/  make /'
 
--include $(shell find $(BUILD) \( -path $(BUILD)/sanitize -o -path $(BUILD)/fuzz \) -prune -o -path $(BUILD)/test-output -prune -o -name '*.o' -print \
-	2>/dev/null | sed 's/o$$/d/')
+-include $(shell find $(addprefix $(BUILD)/,$(wildcard */)) -name '*.d' 2>/dev/null)
 
 .PHONY: all clean help
 .DELETE_ON_ERROR:

@@ -11,21 +11,16 @@ typedef struct {
 
 typedef VECTOR(Copy) CopyList;
 
-void write_line(Writer *writer, const char *format, ...) {
-    Body *body = writer->body;
-    text_format(&body->text, "%*s", (int)(4 * body->depth), "");
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&body->text, format, arguments);
-    va_end(arguments);
-    text_append(&body->text, "\n");
-    body->line++;
+static void set_origin(Writer *writer, const IrValue *value) {
+    const Location location = location_outermost(value->location);
+    if (writer->file->with_lines && location.file && !location.file->is_builtin)
+        writer->body->origin = location;
 }
 
-static void write_position(Writer *writer, const IrValue *value) {
-    Body *body = writer->body;
-    const Location location = location_outermost(value->location);
-    if (!writer->file->with_lines || !location.file || location.file->is_builtin)
+// #line counts on from line to line, so a statement of several lines needs one before each.
+static void write_position(Body *body) {
+    const Location location = body->origin;
+    if (!location.file)
         return;
     const uint32_t line = location_line_column(location).line;
     if (location.file == body->file && line == body->line)
@@ -41,6 +36,19 @@ static void write_position(Writer *writer, const IrValue *value) {
     text_append(&body->text, "\n");
     body->file = location.file;
     body->line = line;
+}
+
+void write_line(Writer *writer, const char *format, ...) {
+    Body *body = writer->body;
+    if (*format != '}')
+        write_position(body);
+    text_format(&body->text, "%*s", (int)(4 * body->depth), "");
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&body->text, format, arguments);
+    va_end(arguments);
+    text_append(&body->text, "\n");
+    body->line++;
 }
 
 // Without `precise`, HLSL compilers reorder float arithmetic and assume that it meets no NaN.
@@ -196,7 +204,7 @@ static void write_if(Writer *writer, const IrValue *test) {
 static void write_jump(Writer *writer, const IrValue *jump) {
     const CopyList copies = copies_of(writer, jump);
     if (copies.count || jump->target->op == IR_LOOP)
-        write_position(writer, jump);
+        set_origin(writer, jump);
     write_copies(writer, &copies);
     if (jump->op == IR_BREAK && jump->target->op == IR_LOOP)
         write_line(writer, "break;");
@@ -209,7 +217,7 @@ static void write_statement(Writer *writer, const IrValue *value) {
     }
     if (value->op == IR_UNREACHABLE || (value->op == IR_RETURN && !value->block->owner))
         return;
-    write_position(writer, value);
+    set_origin(writer, value);
     if (value->op == IR_RETURN)
         write_line(writer, "return;");
     else if (value->op == IR_IF)

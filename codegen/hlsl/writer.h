@@ -57,6 +57,7 @@ typedef struct {
     Text text;
     Names names;
     unsigned depth;
+    Location origin;        // of the statement being written, with -g
     const SourceFile *file; // where #line has put the next line
     uint32_t line;
 } Body;

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t columns, rows;
     bool is_ragged, heading_lacks_first;
     uint32_t heading_fields;
+    Location doubt; // the line before, if it was skipped but may be a value
 } Reader;
 
 static Location place_of(const Reader *reader, uint32_t offset) { return (Location){reader->file, NULL, offset}; }
@@ -38,7 +39,7 @@ static void clean_line(char *line) {
         // #N/A and #DIV/0! are a spreadsheet's failed cells, not comments.
         const bool is_failed_cell = *at == '#' && strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") >= 3 &&
                                     (strncmp(at, "#N/A", 4) == 0 || strchr("!?", at[1 + strcspn(at + 1, "!? ")]));
-        if ((*at == '#' && !is_failed_cell) || strncmp(at, "//", 2) == 0)
+        if ((*at == '#' && !is_failed_cell) || strncmp(at, "//", 2) == 0 || strncmp(at, "```", 3) == 0)
             memset(at, ' ', strlen(at));
         else if (strchr("[]{}\r\x1a", *at))
             *at = ' ';
@@ -101,7 +102,8 @@ static bool looks_like_data(const char *word) {
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (strcmp(word, gaps[i]) == 0)
             return true;
-    return is_number(word) || *word == '#' || is_digit(word[strspn(word, "+-.,($ ")]);
+    const bool is_wide_digit = strncmp(word, "\xef\xbc", 2) == 0 && (word[2] & 0xf0) == 0x90;
+    return is_number(word) || is_wide_digit || *word == '#' || is_digit(word[strspn(word, "+-.,($ ")]);
 }
 
 // Between spaces only the first word counts, since a title may have a number in it.
@@ -137,6 +139,9 @@ static bool take_row(Reader *reader) {
     }
     if (!reader->rows++)
         reader->columns = count;
+    if (reader->doubt.file && reader->columns == 1)
+        report_warning(diagnostics, reader->doubt, "this line may stand for a value, but is skipped");
+    reader->doubt = (Location){0};
     reader->is_ragged |= count != reader->columns;
     if (reader->is_ragged && reader->is_rectangular) {
         report_error(diagnostics, start, "this row has %u number%s, but the first has %u%s", count,
@@ -147,19 +152,30 @@ static bool take_row(Reader *reader) {
     return true;
 }
 
+// In a single column, a spoiled first value looks like a title, and a missing value like an empty row.
+static void note_doubt(Reader *reader, const char *line, bool is_blank) {
+    const char *last_word = reader->row.count ? strrchr(VECTOR_LAST(&reader->row).word, ' ') : NULL;
+    const bool ends_in_number =
+        reader->row.count && is_number(last_word ? last_word + 1 : VECTOR_LAST(&reader->row).word);
+    const bool is_doubtful = reader->rows ? is_blank && reader->is_rectangular : ends_in_number;
+    reader->doubt = is_doubtful ? place_of(reader, (uint32_t)(line - reader->text)) : (Location){0};
+}
+
 static bool take_lines(Reader *reader) {
     for (char *line = reader->text, *next; line; line = next) {
         if ((next = strchr(line, '\n')))
             *next++ = '\0';
+        const bool is_blank = !line[strspn(line, " \t\",;")];
         clean_line(line);
         if (!reader->rows)
             reader->separator = find_separator(line);
         split_line(reader, line);
-        if (!reader->row.count)
-            continue;
-        if (!reader->rows && is_heading(reader)) {
+        if (!reader->row.count) {
+            note_doubt(reader, line, is_blank);
+        } else if (!reader->rows && is_heading(reader)) {
             reader->heading_lacks_first = !*reader->row.items[0].word;
             reader->heading_fields = reader->row.count;
+            note_doubt(reader, line, false);
         } else if (!take_row(reader)) {
             return false;
         }
@@ -239,7 +255,10 @@ bool table_read(Data *data, const char *path, const Bytes *contents, bool is_rec
         const Field *field = &reader.numbers.items[i];
         char *element;
         const Cell *cell = data_cell(data, i, &element);
-        const char *fault = cell_parse(data->arena, cell, element, field->word);
+        const bool is_grouped =
+            reader.separator == ';' && cell->kind != HOST_FLOAT && may_group_thousands(field->word, '.');
+        const char *fault = is_grouped ? "may have a point between thousands; save the numbers with no grouping"
+                                       : cell_parse(data->arena, cell, element, field->word);
         if (fault) {
             report_error(data->diagnostics, place_of(&reader, field->offset), "'%.40s' %s", field->word, fault);
             return false;

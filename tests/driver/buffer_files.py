@@ -78,6 +78,7 @@ class BufferFiles(CommandTest):
             ("int", "x.csv", "1\n#DIV/0!\n2\n", "'#DIV/0!' is not a number"),
             ("int", "x.csv", ",a\n0,5\n1,6\n", "index"),
             ("int", "x.csv", '"1,234"\n', "decimals or thousands"),
+            ("int", "x.csv", "1;3.000\n", "between thousands"),
             ("int", "x.csv", "a,b\n", "no row of numbers"),
             ("float", "x.csv", "1,5\n2,25\n", "decimal commas"),
             ("float", "x.txt", b"\1\0\0\0\2\3\4\5\6", "not text"),
@@ -93,6 +94,11 @@ class BufferFiles(CommandTest):
             with self.subTest(contents):
                 self.refuses(1, re.escape(message), *self.words(type, name, contents, "out.bin"))
                 self.assertNotIn("out.bin", self.names())
+
+    def test_doubtful_lines_get_a_warning(self):
+        for contents, line in [("v\nabout 1.5\n2\n", 2), ('v\n1\n""\n2\n', 3)]:
+            self.assertIn(f"x.csv:{line}:1: warning", self.kc(*self.words("float", "x.csv", contents, "out.bin")).stderr)
+        self.assertEqual(self.kc(*self.words("float", "x.csv", "Run 7\n\nv\n1\n# two\n2\n\n", "out.bin")).stderr, "")
 
     def test_an_input_is_only_read(self):
         self.refuses(1, "is an input", *self.words("int", "x.txt", "1   2", "./x.txt"))

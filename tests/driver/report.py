@@ -11,6 +11,8 @@ SOURCE = f"""#include "é turn.h"
 __global__ void k(unsigned *out) {{
     unsigned x = turn(out[1]);
     atomicAdd(out, x * 12345);
+    atomicAdd((float *)out + 2, 0.5f);
+    out[3] = 0;
 }}
 """
 HEADER = "__device__ unsigned turn(unsigned x) {\n    return x << 7 | x >> 25;\n}\n"
@@ -56,10 +58,11 @@ class Report(CommandTest):
         self.assertIn(f"// {MARKUP}", page.source.values())
         self.assertFalse(page.tags & {"img", "k", "link", "src", "href"})
         atomic, rotate = "atomicAdd(out, x * 12345);", "return x << 7 | x >> 25;"
-        for target, source, word in [("0", atomic, ".add."), ("0", rotate, "shf."), ("1", atomic, "OpAtomicIAdd"),
+        for target, source, word in [("0", atomic, ".add.u32"), ("0", rotate, "shf."), ("1", atomic, "OpAtomicIAdd"),
                                      ("2", atomic, "InterlockedAdd"), ("3", atomic, "12345")]:
             origins = {origin for origin, text in page.code[target] if word in text}
             self.assertEqual(origins, {source}, (target, word))
+        self.assertEqual({origin for origin, text in page.code["2"] if "CompareExchange" in text}, {"atomicAdd((float *)out + 2, 0.5f);"})
         self.assertTrue(any(target == "0" and line == rotate and "shf" in text for target, line, text in page.remarks), page.remarks)
 
 
