@@ -249,6 +249,18 @@ static const char *take_string(Arena *arena, char *string) {
     return copy;
 }
 
+// Some of LLVM's optimisations take quadratic time, which beyond this many instructions would be seconds.
+static bool is_worth_optimising(const IrModule *module) {
+    enum { MOST_INSTRUCTIONS = 12000 };
+    VECTOR_FOR_EACH (kernel, &module->functions) {
+        uint32_t count = 0;
+        IR_WALK (value, &(*kernel)->body)
+            if (++count > MOST_INSTRUCTIONS)
+                return false;
+    }
+    return true;
+}
+
 // Nothing is contracted, and fma, floor and ceil are exact, so the processor changes the speed and never a result.
 static void write_module(Session *session, void *data) {
     Cpu *cpu = data;
@@ -263,7 +275,7 @@ static void write_module(Session *session, void *data) {
         .triple = take_string(t->arena, LLVMGetDefaultTargetTriple()),
         .processor = "",
         .features = is_native ? take_string(t->arena, LLVMGetHostCPUFeatures()) : "",
-        .level = LLVMCodeGenLevelLess,
+        .level = is_worth_optimising(cpu->module) ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone,
         .as_text = cpu->options->as_assembly,
     };
     session_generate(session, &generation, cpu->out);

@@ -86,6 +86,32 @@ static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
                          VALUES(operand_of(t, value, 0), resize_unsigned(t, value_of(t, count), IR_I32)));
 }
 
+// A 64-bit division is a long subroutine, and its operands mostly fit in 32 bits, where it is a few instructions.
+static LLVMValueRef wide_division(Translator *t, const IrValue *value) {
+    if (value->type != IR_I64 || ir_is_constant(value->operands[1]))
+        return NULL;
+    LLVMBuilderRef b = t->builder;
+    LLVMValueRef x = operand_of(t, value, 0), y = operand_of(t, value, 1), results[2];
+    LLVMValueRef fits = LLVMBuildICmp(b, LLVMIntULE, LLVMBuildOr(b, x, y, ""), constant_of(t, IR_I64, UINT32_MAX), "");
+    LLVMBasicBlockRef arms[] = {add_block(t), add_block(t)}, join = add_block(t);
+    LLVMBuildCondBr(b, fits, arms[0], arms[1]);
+
+    LLVMPositionBuilderAtEnd(b, arms[0]);
+    const LLVMOpcode opcode = value->op == IR_DIV_S || value->op == IR_DIV_U ? LLVMUDiv : LLVMURem;
+    LLVMValueRef narrow = LLVMBuildBinOp(b, opcode, resize_unsigned(t, x, IR_I32), resize_unsigned(t, y, IR_I32), "");
+    results[0] = resize_unsigned(t, LLVMBuildFreeze(b, narrow, ""), IR_I64);
+    LLVMBuildBr(b, join);
+
+    LLVMPositionBuilderAtEnd(b, arms[1]);
+    results[1] = translate_operation(t, value);
+    LLVMBuildBr(b, join);
+
+    LLVMPositionBuilderAtEnd(b, join);
+    LLVMValueRef result = LLVMBuildPhi(b, t->types[IR_I64], "");
+    LLVMAddIncoming(result, results, arms, COUNT_OF(arms));
+    return result;
+}
+
 // The top bit of a nibble would make `prmt` spread the byte's sign.
 static LLVMValueRef permute(Translator *t, const IrValue *value) {
     LLVMValueRef selector = operand_of(t, value, 2);
@@ -141,6 +167,10 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     LLVMValueRef zero = constant_of(t, IR_I32, 0);
     switch (value->op) {
     case IR_MUL: return ptx_wide_product(t, value);
+    case IR_DIV_S:
+    case IR_DIV_U:
+    case IR_REM_S:
+    case IR_REM_U: return wide_division(t, value);
     case IR_OFFSET: return ptx_offset(t, value);
     case IR_SHL:
     case IR_SHR_U:

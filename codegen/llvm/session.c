@@ -59,8 +59,12 @@ static void on_diagnostic(LLVMDiagnosticInfoRef information, void *session) {
 }
 
 static void start_llvm(void) {
-    // As with nvcc, pointers to shared, constant and local memory have 32 bits. The C API has no other switch for it.
-    const char *const options[] = {"kc", "-nvptx-short-ptr"};
+    // The C API has no other switch for these.
+    const char *const options[] = {
+        "kc",
+        "-nvptx-short-ptr",      // as with nvcc, pointers to shared, constant and local memory have 32 bits
+        "-enable-misched=false", // its time is cubic in a run of accesses, and processors reorder them anyway
+    };
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
