@@ -39,10 +39,20 @@ uint64_t ir_layout_offset(const IrLayout *layout, const IrObject *object) {
     return *(const uint64_t *)table_find_pointer(&layout->offsets, object);
 }
 
+bool is_reserved_symbol(const char *name) {
+    static const char *const reserved[] = {"_",          "A7",      "WARP_SZ",     "function_name",
+                                           "inlined_at", "vprintf", "__assertfail"};
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        if (strcmp(name, reserved[i]) == 0)
+            return true;
+    return false;
+}
+
+// PTX names the parameters of a kernel `k` as `k_param_0`.
 const char *ir_object_symbol(Arena *arena, const IrObject *object) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     const char *name = object->name ? object->name : "";
-    if (*name && strcmp(name, "_") != 0 && !name[strspn(name, allowed)])
+    if (*name && !is_reserved_symbol(name) && !strstr(name, "_param_") && !name[strspn(name, allowed)])
         return name;
     char *symbol = arena_format(arena, "kc_%s_%u", name, object->id);
     for (char *place = symbol; *(place += strspn(place, allowed));)

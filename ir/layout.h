@@ -19,7 +19,10 @@ IrLayout ir_layout(Arena *arena, const IrFunction *kernel, IrSpace space);
 // `object` is one of the layout's, or its dynamic one.
 uint64_t ir_layout_offset(const IrLayout *layout, const IrObject *object);
 
-// The C identifier by which the host finds a variable that has a host type: its name, if that is one.
+// Whether PTX has a meaning of its own for a C identifier.
+bool is_reserved_symbol(const char *name);
+
+// The C identifier by which the host finds a variable that has a host type: its name, if that will do.
 const char *ir_object_symbol(Arena *arena, const IrObject *object);
 
 #endif

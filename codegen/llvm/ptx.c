@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "codegen/llvm/llvm.h"
+#include "ir/layout.h"
 #include "support/bits.h"
 
 // LLVM's DebugDirectivesOnly, which the C API passes on but does not name. The named kinds turn ptxas's optimiser off.
@@ -117,6 +118,38 @@ static void append_without_comments(Text *out, const char *text) {
     }
 }
 
+typedef enum { UNSEEN, OPEN, DONE } Visit;
+
+// PTX declares a variable before any initial value that points at it.
+static bool check_acyclic(const IrObject *object, Visit *visits, Diagnostics *diagnostics) {
+    if (visits[object->id] == OPEN)
+        report_error(diagnostics, object->location,
+                     "in PTX the initial value of '%s' cannot lead back to it; set the pointer in a kernel",
+                     object->name);
+    if (visits[object->id] != UNSEEN)
+        return visits[object->id] == DONE;
+    visits[object->id] = OPEN;
+    VECTOR_FOR_EACH (relocation, &object->relocations)
+        if (!check_acyclic(relocation->target, visits, diagnostics))
+            return false;
+    visits[object->id] = DONE;
+    return true;
+}
+
+static bool ptx_can_state(const IrModule *module, Diagnostics *diagnostics) {
+    Visit *visits = ARENA_ARRAY(module->arena, Visit, module->object_count);
+    VECTOR_FOR_EACH (object, &module->objects)
+        if (!check_acyclic(*object, visits, diagnostics))
+            return false;
+    VECTOR_FOR_EACH (kernel, &module->functions)
+        if (is_reserved_symbol((*kernel)->entry)) {
+            report_error(diagnostics, (*kernel)->location, "PTX reserves the name '%s'; rename the kernel",
+                         (*kernel)->entry);
+            return false;
+        }
+    return true;
+}
+
 static void write_module(Session *session, void *data) {
     Ptx *ptx = data;
     Translator *t = &ptx->translator;
@@ -143,5 +176,5 @@ static void write_module(Session *session, void *data) {
 
 bool emit_ptx(const IrModule *module, const Target *target, Diagnostics *diagnostics, Text *out) {
     Ptx ptx = {.module = module, .target = target, .out = out, .version = target->ptx_version};
-    return session_run(module->arena, diagnostics, write_module, &ptx);
+    return ptx_can_state(module, diagnostics) && session_run(module->arena, diagnostics, write_module, &ptx);
 }

@@ -1,7 +1,7 @@
 """The fixed kernels, by topic."""
-from kernels import arithmetic, atomics, benchmarks, control, forms, groups, intrinsics, memory, warps
+from kernels import addresses, arithmetic, atomics, benchmarks, control, forms, groups, intrinsics, memory, warps
 
-MODULES = (arithmetic, memory, control, atomics, forms, warps, groups, intrinsics, benchmarks)
+MODULES = (arithmetic, addresses, memory, control, atomics, forms, warps, groups, intrinsics, benchmarks)
 
 
 def cases(_seed, _count):
