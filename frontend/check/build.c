@@ -167,8 +167,14 @@ const Field *bit_field_of(const Expression *expression) {
 static Expression *load_variable(Checker *checker, Expression *place) {
     Variable *variable = place->variable;
     variable->loads++;
-    if (!variable->is_constant || !type_is_scalar(place->type) || variable->initial.relocations.count)
+    if (!variable->is_constant || !type_is_scalar(place->type))
         return make_1(checker, EXPRESSION_LOAD, place->type->unqualified, place);
+    const Relocation *relocation = variable->initial.relocations.items;
+    if (relocation)
+        return make_binary(
+            checker, IR_OFFSET, place->type->unqualified, place->location,
+            make_address(checker, make_variable(checker, relocation->target, place->location)),
+            make_constant(checker, basic_type(TYPE_LONG), (uint64_t)relocation->addend, place->location));
     return make_constant(checker, place->type, constant_bits(&variable->initial, type_size(place->type)),
                          place->location);
 }

@@ -35,7 +35,7 @@ static Expression *call_object(Checker *checker, Expression *callee, const Lexem
     return finish_call(checker, &call, NULL);
 }
 
-static bool has_methods(EntityList found) {
+bool has_methods(EntityList found) {
     VECTOR_FOR_EACH (entity, &found) {
         const Scope *home = (*entity)->kind == ENTITY_FUNCTION   ? (*entity)->function->home
                             : (*entity)->kind == ENTITY_TEMPLATE ? (*entity)->template->home

@@ -113,15 +113,29 @@ NameNotes *notes_of(Checker *checker, Symbol *name) {
     return name->binding;
 }
 
-// `a.b<c>(d)` has to be parsed before the type of `a` is known, so it matters whether any template is called `b`.
-void note_template_names(Checker *checker, Span file) {
+static void note_member_templates(Checker *checker, Span body) {
     enum { HEAD_LENGTH = 256 };
-    for (const Lexeme *at = file.begin; at < file.end; at++) {
+    for (const Lexeme *at = body.begin; at < body.end; at++) {
         if (at->kind != TOKEN_TEMPLATE || at[1].kind != '<')
             continue;
-        Span head = {at, file.end - at > HEAD_LENGTH ? at + HEAD_LENGTH : file.end};
+        Span head = {at, body.end - at > HEAD_LENGTH ? at + HEAD_LENGTH : body.end};
         const Outline outline = outline_next(&head);
         if (outline.name)
             notes_of(checker, outline.name->symbol)->names_template = true;
+    }
+}
+
+// `a.b<c>(d)` has to be parsed before the type of `a` is known, so it matters whether any class has a template `b`.
+void note_template_names(Checker *checker, Span file) {
+    for (const Lexeme *at = file.begin; at < file.end; at++) {
+        if (at->kind != '{')
+            continue;
+        const Lexeme *head = at - 1;
+        while (head->kind == TOKEN_NAME || head->kind == TOKEN_SCOPE)
+            head--;
+        if (head->kind != TOKEN_NAMESPACE && head->kind != TOKEN_STRING) {
+            note_member_templates(checker, lexeme_inside(at));
+            at += at->value;
+        }
     }
 }

@@ -47,7 +47,7 @@ struct Entity {
     uint32_t position;
     Entity *older; // of the same name in the same scope
     const Report *failure;
-    bool is_builtin, is_tag;
+    bool is_builtin, is_tag, is_broken_template;
     bool is_injected;   // a class's name inside itself
     bool is_imported;   // by `using`
     Variable *holder;   // the anonymous union that a local name is a field of
@@ -67,7 +67,8 @@ struct Entity {
 typedef struct {
     const Lexeme *name;
     Span declaration; // of a value parameter; empty for a type
-    Span fallback;    // its default argument
+    bool is_template;
+    Span fallback; // its default argument
 } TemplateParameter;
 
 typedef VECTOR(TemplateParameter) TemplateParameterList;
@@ -240,6 +241,7 @@ Variable *variable_create(Checker *checker, const char *name, Location location,
 Expression *declare_variable(Checker *checker, const Specified *specified, const Declarator *declarator);
 Variable *variable_from_declarator(Checker *checker, const Specified *specified, const Declarator *declarator);
 Expression *define_local(Checker *checker, Variable *variable, Expression *source, bool is_direct);
+Expression *declare_bindings(Checker *checker, const Declaration *declaration, Expression *source); // auto [a, b]
 bool complete_variable(Checker *checker, Variable *variable, Location use);
 Expression *refer_to_variable(Checker *checker, Variable *variable, Location location);
 
@@ -374,6 +376,7 @@ Expression *initialize_members(Checker *checker, Function *constructor);
 Expression *make_construction(Checker *checker, const Type *type, Function *constructor, const Call *call);
 
 // calls.c, operators.c, expressions.c, literals.c, intrinsics.c, lambdas.c
+bool has_methods(EntityList found);
 Expression *check_call(Checker *checker, const Syntax *syntax);
 Expression *call_operator(Checker *checker, const char *spelling, const Lexeme *at, Expression *const *operands,
                           uint32_t count);
@@ -398,6 +401,7 @@ bool names_builtin_variable(const Lexeme *name);
 Expression *check_builtin_variable(Checker *checker, const Lexeme *name);
 Expression *check_intrinsic(Checker *checker, NamePart *name, ExpressionList arguments);
 Expression *check_lambda(Checker *checker, const Lexeme *start);
+Variable *closure_self(const Closure *closure); // the `this` of the function around it
 Expression *capture_variable(Checker *checker, Variable *variable, Location location);
 
 // statements.c

@@ -59,6 +59,10 @@ static Conversion rank_standard(Checker *checker, const Expression *source, cons
     }
     if (type_ir(to) == IR_POINTER && is_null_pointer(source))
         return (Conversion){.rank = RANK_CONVERSION};
+    // nvcc still lets a string literal lose its const.
+    if (source->kind == EXPRESSION_VARIABLE && source->is_literal && to->kind == TYPE_POINTER &&
+        to->element == basic_type(TYPE_CHAR))
+        return (Conversion){.rank = RANK_CONVERSION};
     if (from->kind == TYPE_POINTER && to->kind == TYPE_BOOL)
         return (Conversion){RANK_CONVERSION, .penalty = POINTER_TO_BOOL};
     if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)

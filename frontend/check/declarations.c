@@ -55,6 +55,10 @@ static Expression *declare_nothing(Checker *checker, const Declaration *declarat
 
 static Expression *declare_entities(Checker *checker, const Declaration *declaration) {
     const Declarator *first = declaration->declarators.items[0];
+    if (first->bindings) {
+        Expression *source = first->initializer ? check_expression(checker, first->initializer) : NULL;
+        return declare_bindings(checker, declaration, source);
+    }
     const bool stands_alone = !first->name && !first->bit_width;
     if (stands_alone && declaration->specifiers->words & WORD_FRIEND)
         return NULL;
@@ -144,6 +148,12 @@ Expression *check_declaration(Checker *checker, const Declaration *declaration) 
     return NULL;
 }
 
+// Whether a method that could not be read might be one that runs unasked, such as a copy constructor.
+static bool may_be_implicit(Checker *checker, const Outline *outline, const Report *failure) {
+    return outline->name && runs_on_device(outline->words) && !outline->header_count && !failure->has_unknown_name &&
+           (lexeme_is(outline->name, "operator=") || names_own_class(checker, checker->context.scope, outline->name));
+}
+
 // Ties the failure to all that the declaration declared, or else to the name that it seems to have meant.
 static void blame(Checker *checker, const Outline *outline, uint32_t first_entity, const Report *failure) {
     Scope *scope = checker->context.scope;
@@ -163,6 +173,7 @@ static void blame(Checker *checker, const Outline *outline, uint32_t first_entit
     if (!named) {
         const Entity broken = {.kind = ENTITY_BROKEN,
                                .failure = failure,
+                               .is_broken_template = outline->header_count,
                                .words = outline->words | (outline->kind == OUTLINE_CLASS ? WORD_TYPEDEF : 0)};
         named = (is_function ? add_overload : scope_add)(checker, scope, name, broken);
         if (outline->words & WORD_GLOBAL)
@@ -171,7 +182,8 @@ static void blame(Checker *checker, const Outline *outline, uint32_t first_entit
     // A class can do without a method or a typedef, but not without a field.
     const bool is_dispensable = is_function || outline->kind == OUTLINE_USING || outline->header_count ||
                                 outline->words & (WORD_STATIC | WORD_TYPEDEF | WORD_FRIEND);
-    if (scope->record && (!is_dispensable || outline->words & WORD_VIRTUAL))
+    if (scope->record &&
+        (!is_dispensable || outline->words & WORD_VIRTUAL || may_be_implicit(checker, outline, failure)))
         replay(checker, failure);
 }
 

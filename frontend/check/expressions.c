@@ -273,7 +273,8 @@ static Expression *check_list(Checker *checker, const Syntax *syntax) {
         items[i] = check_expression(checker, item->kind == SYNTAX_DESIGNATED ? item->operands[0] : item);
         items[i]->designator = item->kind == SYNTAX_DESIGNATED ? item->lexeme : NULL;
     }
-    return make(checker, syntax->kind == SYNTAX_BRACES ? EXPRESSION_BRACES : EXPRESSION_ARGUMENTS,
+    return make(checker,
+                syntax->kind == SYNTAX_BRACES && syntax->operation != '(' ? EXPRESSION_BRACES : EXPRESSION_ARGUMENTS,
                 basic_type(TYPE_LIST), syntax->lexeme->location, items, written.count);
 }
 

@@ -19,9 +19,7 @@ static Parameter check_parameter(Checker *checker, const Declaration *declaratio
     else if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
         type = type_decayed(&checker->types, type);
     if (specified.words & WORD_AUTO)
-        type = fail(checker, declaration->location,
-                    "'auto' parameters and generic lambdas are not supported; use a template")
-                   ->type;
+        type = fail(checker, declaration->location, "only a lambda can have 'auto' parameters; use a template")->type;
     if (specified.words & (WORD_SHARED | WORD_CONSTANT | WORD_STATIC | WORD_EXTERN | WORD_TYPEDEF))
         fail(checker, declaration->location, "a parameter cannot have a memory space or a storage class");
     const Lexeme *name = declarator->name ? name_last(declarator->name)->lexeme : NULL;
@@ -46,8 +44,7 @@ static void declare_this(Checker *checker, Function *function) {
     if (function->self)
         function->this_variable =
             variable_create(checker, "this", function->location, type_pointer(&checker->types, function->self));
-    if (!function->closure)
-        checker->context.self = function->this_variable;
+    checker->context.self = function->closure ? closure_self(function->closure) : function->this_variable;
 }
 
 static const Type *check_trailing_result(Checker *checker, Function *function, const Declaration *result) {
@@ -112,6 +109,7 @@ Function *function_from_declarator(Checker *checker, const Specified *specified,
                            .home = home,
                            .scope = checker->context.scope,
                            .words = specified->words,
+                           .closure = home->record ? home->record->closure : NULL,
                            .is_deleted = declarator->is_deleted,
                            .launch_bounds = specified->launch_bounds,
                            .launch_bounds_scope = checker->context.scope};
@@ -319,8 +317,7 @@ void check_body(Checker *checker, Function *function) {
     function->progress = PROGRESS_BUSY;
     find_definition(checker, function);
     if (function->definition) {
-        checker->context = (Context){scope_create(checker, SCOPE_OF_BLOCK, function->scope), function,
-                                     .self = function->closure ? outer.self : NULL};
+        checker->context = (Context){scope_create(checker, SCOPE_OF_BLOCK, function->scope), .function = function};
         check_definition(checker, function);
     }
     // A constant may have asked for the body before the file defines it.

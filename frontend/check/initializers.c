@@ -29,6 +29,10 @@ static Expression *make_elements(Checker *checker, uint64_t index, uint64_t repe
     return part;
 }
 
+static Expression *make_zeros(Checker *checker, const Type *type, Location location) {
+    return make_elements(checker, 0, 1, type, make_leaf(checker, EXPRESSION_ZERO, type, location));
+}
+
 static Expression *make_list(Checker *checker, const Type *type, Location location, ExpressionList parts,
                              Variable *self) {
     Expression *list = make(checker, EXPRESSION_LIST, type->unqualified, location, parts.items, parts.count);
@@ -90,6 +94,8 @@ static Expression *default_record(Checker *checker, const Type *type, Location l
         return construct(checker, type, NULL, 0, location, true);
     Variable *self = self_of(checker, type, location);
     ExpressionList parts = {0};
+    if (zeroes)
+        VECTOR_PUSH(checker->arena, &parts, make_zeros(checker, type, location));
     VECTOR_FOR_EACH (field, &record->fields)
         if (record->key != KEY_UNION || *field == default_member(record))
             VECTOR_PUSH(checker->arena, &parts,
@@ -197,8 +203,7 @@ static Expression *fill_record(Checker *checker, const Type *type, Cursor *curso
     // Zeros go first where the fields do not cover whole bytes of their own.
     const bool starts_zeroed = record->has_bit_fields || record->key == KEY_UNION;
     if (starts_zeroed)
-        VECTOR_PUSH(checker->arena, &parts,
-                    make_elements(checker, 0, 1, type, make_leaf(checker, EXPRESSION_ZERO, type, cursor->location)));
+        VECTOR_PUSH(checker->arena, &parts, make_zeros(checker, type, cursor->location));
     for (uint32_t i = 0; i < record->fields.count; i++) {
         const Field *field = record->fields.items[i];
         if (values[i] || record->key != KEY_UNION)
@@ -232,11 +237,20 @@ static Expression *initialize_with_string(Checker *checker, const Type *type, co
     return fill_array(checker, type, &(Cursor){characters, characters + length, string->location});
 }
 
+static bool takes_argument(Checker *checker, const Type *type, Expression *argument) {
+    const Call call = {spelled(checker, type), argument->location, type->record->constructors,
+                       .arguments = {&argument, 1, 1}};
+    return choose_overload(checker, &call, false);
+}
+
 static Expression *initialize_with_list(Checker *checker, const Type *type, Expression *list, bool is_direct) {
     Expression *only = list->count == 1 && !list->operands[0]->designator ? list->operands[0] : NULL;
     const bool is_braced = list->kind == EXPRESSION_BRACES;
     if (!list->count && !(type->kind == TYPE_ARRAY && type->count == UNKNOWN_LENGTH))
         return initialize_default(checker, type, list->location, true);
+    if (only && !is_braced && only->type->kind == TYPE_LIST && type->kind == TYPE_RECORD &&
+        takes_argument(checker, type, only))
+        return construct(checker, type, &only, 1, list->location, true);
     if (only && (!is_braced || !type_is_aggregate(type) || is_string_for(type, only) ||
                  base_distance(checker, only->type, type) >= 0))
         return initialize(checker, type, only, is_direct);
@@ -266,12 +280,9 @@ static Expression *initialize_object(Checker *checker, const Type *type, Express
     if (type->kind == TYPE_ARRAY)
         return fail(checker, source->location, "an array must be initialised with a list in braces");
     if (type->kind == TYPE_RECORD && is_direct && type->record->constructors.count &&
-        base_distance(checker, source->type, type) < 0) {
-        const Call call = {spelled(checker, type), source->location, type->record->constructors,
-                           .arguments = {&source, 1, 1}};
-        if (source->type->kind != TYPE_RECORD || choose_overload(checker, &call, false))
-            return construct(checker, type, &source, 1, source->location, true);
-    }
+        base_distance(checker, source->type, type) < 0 &&
+        (source->type->kind != TYPE_RECORD || takes_argument(checker, type, source)))
+        return construct(checker, type, &source, 1, source->location, true);
     return (is_direct ? convert_directly : convert)(checker, source, type);
 }
 

@@ -1,4 +1,4 @@
-// A lambda is a class with an operator(). Its body is checked at once, since what the body uses decides the fields.
+// A lambda is a class with an operator(), which is declared from a rewritten copy of the lambda's lexemes.
 #include "frontend/check/checker.h"
 
 typedef struct {
@@ -9,39 +9,67 @@ typedef struct {
 
 struct Closure {
     Record *record;
+    Variable *self;
     int fallback; // '=', '&' or 0
     VECTOR(Captured) captures;
 };
 
-static const Field *add_capture(Checker *checker, Closure *closure, Variable *variable, bool by_reference,
-                                Expression *value) {
+static void add_capture(Checker *checker, Closure *closure, Variable *variable, bool by_reference, Expression *value) {
     const Type *type = type_referred(variable->type);
     if (by_reference)
         type = type_reference(&checker->types, type, TYPE_REFERENCE);
     const Field field = {
         .name = symbol_intern_string(&checker->symbols, variable->name), .location = variable->location, .type = type};
-    require_complete(checker, type, variable->location);
+    if (!require_complete(checker, type, variable->location))
+        return;
     const Captured captured = {variable, record_append(checker, closure->record, field, type_alignment(type)), value};
     VECTOR_PUSH(checker->arena, &closure->captures, captured);
-    return captured.field;
+}
+
+Variable *closure_self(const Closure *closure) { return closure->self; }
+
+static const Field *find_capture(const Closure *closure, const Variable *variable) {
+    VECTOR_FOR_EACH (captured, &closure->captures)
+        if (captured->variable == variable)
+            return captured->field;
+    return NULL;
 }
 
 Expression *capture_variable(Checker *checker, Variable *variable, Location location) {
     const Function *function = checker->context.function;
-    Closure *closure = function->closure;
-    if (!closure)
+    if (!function->closure)
         return fail(checker, location, "'%s' is a local variable of another function", variable->name);
-    const Field *field = NULL;
-    VECTOR_FOR_EACH (captured, &closure->captures)
-        if (captured->variable == variable)
-            field = captured->field;
-    if (!field && !closure->fallback)
-        return fail(checker, location, "the lambda uses '%s' but does not capture it", variable->name);
+    const Field *field = find_capture(function->closure, variable);
     if (!field)
-        field = add_capture(checker, closure, variable, closure->fallback == '&' && variable != checker->context.self,
-                            NULL);
+        return fail(checker, location, "the lambda uses '%s' but does not capture it", variable->name);
     return make_member(checker, make_dereference(checker, make_bound(checker, function->this_variable, location)),
                        field, location);
+}
+
+// The variable that this word of a lambda may use, or NULL.
+static Variable *mentioned_variable(Checker *checker, const Lexeme *at) {
+    if (at->kind == TOKEN_THIS)
+        return checker->context.self;
+    if (at->kind != TOKEN_NAME || at[-1].kind == '.' || at[-1].kind == TOKEN_ARROW)
+        return NULL;
+    const EntityList found = lookup(checker, at->symbol, at->position, WANT_ANY);
+    const Entity *entity = found.count ? found.items[0] : NULL;
+    if (!entity || entity->holder || entity->kind == ENTITY_VARIABLE)
+        return !entity ? NULL : entity->holder ? entity->holder : entity->variable;
+    return entity->kind == ENTITY_FIELD || has_methods(found) ? checker->context.self : NULL;
+}
+
+// The body waits to be checked, so [=] and [&] take every local variable that it names. One too many does no harm.
+static void capture_mentioned(Checker *checker, Closure *closure, Span text) {
+    const Function *outer = checker->context.function;
+    for (const Lexeme *at = text.begin; at < text.end && spend(checker, at->location, 1); at++) {
+        Variable *variable = mentioned_variable(checker, at);
+        if (!variable || variable->space != SPACE_LOCAL || variable->type->is_dependent ||
+            find_capture(closure, variable))
+            continue;
+        if (variable->function == outer || (outer && outer->closure && find_capture(outer->closure, variable)))
+            add_capture(checker, closure, variable, closure->fallback == '&' && variable != closure->self, NULL);
+    }
 }
 
 // [name = value]
@@ -78,60 +106,77 @@ static void read_capture(Checker *checker, Closure *closure, Span item, Scope *s
         add_capture(checker, closure, variable, by_reference, NULL);
 }
 
-// Rewrites `[...] words (parameters) words -> T {...}` as the method `auto operator()(parameters) const -> T {...}`.
-static Span method_text(Checker *checker, const Lexeme *start, unsigned *words) {
-    const Lexeme *at = lexeme_skip(start), *end = at;
-    while (end->kind != '{')
-        end = lexeme_skip(end);
-    end = lexeme_skip(end);
-    Lexeme *text = ARENA_ARRAY(checker->arena, Lexeme, (size_t)(end - at) + 16), *next = text + 4;
-    const Lexeme blank = {start->location, start->symbol, .position = start->position};
-    checker->work += (uint64_t)(end - at);
-    const Span span = {next, NULL};
-    next[0] = next[1] = next[2] = next[3] = blank;
-    next[0].kind = TOKEN_BASIC;
-    next[0].value = WORD_AUTO;
-    next[1].kind = TOKEN_NAME;
-    next[1].symbol = symbol_intern_string(&checker->symbols, "operator()");
-    next += 2;
-    for (bool has_parameters = false; at < end;) {
-        if (at->kind == TOKEN_SPECIFIER) {
-            *words |= at++->value;
-            continue;
-        }
-        if (!has_parameters && at->kind != '(') {
-            next[0].kind = '(';
-            next[0].value = 1;
-            next[1].kind = ')';
-            next += 2;
-        }
-        has_parameters = true;
-        for (const Lexeme *after = lexeme_skip(at); at < after;)
-            *next++ = *at++;
-    }
-    *next = *end;
-    return (Span){span.begin, next};
+typedef struct {
+    Checker *checker;
+    const Lexeme *start;
+    VECTOR(Lexeme) lexemes;
+} Rewriter;
+
+static void put(Rewriter *rewriter, int kind, unsigned value, const char *spelling) {
+    const Lexeme lexeme = {rewriter->start->location,
+                           symbol_intern_string(&rewriter->checker->symbols, spelling),
+                           kind,
+                           value,
+                           rewriter->start->position,
+                           0,
+                           false};
+    VECTOR_PUSH(rewriter->checker->arena, &rewriter->lexemes, lexeme);
 }
 
-static Function *declare_call_operator(Checker *checker, Closure *closure, const Lexeme *start) {
-    unsigned words = WORD_DEVICE;
-    Parsed parsed;
-    if (!parse_span(checker, GOAL_DECLARATION, method_text(checker, start, &words), &parsed))
-        return NULL;
-    const Declarator *declarator = parsed.declaration->declarators.items[0];
-    const unsigned errors = checker->diagnostics->error_count;
-    Function *function =
-        function_from_declarator(checker, &(Specified){basic_type(TYPE_AUTO), .words = words}, declarator);
-    if (checker->diagnostics->error_count != errors)
-        return NULL;
-    Record *record = closure->record;
-    function->closure = closure;
-    function->home = record->scope;
-    function->full_name = "lambda";
-    function->self = type_qualified(&checker->types, record->type, words & WORD_MUTABLE ? 0 : WORD_CONST);
-    add_overload(checker, record->scope, name_last(declarator->name)->lexeme,
-                 (Entity){.kind = ENTITY_FUNCTION, .function = function});
-    return function;
+static void put_type_parameter(Rewriter *rewriter, unsigned number) {
+    put(rewriter, TOKEN_NAME, 0, arena_format(rewriter->checker->arena, "auto:%u", number));
+}
+
+static bool is_auto(const Lexeme *at) { return at->kind == TOKEN_BASIC && at->value == WORD_AUTO; }
+
+static void put_template_header(Rewriter *rewriter, Span parameters) {
+    unsigned count = 0;
+    for (const Lexeme *at = parameters.begin; at < parameters.end; at++) {
+        if (!is_auto(at))
+            continue;
+        if (!count)
+            put(rewriter, TOKEN_TEMPLATE, 0, "template");
+        put(rewriter, count ? ',' : '<', 0, count ? "," : "<");
+        put(rewriter, TOKEN_TYPENAME, 0, "typename");
+        put_type_parameter(rewriter, ++count);
+    }
+    if (count)
+        put(rewriter, '>', 0, ">");
+}
+
+// `[...](auto x) -> T {...}` becomes `template <typename A> __device__ auto operator()(A x) const -> T {...}`.
+static Span method_text(Checker *checker, const Lexeme *start, const Lexeme *body) {
+    Rewriter rewriter = {checker, start, {0}};
+    const Lexeme *at = lexeme_skip(start);
+    while (at->kind == TOKEN_SPECIFIER && at->value != WORD_MUTABLE)
+        at++;
+    const Span parameters = at->kind == '(' ? lexeme_inside(at) : (Span){at, at};
+    for (unsigned i = 0; i < LEXEME_MARGIN; i++)
+        put(&rewriter, ';', 0, ";");
+    put_template_header(&rewriter, parameters);
+    put(&rewriter, TOKEN_SPECIFIER, WORD_DEVICE, "__device__");
+    put(&rewriter, TOKEN_BASIC, WORD_AUTO, "auto");
+    put(&rewriter, TOKEN_NAME, 0, "operator()");
+    put(&rewriter, '(', (unsigned)(parameters.end - parameters.begin) + 1, "(");
+    unsigned count = 0;
+    for (const Lexeme *next = parameters.begin; next < parameters.end; next++)
+        if (is_auto(next))
+            put_type_parameter(&rewriter, ++count);
+        else
+            VECTOR_PUSH(checker->arena, &rewriter.lexemes, *next);
+    put(&rewriter, ')', 0, ")");
+    unsigned words = 0;
+    for (at = at->kind == '(' ? lexeme_skip(at) : at; at->kind == TOKEN_SPECIFIER; at++)
+        words |= at->value;
+    if (!(words & WORD_MUTABLE))
+        put(&rewriter, TOKEN_QUALIFIER, WORD_CONST, "const");
+    for (; at < lexeme_skip(body); at++)
+        VECTOR_PUSH(checker->arena, &rewriter.lexemes, *at);
+    for (unsigned i = 0; i < LEXEME_MARGIN; i++)
+        put(&rewriter, ';', 0, ";");
+    checker->work += rewriter.lexemes.count;
+    return (Span){rewriter.lexemes.items + LEXEME_MARGIN,
+                  rewriter.lexemes.items + rewriter.lexemes.count - LEXEME_MARGIN};
 }
 
 static Expression *captured_value(Checker *checker, const Captured *captured, Location location) {
@@ -145,20 +190,22 @@ static Expression *captured_value(Checker *checker, const Captured *captured, Lo
 
 Expression *check_lambda(Checker *checker, const Lexeme *start) {
     Scope *outer = checker->context.scope, *scope = scope_create(checker, SCOPE_OF_BLOCK, outer);
-    Closure *closure = ARENA_NEW(checker->arena, Closure);
-    Record *record = closure->record = record_create(checker, KEY_STRUCT, "lambda", start->location, outer);
+    const Lexeme *body = start;
+    while (body->kind != '{')
+        body = lexeme_skip(body);
+    Record *record = record_create(checker, KEY_STRUCT, "lambda", start->location, scope);
+    Closure *closure = record->closure = ARENA_NEW(checker->arena, Closure);
+    *closure = (Closure){record, .self = checker->context.self};
     record_name_type(checker, record, NULL);
-    record->progress = PROGRESS_BUSY;
     for (Span list = lexeme_inside(start); !span_is_empty(list);)
         read_capture(checker, closure, span_take_item(&list), scope);
     checker->context.scope = scope;
-    Function *function = declare_call_operator(checker, closure, start);
-    checker->context.scope = outer;
-    if (function)
-        check_body(checker, function);
+    if (closure->fallback)
+        capture_mentioned(checker, closure, lexeme_inside(body));
     record_finish(record);
-    if (!function || (report_has_errors(function->report) && replay_failure(checker, function->report, (Location){0})))
-        return error_expression(checker, start->location);
+    checker->context.scope = record->scope;
+    declare_all(checker, method_text(checker, start, body));
+    checker->context.scope = outer;
     ExpressionList parts = {0};
     VECTOR_FOR_EACH (captured, &closure->captures)
         VECTOR_PUSH(checker->arena, &parts,

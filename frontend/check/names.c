@@ -126,9 +126,9 @@ static const Type *type_from_entity(Checker *checker, const Entity *entity, Name
         return basic_type(TYPE_ERROR);
     if (entity->kind == ENTITY_TYPE && !part->arguments.begin)
         return entity->type;
-    Template *template = entity->kind == ENTITY_TEMPLATE ? entity->template
-                         : entity->is_injected           ? entity->type->record->template
-                                                         : NULL;
+    Template *template = entity->kind == ENTITY_TEMPLATE               ? entity->template
+                         : entity->is_injected && entity->type->record ? entity->type->record->template
+                                                                       : NULL;
     if (!template || template->kind == TEMPLATE_OF_FUNCTION || template->kind == TEMPLATE_OF_VARIABLE)
         return fail(checker, location, "'%s' is not a %s", entity->name->text,
                     entity->kind == ENTITY_TYPE ? "template" : "type")
@@ -209,12 +209,11 @@ Scope *namespace_from_name(Checker *checker, Name *name) {
     return NULL;
 }
 
-static NameClass classify_entities(EntityList found, const Lexeme *name) {
+static NameClass classify_entities(EntityList found) {
     const Entity *first = found.items[0];
     if (first->is_overload) {
         VECTOR_FOR_EACH (entity, &found)
-            if ((*entity)->kind == ENTITY_TEMPLATE ||
-                ((*entity)->kind == ENTITY_BROKEN && ((NameNotes *)name->symbol->binding)->names_template))
+            if ((*entity)->kind == ENTITY_TEMPLATE || (*entity)->is_broken_template)
                 return CLASS_VALUE_TEMPLATE;
         return CLASS_VALUE;
     }
@@ -223,7 +222,8 @@ static NameClass classify_entities(EntityList found, const Lexeme *name) {
     case ENTITY_NAMESPACE: return CLASS_TYPE;
     case ENTITY_TEMPLATE:
         return first->template->kind == TEMPLATE_OF_VARIABLE ? CLASS_VALUE_TEMPLATE : CLASS_TYPE_TEMPLATE;
-    case ENTITY_BROKEN: return first->words & WORD_TYPEDEF ? CLASS_TYPE_TEMPLATE : CLASS_UNKNOWN;
+    case ENTITY_BROKEN:
+        return first->words & WORD_TYPEDEF || first->is_broken_template ? CLASS_TYPE_TEMPLATE : CLASS_UNKNOWN;
     default: return CLASS_VALUE;
     }
 }
@@ -233,12 +233,12 @@ static NameClass classify(void *context, Name *name) {
     const Lexeme *last = name_last(name)->lexeme;
     EntityList found;
     Capture capture;
-    notes_of(checker, last->symbol);
+
     capture_begin(checker, &capture);
     resolve_name(checker, name, WANT_ANY, &found);
     capture_end(checker, &capture);
     if (found.count)
-        return classify_entities(found, last);
+        return classify_entities(found);
     return names_intrinsic(last) ? CLASS_VALUE_TEMPLATE : names_builtin_variable(last) ? CLASS_VALUE : CLASS_UNKNOWN;
 }
 

@@ -123,11 +123,11 @@ static bool is_defined(const Function *function) { return function->definition |
 // Of two that take the arguments equally well.
 static bool wins_tie(Checker *checker, const Candidate *left, const Candidate *right) {
     const Function *own = left->function, *other = right->function;
+    if (!own->template != !other->template)
+        return !own->template;
     // The user's own version of a builtin replaces it, but a mere prototype does not.
     if (own->is_builtin != other->is_builtin && same_parameters(own, other))
         return own->is_builtin != is_defined(own->is_builtin ? other : own);
-    if (!own->template != !other->template)
-        return !own->template;
     if (own->template) {
         if (is_more_specialized(checker, own->template->primary, other->template->primary, left->argument_count))
             return true;
@@ -252,11 +252,22 @@ static bool is_perfect(const Call *call, const Candidate *candidate) {
     return !candidate->function->template;
 }
 
+// An overload with an unknown type in it cannot be meant, since no argument has that type.
+static void report_unread(Checker *checker, const Call *call) {
+    VECTOR_FOR_EACH (entity, &call->candidates) {
+        const Report *failure = unread_overload(*entity);
+        if (failure && !failure->has_unknown_name)
+            replay_failure(checker, failure, call->location);
+    }
+}
+
 static Function *choose(Checker *checker, const Call *call, bool must_find) {
     const CandidateList viable = viable_candidates(checker, call);
     if (!viable.count) {
         if (must_find)
             report_no_match(checker, call);
+        else if (call->is_operator)
+            report_unread(checker, call);
         return NULL;
     }
     const Candidate *rival, *best = best_of(checker, call, viable, &rival);
@@ -268,12 +279,8 @@ static Function *choose(Checker *checker, const Call *call, bool must_find) {
         return NULL;
     }
     best = mixed ? mixed : best;
-    // An overload with an unknown type in it cannot be meant, since no argument has that type.
-    VECTOR_FOR_EACH (entity, &call->candidates) {
-        const Report *failure = unread_overload(*entity);
-        if (failure && !failure->has_unknown_name && !is_perfect(call, best))
-            replay_failure(checker, failure, call->location);
-    }
+    if (!is_perfect(call, best))
+        report_unread(checker, call);
     replay_failure(checker, best->entity->failure, call->location);
     return best->function;
 }

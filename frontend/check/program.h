@@ -7,6 +7,7 @@
 #include "ir/ir.h"
 
 typedef struct Scope Scope;
+typedef struct Closure Closure;
 typedef struct Entity Entity;
 typedef struct Variable Variable;
 typedef struct Function Function;
@@ -34,6 +35,7 @@ typedef struct {
     uint64_t offset;
     uint8_t bit_offset, bit_width; // within the `type` at `offset`
     bool is_base, is_mutable;
+    bool is_dependent;            // a base that is spelled with a template's parameters
     const Declarator *declarator; // holds the default initialiser
 } Field;
 
@@ -52,6 +54,7 @@ struct Record {
     uint64_t size, alignment;
     uint64_t used_bits;  // up to the end of the last field
     uint64_t leaf_count; // of scalars that a copy moves; it saturates
+    uint64_t word_size;  // if not 0, it is copied as integers of this size: a union, or a struct with bit-fields
     unsigned depth;
     EntityList constructors, conversions;
     bool has_default_constructor; // `= default`
@@ -64,6 +67,8 @@ struct Record {
 
     const Type *underlying, *promoted; // of an enum
     bool is_fixed;                     // its declaration gives that type
+
+    Closure *closure; // of a lambda
 
     Template *template;
     TypeList arguments;
@@ -111,8 +116,6 @@ typedef struct {
     const Syntax *default_argument;
     Scope *default_scope;
 } Parameter;
-
-typedef struct Closure Closure;
 
 struct Function {
     Symbol *name;

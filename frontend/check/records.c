@@ -161,8 +161,11 @@ void record_finish(Record *record) {
     record->needs_construction |= record->constructors.count != 0;
     record->copies_by_member |= record->has_copy_constructor;
     record->assigns_by_member |= record->has_copy_assignment;
-    if (record->key == KEY_UNION || record->has_bit_fields)
-        record->leaf_count = record->size / smaller(record->alignment, 4);
+    if (record->key == KEY_UNION || record->has_bit_fields) {
+        const uint64_t bytes = record->is_plain ? record->size : larger((record->used_bits + 7) / 8, 1);
+        record->word_size = smaller(smaller(record->alignment, 4), bytes & -bytes);
+        record->leaf_count = bytes / record->word_size;
+    }
     record->progress = PROGRESS_DONE;
 }
 
@@ -215,6 +218,18 @@ void declare_field(Checker *checker, const Specified *specified, const Declarato
         scope_add_unique(checker, record->scope, name, (Entity){.kind = ENTITY_FIELD, .field = added});
 }
 
+static bool names_parameter(Checker *checker, const Name *name) {
+    const Scope *parameters = checker->context.scope->parent;
+    if (!name || parameters->kind != SCOPE_OF_TEMPLATE)
+        return false;
+    const NamePart *last = name_last(name);
+    for (const Lexeme *at = name->parts.items[0].lexeme;
+         at <= (last->arguments.end ? last->arguments.end : last->lexeme); at++)
+        if (scope_entities(checker, parameters, at->symbol))
+            return true;
+    return false;
+}
+
 static void append_base(Checker *checker, Record *record, const Specifiers *base) {
     const Type *type = check_specifiers(checker, base, false).type->unqualified;
     if (!require_complete(checker, type, base->location))
@@ -223,7 +238,11 @@ static void append_base(Checker *checker, Record *record, const Specifiers *base
         fail(checker, base->location, "'%s' cannot be a base class here", spelled(checker, type));
         return;
     }
-    record_append(checker, record, (Field){.location = base->location, .type = type, .is_base = true},
+    record_append(checker, record,
+                  (Field){.location = base->location,
+                          .type = type,
+                          .is_base = true,
+                          .is_dependent = names_parameter(checker, base->name)},
                   field_alignment(record, type, &(Specified){0}));
     VECTOR_FOR_EACH (conversion, &type->record->conversions)
         if (spend(checker, base->location, 1))

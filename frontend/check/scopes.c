@@ -13,6 +13,7 @@ typedef struct {
     Wanted wanted;
     unsigned visit;
     EntityList found;
+    bool skips_dependent_bases, has_skipped;
 } Query;
 
 typedef VECTOR(Scope *) ScopeList;
@@ -119,7 +120,9 @@ static void collect_in_class(Query *query, const Scope *scope) {
     if (query->found.count > before || !spend(query->checker, scope->record->location, 0))
         return;
     VECTOR_FOR_EACH (field, &scope->record->fields)
-        if (!(*field)->name && (*field)->type->kind == TYPE_RECORD) {
+        if ((*field)->is_dependent && query->skips_dependent_bases) {
+            query->has_skipped = true;
+        } else if (!(*field)->name && (*field)->type->kind == TYPE_RECORD) {
             query->checker->work++;
             collect_in_class(query, (*field)->type->record->scope);
         }
@@ -175,29 +178,38 @@ static bool encloses(const Scope *outer, const Scope *inner) {
     return inner;
 }
 
-EntityList lookup(Checker *checker, Symbol *name, uint32_t position, Wanted wanted) {
-    prelude_declare(checker, checker->context.scope, name);
-    Query query = {checker, name, position, wanted, ++checker->visit, {0}};
+static void collect_outward(Query *query) {
     ScopeList nominated = {0};
-    for (const Scope *scope = checker->context.scope; scope && !query.found.count; scope = scope->parent) {
+    query->visit = ++query->checker->visit;
+    for (const Scope *scope = query->checker->context.scope; scope && !query->found.count; scope = scope->parent) {
         if (scope->record) {
-            collect_in_class(&query, scope);
+            collect_in_class(query, scope);
             scope = scope->parent; // its friends are found through arguments alone
             continue;
         }
-        collect_own(&query, scope);
-        nominate(&query, scope, false, &nominated);
+        collect_own(query, scope);
+        nominate(query, scope, false, &nominated);
         // The names of a nominated namespace appear in the nearest namespace that holds both it and the directive.
         if (scope->kind == SCOPE_OF_NAMESPACE)
             VECTOR_FOR_EACH (other, &nominated)
                 if (*other != scope && encloses(scope, *other))
-                    collect_own(&query, *other);
+                    collect_own(query, *other);
     }
+}
+
+// C++ does not look into a base that depends on a template's parameters. kc does, last, as some compilers do.
+EntityList lookup(Checker *checker, Symbol *name, uint32_t position, Wanted wanted) {
+    prelude_declare(checker, checker->context.scope, name);
+    Query query = {checker, name, position, wanted, .skips_dependent_bases = true};
+    collect_outward(&query);
+    query.skips_dependent_bases = false;
+    if (!query.found.count && query.has_skipped)
+        collect_outward(&query);
     return narrow(query.found);
 }
 
 EntityList lookup_in(Checker *checker, Scope *scope, Symbol *name, uint32_t position, Wanted wanted) {
-    Query query = {checker, name, position, wanted, 0, {0}};
+    Query query = {checker, name, position, .wanted = wanted};
     if (scope->record) {
         collect_in_class(&query, scope);
         return narrow(query.found);
@@ -244,7 +256,7 @@ void lookup_by_arguments(Checker *checker, Symbol *name, uint32_t position, Expr
     // A template sees what is declared by the time that it is instantiated.
     if (in_template(checker))
         position = UINT32_MAX;
-    Query query = {checker, name, position, WANT_ANY, 0, {0}};
+    Query query = {checker, name, position, .wanted = WANT_ANY};
     Table seen = {.arena = checker->arena};
     VECTOR_FOR_EACH (argument, &arguments)
         collect_associated(&query, (*argument)->type, &seen);

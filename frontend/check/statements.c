@@ -209,6 +209,19 @@ static Expression *iterate(Checker *checker, const Lexeme *at, Expression *range
                     : check_unary(checker, &(Syntax){SYNTAX_PREFIX, '*', .lexeme = at}, position);
 }
 
+static Expression *declare_element(Checker *checker, const Declaration *declaration, Expression *element) {
+    const Declarator *declarator = declaration->declarators.items[0];
+    const Specified specified = check_specifiers(checker, declaration->specifiers, false);
+    if (!declarator->name)
+        return fail(checker, declarator->location, "expected a name to declare");
+    Variable *variable = variable_from_declarator(checker, &specified, declarator);
+    if (variable->space != SPACE_LOCAL)
+        fail(checker, variable->location, "the variable of a range loop must be a plain local one");
+    scope_add(checker, checker->context.scope, name_last(declarator->name)->lexeme,
+              (Entity){.kind = ENTITY_VARIABLE, .variable = variable});
+    return define_local(checker, variable, element, false);
+}
+
 static Statement *check_range_loop(Checker *checker, const SyntaxStatement *written) {
     Statement *loop = statement_create(checker, STATEMENT_LOOP, written->lexeme->location, NULL);
     const Declarator *declarator = written->declaration->declarators.items[0];
@@ -216,13 +229,8 @@ static Statement *check_range_loop(Checker *checker, const SyntaxStatement *writ
     Expression *start = NULL, *element = iterate(checker, written->lexeme,
                                                  check_expression(checker, written->expression), loop, &start);
     open_scope(checker);
-    const Specified specified = check_specifiers(checker, written->declaration->specifiers, false);
-    Variable *variable = variable_from_declarator(checker, &specified, declarator);
-    if (variable->space != SPACE_LOCAL)
-        fail(checker, variable->location, "the variable of a range loop must be a plain local one");
-    scope_add(checker, checker->context.scope, name_last(declarator->name)->lexeme,
-              (Entity){.kind = ENTITY_VARIABLE, .variable = variable});
-    Expression *declaration = define_local(checker, variable, element, false);
+    Expression *declaration =
+        (declarator->bindings ? declare_bindings : declare_element)(checker, written->declaration, element);
     loop->body = after(checker, declaration, check_loop_body(checker, written->body));
     return after(checker, start, loop);
 }

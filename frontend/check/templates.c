@@ -7,9 +7,8 @@
 static bool read_template_parameter(Checker *checker, Span item, TemplateParameter *parameter) {
     Span head = {item.begin, item.begin};
     while (head.end < item.end && head.end->kind != '=') {
-        if (head.end->kind == TOKEN_ELLIPSIS || head.end->kind == TOKEN_TEMPLATE) {
-            fail(checker, head.end->location, "%s are not supported",
-                 head.end->kind == TOKEN_ELLIPSIS ? "variadic templates" : "template template parameters");
+        if (head.end->kind == TOKEN_ELLIPSIS) {
+            fail(checker, head.end->location, "variadic templates are not supported");
             return false;
         }
         const Lexeme *closer = head.end->kind == '<' ? lexeme_closing_angle(head.end, item.end) : NULL;
@@ -20,9 +19,10 @@ static bool read_template_parameter(Checker *checker, Span item, TemplateParamet
         return false;
     }
     const Lexeme *last = head.end - 1;
-    const bool is_type =
-        (head.begin->kind == TOKEN_TYPENAME || head.begin->kind == TOKEN_CLASS_KEY) && last - head.begin < 2;
-    *parameter = (TemplateParameter){0};
+    const bool is_template = head.begin->kind == TOKEN_TEMPLATE;
+    const bool is_type = is_template || ((head.begin->kind == TOKEN_TYPENAME || head.begin->kind == TOKEN_CLASS_KEY) &&
+                                         last - head.begin < 2);
+    *parameter = (TemplateParameter){.is_template = is_template};
     if (last > head.begin && last->kind == TOKEN_NAME && last[-1].kind != TOKEN_SCOPE)
         parameter->name = last;
     if (!is_type)
@@ -114,9 +114,20 @@ void declare_template(Checker *checker, const Outline *outline) {
     }
 }
 
+static const Type *check_type_argument(Checker *checker, const Declaration *written) {
+    Name *name = written->specifiers->name;
+    EntityList found = {0};
+    if (name && !name_last(name)->arguments.begin && !resolve_name(checker, name, WANT_TYPE, &found))
+        return basic_type(TYPE_ERROR);
+    if (found.count && found.items[0]->kind == ENTITY_TEMPLATE && !written->specifiers->words &&
+        !written->declarators.items[0]->derivations.count)
+        return type_intern(&checker->types, (Type){.kind = TYPE_TEMPLATE, .template = found.items[0]->template});
+    return check_type_name(checker, written);
+}
+
 static const Type *check_argument(Checker *checker, const Syntax *syntax) {
     if (syntax->kind == SYNTAX_TYPE)
-        return check_type_name(checker, syntax->type);
+        return check_type_argument(checker, syntax->type);
     const Type *parameter = named_placeholder(checker, syntax);
     if (parameter)
         return parameter;
@@ -156,9 +167,13 @@ bool template_arguments(Checker *checker, NamePart *part, TypeList *arguments) {
 }
 
 static void bind(Checker *checker, Scope *scope, const TemplateParameter *parameter, const Type *argument) {
+    Entity entity = {.kind = parameter->declaration.begin ? ENTITY_VALUE : ENTITY_TYPE, .type = argument};
+    if (argument->kind == TYPE_TEMPLATE)
+        entity = (Entity){.kind = ENTITY_TEMPLATE, .template = argument->template};
+    // A placeholder for a template cannot be instantiated, but must parse as one.
+    entity.is_injected = parameter->is_template && argument->kind == TYPE_PARAMETER;
     if (parameter->name)
-        scope_add(checker, scope, parameter->name,
-                  (Entity){.kind = parameter->declaration.begin ? ENTITY_VALUE : ENTITY_TYPE, .type = argument});
+        scope_add(checker, scope, parameter->name, entity);
 }
 
 Scope *bind_parameters(Checker *checker, Scope *parent, TemplateParameterList parameters, TypeList arguments) {
@@ -181,9 +196,11 @@ static const Type *fit_argument(Checker *checker, const TemplateParameter *param
     const bool wants_value = parameter->declaration.begin;
     if (argument->is_dependent)
         return checker->context.in_pattern ? argument : NULL;
-    if (wants_value != (argument->kind == TYPE_VALUE)) {
+    if (wants_value != (argument->kind == TYPE_VALUE) || parameter->is_template != (argument->kind == TYPE_TEMPLATE)) {
         fail(checker, use, "the template argument '%s' should be a %s", spelled(checker, argument),
-             wants_value ? "value" : "type");
+             wants_value              ? "value"
+             : parameter->is_template ? "template"
+                                      : "type");
         return NULL;
     }
     const Type *type = wants_value ? check_type_span(checker, parameter->declaration) : NULL;

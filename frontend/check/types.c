@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "frontend/check/program.h"
+#include "frontend/check/checker.h"
 #include "support/bits.h"
 
 typedef struct {
@@ -48,8 +48,12 @@ const Type *basic_type(TypeKind kind) { return &basics[kind].type; }
 const Type *type_intern(Types *types, Type type) {
     if (type.kind <= TYPE_AUTO && !type.qualifiers)
         return basic_type(type.kind);
-    const uintptr_t key[] = {(uintptr_t)type.kind << 8 | type.qualifiers, (uintptr_t)type.element, type.count,
-                             (uintptr_t)type.length, (uintptr_t)type.record};
+    const uintptr_t key[] = {(uintptr_t)type.kind << 8 | type.qualifiers,
+                             (uintptr_t)type.element,
+                             type.count,
+                             (uintptr_t)type.length,
+                             (uintptr_t)type.record,
+                             (uintptr_t)type.template};
     const Type *known = table_find(&types->table, key, sizeof key);
     if (known)
         return known;
@@ -196,6 +200,7 @@ static const char *spell(Arena *arena, const Type *type, const char *inner) {
     case TYPE_VALUE: return value_spelling(arena, type);
     case TYPE_ENUM:
     case TYPE_RECORD: name = type->record->name ? type->record->name : "(unnamed)"; break;
+    case TYPE_TEMPLATE: name = type->template->name->text; break;
     case TYPE_PARAMETER: break;
     default: name = basics[type->kind].spelling; break;
     }

@@ -38,6 +38,7 @@ typedef enum {
     TYPE_RVALUE_REFERENCE,
     TYPE_ARRAY,
     TYPE_PARAMETER, // in a pattern, the template parameter whose index is `count`
+    TYPE_TEMPLATE,  // as a template's argument, another template
     TYPE_VALUE,     // as a template's argument, the constant of type `element` whose bits are `count`
 } TypeKind;
 
@@ -51,7 +52,8 @@ struct Type {
     const Type *element;
     uint64_t count;
     const Type *length; // in a pattern, the parameter that is an array's length
-    Record *record;     // of an enum too
+    struct Template *template;
+    Record *record; // of an enum too
     const Type *unqualified;
     unsigned depth;
     bool is_dependent; // holds a parameter, auto or an error

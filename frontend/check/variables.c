@@ -154,7 +154,9 @@ static bool becomes_constant(Checker *checker, Variable *variable, const Express
                                  &variable->initial);
     if (!is_unchanging(type) || value->is_runtime || type_is_reference(type) || type->kind == TYPE_RECORD)
         return false;
-    return evaluate_constant(checker, value, NULL, &variable->initial);
+    // Not every target can keep pointers in a table.
+    return evaluate_constant(checker, value, NULL, &variable->initial) &&
+           (type_is_scalar(type) || !variable->initial.relocations.count);
 }
 
 Expression *define_local(Checker *checker, Variable *variable, Expression *source, bool is_direct) {
@@ -170,6 +172,64 @@ Expression *define_local(Checker *checker, Variable *variable, Expression *sourc
     Expression *declaration = make(checker, EXPRESSION_DECLARE, basic_type(TYPE_VOID), variable->location, &value, 1);
     declaration->variable = variable;
     return declaration;
+}
+
+// A reference to one part of the object, under the name that a structured binding gives it.
+static Expression *bind_part(Checker *checker, const Lexeme *name, Expression *object, uint32_t index) {
+    const Type *type = object->type;
+    Expression *part = object;
+    if (type->kind == TYPE_ARRAY)
+        part = check_index(checker, name, object,
+                           make_constant(checker, basic_type(TYPE_UNSIGNED), index, name->location));
+    else if (type->kind == TYPE_RECORD)
+        part = make_member(checker, object, type->record->fields.items[index], name->location);
+    Variable *variable = variable_create(checker, name->symbol->text, name->location,
+                                         type_reference(&checker->types, part->type, TYPE_REFERENCE));
+    scope_add_unique(checker, checker->context.scope, name, (Entity){.kind = ENTITY_VARIABLE, .variable = variable});
+    return define_local(checker, variable, part, false);
+}
+
+static bool has_parts(const Type *type, uint32_t count) {
+    if (type->kind != TYPE_RECORD)
+        return type->kind == TYPE_ARRAY && type->count == count;
+    VECTOR_FOR_EACH (field, &type->record->fields)
+        if (!(*field)->name || (*field)->bit_width)
+            return false;
+    return type->record->fields.count == count;
+}
+
+Expression *declare_bindings(Checker *checker, const Declaration *declaration, Expression *source) {
+    const Declarator *declarator = declaration->declarators.items[0];
+    const Span names = lexeme_inside(declarator->bindings);
+    const Specified specified = check_specifiers(checker, declaration->specifiers, false);
+    bool is_sound = (names.end - names.begin) % 2 && declaration->declarators.count == 1;
+    for (const Lexeme *at = names.begin; at < names.end; at++)
+        is_sound &= at->kind == ((at - names.begin) % 2 ? ',' : TOKEN_NAME);
+    if (!is_sound || !source || checker->context.scope->kind != SCOPE_OF_BLOCK ||
+        specified.words & (SPACE_WORDS | WORD_STATIC))
+        return fail(checker, declarator->location,
+                    "a structured binding is local, and has the form 'auto [a, b] = value'");
+    if (source->type->kind == TYPE_LIST && source->count == 1)
+        source = source->operands[0];
+    const Type *type = derive_type(checker, specified.type, declarator, 0);
+    const bool copies_array = source->type->kind == TYPE_ARRAY && !type_is_reference(type);
+    if (copies_array) {
+        source = copy_object(checker, source);
+        type = type_reference(&checker->types, type, TYPE_RVALUE_REFERENCE);
+    }
+    Variable *whole = variable_create(checker, "bound", declarator->location, type);
+    Expression *effects = define_local(checker, whole, source, false),
+               *object = refer_to_variable(checker, whole, whole->location);
+    const uint32_t count = (uint32_t)(names.end - names.begin + 1) / 2;
+    if (require_complete(checker, object->type, whole->location) && !has_parts(object->type, count))
+        object = fail(checker, declarator->location, "'%s' is no array or plain struct of %u parts",
+                      spelled(checker, object->type), count);
+    ExpressionList steps = {0};
+    if (effects)
+        VECTOR_PUSH(checker->arena, &steps, effects);
+    for (uint32_t i = 0; i < count; i++)
+        VECTOR_PUSH(checker->arena, &steps, bind_part(checker, names.begin + (size_t)2 * i, object, i));
+    return make_sequence(checker, steps, declarator->location);
 }
 
 // `extern` declarations, and a static member's definition outside its class, name a variable that exists.

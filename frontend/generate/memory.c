@@ -104,14 +104,12 @@ static uint64_t leaf_count(const Type *type) {
     return type_size(type) / type_size(innermost) * each;
 }
 
-// A union, or a struct with bit-fields, moves as an array of integers.
 static const Type *as_moved(Generator *g, const Type *type) {
-    const Record *record = type->kind == TYPE_RECORD ? type->record : NULL;
-    if (!record || (record->key != KEY_UNION && !record->has_bit_fields))
+    const uint64_t size = type->kind == TYPE_RECORD ? type->record->word_size : 0;
+    if (!size)
         return type;
-    const uint64_t width = smaller(record->alignment, 4);
-    const Type *word = basic_type(width == 1 ? TYPE_UNSIGNED_CHAR : width == 2 ? TYPE_UNSIGNED_SHORT : TYPE_UNSIGNED);
-    return type_array(&g->unit->checker->types, word, record->size / width);
+    const Type *word = basic_type(size == 1 ? TYPE_UNSIGNED_CHAR : size == 2 ? TYPE_UNSIGNED_SHORT : TYPE_UNSIGNED);
+    return type_array(&g->unit->checker->types, word, type->record->leaf_count);
 }
 
 static void collect_leaves(Generator *g, const Type *type, uint64_t offset, LeafList *leaves) {

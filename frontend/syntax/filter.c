@@ -23,7 +23,7 @@ static bool is_specifier(int token) {
 
 // Whether a declaration of the statement itself, rather than a parameter or a type name, could be under way.
 static bool at_statement_level(const Filter *filter) {
-    return filter->goal <= GOAL_STATEMENT && filter->depth == filter->statement_depth;
+    return filter->goal <= GOAL_STATEMENT && filter->depth == filter->statement_depth && !filter->in_cast;
 }
 
 static bool in_declaration_head(const Filter *filter) {
@@ -100,7 +100,7 @@ static bool seems_type(const Filter *filter) {
         return filter->previous == TOKEN_QUALIFIER ||
                (filter->previous == '<' && after == '>' && at[-2].kind == '<' && at[-3].kind == TOKEN_CAST);
     return after == ')' || after == '>' || after == ',' || !after || is_specifier(filter->previous) ||
-           (filter->goal == GOAL_DECLARATION && !filter->in_initializer && !filter->in_member_initializers) ||
+           (filter->goal == GOAL_DECLARATION && !filter->in_initializer) ||
            (!filter->previous && filter->goal == GOAL_STATEMENT);
 }
 
@@ -120,7 +120,7 @@ static int read_name(Filter *filter, KC_GRAMMAR_STYPE *value) {
     const bool is_typename = filter->current->kind == TOKEN_TYPENAME;
     Name *name = value->name = name_read(filter, is_member);
     const PartKind last = name_last(name)->kind;
-    if (is_member || (filter->in_member_initializers && !filter->depth))
+    if (is_member || filter->in_member_initializers)
         return TOKEN_NAME;
     if (filter->in_class_head && !filter->in_bases && filter->previous != TOKEN_TAG) {
         filter->after_type = true;
@@ -166,8 +166,12 @@ static bool starts_lambda(const Filter *filter, const Lexeme *at) {
 
 static int read_square_bracket(Filter *filter) {
     const Lexeme *at = filter->current;
-    if (at_statement_level(filter) && filter->after_type && lexeme_is(at - 1 - (at[-1].kind == '&'), "auto"))
-        return refuse(filter, "structured bindings");
+    if (at_statement_level(filter) && filter->after_type &&
+        lexeme_is(at - 1 - (at[-1].kind == '&' || at[-1].kind == TOKEN_AND_AND), "auto")) {
+        filter->span.begin = lexeme_skip(at);
+        filter->after_declared = true;
+        return TOKEN_BINDINGS;
+    }
     if (!starts_lambda(filter, at))
         return '[';
     while (at < filter->span.end && at->kind != '{' && at->kind != ';')
@@ -176,6 +180,15 @@ static int read_square_bracket(Filter *filter) {
         return '[';
     filter->span.begin = lexeme_skip(at);
     return TOKEN_LAMBDA;
+}
+
+static int read_parenthesis(Filter *filter) {
+    if (filter->in_member_initializers) {
+        filter->span.begin = lexeme_skip(filter->current);
+        return TOKEN_PARENTHESES;
+    }
+    const bool may_declare = at_statement_level(filter) || filter->goal == GOAL_DECLARATION;
+    return filter->after_type && is_group(filter, filter->current, may_declare) ? TOKEN_GROUP : '(';
 }
 
 static int read_colon(Filter *filter, bool after_declared) {
@@ -194,7 +207,8 @@ static int read_attribute(Filter *filter, bool after_declared) {
     const Lexeme *at = filter->current;
     filter->span.begin = lexeme_skip_attribute(at);
     filter->after_declared = after_declared;
-    if (at->kind == '[' || filter->previous == '*' || filter->previous == '&')
+    if (at->kind == '[' || filter->previous == '*' || filter->previous == '&' ||
+        (!filter->previous && filter->span.begin->kind == ';'))
         return DROPPED;
     const int previous = filter->previous;
     const bool trails = previous == TOKEN_NAME || previous == ']' || previous == ')' ||
@@ -211,6 +225,9 @@ static bool is_ignored(Filter *filter, const Lexeme *at) {
         filter->span.begin = next == '(' && !at->value ? lexeme_skip(at + 1) : at + 1;
         return true;
     }
+    if (at->kind == '&') // a method for lvalues alone serves for all
+        return in_declaration_head(filter) && filter->out->declared.count &&
+               (filter->previous == ')' || filter->previous == TOKEN_QUALIFIER) && !filter->after_type;
     if (at->kind == TOKEN_NAME)
         return filter->previous == TOKEN_TAG && (next == ':' || next == '{') && lexeme_is(at, "final");
     return (at->kind == TOKEN_ACCESS && filter->in_bases) ||
@@ -269,11 +286,7 @@ static int read_token(Filter *filter, KC_GRAMMAR_STYPE *value) {
     }
     switch (at->kind) {
     case '{': filter->span.begin = lexeme_skip(at); return filter->in_class_head ? TOKEN_CLASS_BODY : TOKEN_BRACES;
-    case '(':
-        return filter->after_type &&
-                       is_group(filter, at, at_statement_level(filter) || filter->goal == GOAL_DECLARATION)
-                   ? TOKEN_GROUP
-                   : '(';
+    case '(': return read_parenthesis(filter);
     case '[': return read_square_bracket(filter);
     case ':': return read_colon(filter, after_declared);
     case '>':
@@ -332,6 +345,7 @@ static void track(Filter *filter, int token) {
     filter->in_class_head =
         token == TOKEN_CLASS_KEY || filter->in_bases ||
         (filter->in_class_head && (token == TOKEN_TAG || (token == TOKEN_ATTRIBUTE && filter->previous != TOKEN_TAG)));
+    filter->in_cast = token == TOKEN_CAST || (filter->in_cast && token != '>');
     filter->previous = token;
 }
 

@@ -20,6 +20,7 @@ struct Filter {
     bool after_type;          // a name here is a declarator's, whatever else it names
     bool after_declared;      // the last token was such a name
     bool in_initializer;      // past a `=` of the declaration
+    bool in_cast;             // between the angles of static_cast<T>
     bool in_class_head, in_bases, in_member_initializers, in_trailing_result;
 };
 

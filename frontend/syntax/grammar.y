@@ -65,7 +65,7 @@ static void kc_grammar_error(const Lexeme **location, Filter *filter, const char
 %token <specifiers> CONSTRUCTED /* the type of T(...) or T{...} */
 %token <words> BASIC QUALIFIER SPECIFIER CLASS_KEY
 %token NUMBER CHARACTER STRING "a string" TRUTH NULLPTR THIS LAMBDA
-%token BRACES "'{'" CLASS_BODY GROUP /* the `(` of int (*p)[3] */
+%token BRACES "'{'" CLASS_BODY PARENTHESES BINDINGS GROUP /* the `(` of int (*p)[3] */
 %token BASES_COLON INITIALIZERS_COLON RANGE_COLON RESULT_ARROW ATTRIBUTE TRAILING_ATTRIBUTE UNROLL
 %token IF IF_CONSTEXPR ELSE FOR WHILE "'while'" DO SWITCH CASE DEFAULT BREAK CONTINUE RETURN
 %token USING NAMESPACE STATIC_ASSERT DELETE SIZEOF ALIGNOF OFFSETOF CAST
@@ -79,7 +79,7 @@ static void kc_grammar_error(const Lexeme **location, Filter *filter, const char
 %type <name> any_name
 %type <syntax> expression optional_expression assignment conditional binary cast unary postfix primary braces
 %type <syntax> clause arguments argument_list template_arguments template_argument initializers initializer message
-%type <syntax> direct_initializer
+%type <syntax> direct_initializer member_value
 %type <statement> statement condition optional_condition selection_head loop
 %type <declaration> declaration entities other_declaration parameter type_name
 %type <declarator> declarator direct_declarator full_declarator init_declarator
@@ -195,10 +195,13 @@ init_declarator
     ;
 
 member_initializers
-    : NAME direct_initializer
+    : NAME member_value
         { $$ = (MemberInitializerList){0}; VECTOR_PUSH(ARENA, &$$, (MemberInitializer){$1, $2}); }
-    | member_initializers ',' NAME direct_initializer { VECTOR_PUSH(ARENA, &$$, (MemberInitializer){$3, $4}); }
+    | member_initializers ',' NAME member_value { VECTOR_PUSH(ARENA, &$$, (MemberInitializer){$3, $4}); }
     ;
+
+/* These wait, like a body, until the parameters are in scope. */
+member_value: braces | PARENTHESES { $$ = NODE(BRACES, '(', @1, NULL, NULL); };
 
 direct_initializer: arguments | braces;
 
@@ -219,6 +222,7 @@ direct_declarator
     : %empty { $$ = syntax_declarator(ARENA, @$->location, NULL); }
     | NAME { $$ = syntax_declarator(ARENA, @1->location, $1); }
     | GROUP declarator ')' { $$ = $2; }
+    | BINDINGS { $$ = syntax_declarator(ARENA, @1->location, NULL); $$->bindings = @1; }
     | direct_declarator TRAILING_ATTRIBUTE { VECTOR_PUSH(ARENA, &$1->attributes, @2); }
     | direct_declarator '[' pointer_words optional_expression ']' { $$ = DERIVE($1, ARRAY, @2, .length = $4); }
     | direct_declarator '(' ')' method_qualifiers { $$ = DERIVE($1, FUNCTION, @2, .words = $4); }

@@ -197,9 +197,7 @@ bool lexemes_from_tokens(Symbols *symbols, TokenList tokens, uint32_t first_posi
     size_t count = tokens.count;
     VECTOR_FOR_EACH (token, &tokens)
         count += token->kind == PP_SHIFT_RIGHT;
-    // Spare lexemes at both ends let the scanners look around without testing for the ends.
-    enum { MARGIN = 4 };
-    Lexeme *lexemes = ARENA_ARRAY(symbols->table.arena, Lexeme, count + (size_t)2 * MARGIN) + MARGIN;
+    Lexeme *lexemes = ARENA_ARRAY(symbols->table.arena, Lexeme, count + (size_t)2 * LEXEME_MARGIN) + LEXEME_MARGIN;
     Converter converter = {symbols, diagnostics, lexemes, .position = first_position};
     const Token *token = tokens.items;
     for (; token->kind != PP_END; token++) {

@@ -10,6 +10,9 @@
 
 enum { BRACKET_LIMIT = 256 };
 
+// Spare lexemes at both ends of an array let the scanners look around without testing for the ends.
+enum { LEXEME_MARGIN = 4 };
+
 // The `value` of a keyword that may stand before a declarator.
 typedef enum {
     WORD_CONST = 1 << 0,

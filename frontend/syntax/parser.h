@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     void *context;
     NameClass (*classify)(void *context, Name *name);
-    bool (*names_template)(void *context, Symbol *name); // whether any template has this name, in whatever scope
+    bool (*names_template)(void *context, Symbol *name); // whether any class has a template of this name
     void (*enter)(void *context, Name *declared);        // the rest is read in the scope of this qualified name
 } NameOracle;
 

@@ -74,6 +74,7 @@ typedef VECTOR(MemberInitializer) MemberInitializerList;
 struct Declarator {
     Location location;
     Name *name;                     // NULL in an abstract declarator
+    const Lexeme *bindings;         // the `[` of auto [a, b]
     VECTOR(Derivation) derivations; // the one nearest to the name comes first
     unsigned words;                 // specifiers that stand after a `*`
     AttributeList attributes;
@@ -119,7 +120,7 @@ typedef enum {
     SYNTAX_OFFSETOF,
     SYNTAX_TYPE, // as a template's argument
     SYNTAX_ARGUMENTS,
-    SYNTAX_BRACES,
+    SYNTAX_BRACES,     // unparsed; in a member initialiser, perhaps parentheses
     SYNTAX_DESIGNATED, // .name = operand
     SYNTAX_BLOCK,      // ({...})
     SYNTAX_LAMBDA,

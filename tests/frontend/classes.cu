@@ -94,6 +94,13 @@ struct Refers { int &target; __device__ void set(int v) const { target = v; } };
 struct Shape { enum Kind { ROUND, FLAT } kind; struct Size { int w; } size; union { struct { int r, g; }; int rg[2]; };
     __device__ Shape() : kind(FLAT), size{4}, r(6), g(7) {} };
 
+typedef int size;
+struct Ray { Vec from; bool is_inside; int size;
+    __device__ Ray(const Vec &from, int size = 1, int n = 2) : from(from), is_inside(size < n && n > (0)), size(size * n) {}
+    __device__ Ray &operator=(const Ray &o) & { size = -o.size; return *this; } };
+struct Flagged { int bits : 3; __device__ Flagged() : bits(1) {} };
+struct AfterFlags : Flagged { char c = 5; };
+
 constexpr int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 struct Squares { int of[8]; constexpr Squares() : of() { for (int i = 0; i < 8; i++) of[i] = i * i; } };
 constexpr Squares squares;
@@ -139,6 +146,10 @@ __device__ void classes() {
     Refers{total}.set(total + 1); SHOW(total);
     Shape shape; Shape::Size size = shape.size; SHOW(shape.kind + size.w + shape.rg[1] + Shape::FLAT);
     struct Local { int v; __device__ int twice() { return 2 * v; } } local = {4}; SHOW(local.twice());
+    Ray ray({1, 2}), twin(b, 3); twin = ray; SHOW(ray.is_inside + twin.size + ray.from.y);
+    AfterFlags after; static_cast<Flagged &>(after) = Flagged(); SHOW(after.c + sizeof after);
+    int (*rows)[9] = &slots; total = static_cast<int>(2.5), (*rows)[1] = 4; SHOW(slots[1]);
+    const char *const text = "abc" + 1; char *loose = "xy"; SHOW(text[1] + loose[1]);
 }
 
 template <class F> __device__ int apply(F f, int x) { return f(x); }
@@ -153,6 +164,13 @@ __device__ void lambdas() {
     a = row[1] = 50;
     SHOW(by_copy(1)); SHOW(by_reference(3)); SHOW(mixed()); SHOW(mixed()); SHOW(a + b); SHOW(apply([](int v) { return -v; }, 4));
     SHOW([&] { return [&](int z) { return a++ + z; }(2); }()); SHOW(a); SHOW(Scaler{3}.scale(2));
+    auto generic = [&, row](auto x, const auto &y) { a += 1; return x * y + row[0]; };
+    SHOW_REAL(generic(2, 1.25f)); SHOW_TYPE(generic(2l, 'a')); SHOW(a); SHOW(apply([b](auto v) { return [=] { return v + b; }(); }, 1));
+    Vec pairs[2] = {{1, 2}, {3, 4}};
+    auto [x, y] = pairs[0]; auto &[first, second] = row; auto [left, right] = row;
+    x = 9; second = 8; SHOW(x + y + pairs[0].x + row[1] + right);
+    for (auto &[u, v] : pairs) u += v;
+    SHOW(pairs[1].x);
 }
 
 __global__ void test() {

@@ -30,6 +30,11 @@ OUTSIDE = [
     (kernel("@delete p;"), "'new' and 'delete'"),
     (kernel("p = (int *)@malloc(4);"), "allocation on the device"),
     (kernel("@throw 1;"), "exceptions"),
+    (kernel("g(1);", "template <class@... T> __device__ void g(T... t) {}"), "variadic templates are not supported"),
+    (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
+    (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
+    (kernel("S s; s@.*m;", "struct S {};"), "pointers to members"),
+    (kernel("@half h;", "#include <cuda_fp16.h>"), "16-bit and 8-bit floats"),
     (kernel("unsigned @__int128 x;"), "128-bit integers"),
     (kernel("*p = @L'a';"), "wide characters"),
     (kernel("V v;", "typedef int V __attribute__((@vector_size(16)));"), "the attribute 'vector_size'"),
@@ -74,6 +79,7 @@ NAMES = [
     (kernel("S s;", "struct S {}; struct @S {};"), "'S' is defined twice"),
     (kernel("*p = @this->x;"), "'this' exists only in methods"),
     (kernel("int a; [] { return @a; }();"), "does not capture it"),
+    (kernel("auto @[a, b, c] = make_int2(1, 2);"), "no array or plain struct of 3 parts"),
     (kernel("@__kc_barrier();"), "unknown function '__kc_barrier'"),
 ]
 

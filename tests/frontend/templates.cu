@@ -82,6 +82,11 @@ struct Concrete : Curious<Concrete> { __device__ int own() { return 6; } };
 struct Sum { template <class T> __device__ T operator()(T a, T b) const { return a + b; } };
 template <class F, class T> __device__ T fold(const T *p, int n) { T r = p[0]; while (--n) r = F()(r, p[n]); return r; }
 template <class T> __device__ int describe(T t) { return late(t); }
+template <template <class> class F, class T> __device__ T through(T x) { return F<T>(x) + 1; }
+template <template <class, int> class A = Array> struct Holder { A<short, 3> held; };
+__device__ int own() { return 1; }
+template <class B> struct Heir : B { __device__ int call() { return own() * 10 + this->own(); } };
+struct Range { int min, max; };
 struct Late {};
 __device__ int late(Late) { return 12; }
 
@@ -98,6 +103,7 @@ __global__ void test() {
     SHOW(Which<Triple<char>, int>::value); SHOW(Which<float, int>::get()); SHOW(Real<int>::value * 2 + Real<double>::value); SHOW_REAL(pi<float> + pi<int>);
     Box<float> real = 2.5f; Box<int> whole = real, same = whole; SHOW(same + 1); SHOW_REAL(-real);
     SHOW(Concrete().call()); SHOW(fold<Sum>(five, 5)); SHOW(describe(Late{}));
+    SHOW(through<Box>(2) + sizeof(Holder<>)); SHOW(Heir<Concrete>().call()); Range range{1, 5}; SHOW(range.min < 2 && range.max > (3));
 
     SHOW(std::numeric_limits<short>::min()); SHOW(std::numeric_limits<unsigned long>::max()); SHOW(std::numeric_limits<long>::lowest());
     SHOW(std::numeric_limits<int>::digits10); SHOW(std::numeric_limits<bool>::max()); SHOW(std::numeric_limits<const unsigned char>::max());
