@@ -46,7 +46,7 @@ $(BUILD)/include/%.h: runtime/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-include make/demo.mk make/fuzz.mk make/install.mk make/quality.mk
+include make/demo.mk make/fuzz.mk make/install.mk make/math.mk make/quality.mk
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

@@ -97,7 +97,7 @@ __device__ real sinpi(real x) {
 
 __device__ real cospi(real x) {
     const real cosine = careful_sine(half_turns(x), 1).high;
-    return cosine == 0 ? 0 : cosine;
+    return copysign(cosine, cosine == 0 ? 1 : cosine);
 }
 
 __device__ void sincospi(real x, real *sine, real *cosine) {
