@@ -1,4 +1,5 @@
 // Simplify's rules for conversions, halves of 64-bit integers and pointer offsets.
+#include "ir/evaluate.h"
 #include "ir/known_bits.h"
 #include "passes/simplify.h"
 
@@ -85,6 +86,34 @@ static IrValue *simplify_offset(IrBuilder *b, IrValue *pointer, IrValue *bytes) 
     return ir_binary(b, IR_OFFSET, ir_binary(b, IR_OFFSET, pointer, rest), fixed);
 }
 
+// The float that a double is exactly, or NULL.
+static IrValue *as_float(IrBuilder *b, const IrValue *value) {
+    if (!ir_is_constant(value))
+        return value->op == IR_FLOAT_TO_FLOAT && value->operands[0]->type == IR_F32 ? value->operands[0] : NULL;
+    const double number = ir_float_from_bits(IR_F64, value->bits);
+    return ir_float_from_bits(IR_F32, ir_float_to_bits(IR_F32, number)) == number ? ir_float_constant(b, IR_F32, number)
+                                                                                  : NULL;
+}
+
+// One of these operations on floats, done in doubles and rounded to a float, gives what it gives in floats. So
+// `y = fmax(x, 0)`, `y = pow(x, 2)` and `y = x * 0.5` need no doubles.
+static IrValue *narrow_arithmetic(IrBuilder *b, const IrValue *x) {
+    IrOp op = x->op;
+    switch (op) {
+    case IR_FADD: op = IR_FADD_APART; break;
+    case IR_FSUB: op = IR_FSUB_APART; break;
+    case IR_FMUL: op = IR_FMUL_APART; break;
+    case IR_FADD_APART:
+    case IR_FSUB_APART:
+    case IR_FMUL_APART:
+    case IR_FMIN:
+    case IR_FMAX: break;
+    default: return as_float(b, x);
+    }
+    IrValue *left = as_float(b, x->operands[0]), *right = as_float(b, x->operands[1]);
+    return left && right ? ir_binary(b, op, left, right) : NULL;
+}
+
 IrValue *simplify_conversion(IrBuilder *b, const IrValue *value) {
     IrValue *x = value->operands[0];
     switch (value->op) {
@@ -98,6 +127,7 @@ IrValue *simplify_conversion(IrBuilder *b, const IrValue *value) {
     case IR_PACK: return simplify_pack(b, x, value->operands[1]);
     case IR_BITCAST: return x->op == IR_BITCAST && x->operands[0]->type == value->type ? x->operands[0] : NULL;
     case IR_OFFSET: return simplify_offset(b, x, value->operands[1]);
+    case IR_FLOAT_TO_FLOAT: return value->type == IR_F32 && x->type == IR_F64 ? narrow_arithmetic(b, x) : NULL;
     case IR_FNEG: return x->op == IR_FNEG ? x->operands[0] : NULL;
     default: return NULL;
     }

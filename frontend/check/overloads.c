@@ -219,7 +219,8 @@ static void report_no_match(Checker *checker, const Call *call) {
     }
 }
 
-// The math library takes mixed and integer arguments: in their common type if it can, and else as doubles.
+// The math library takes mixed and integer arguments. As in <cmath>, an integer counts as a double, unless the function
+// has forms for integers, as min has: then the arguments go to their common type.
 static const Candidate *resolve_mixed_arithmetic(const Call *call, CandidateList viable) {
     const Type *common = basic_type(TYPE_INT);
     bool has_integer = false;
@@ -228,13 +229,17 @@ static const Candidate *resolve_mixed_arithmetic(const Call *call, CandidateList
             common = type_common(common, (*argument)->type);
             has_integer |= !type_is_float((*argument)->type);
         }
+    bool takes_integers = false;
+    VECTOR_FOR_EACH (candidate, &viable)
+        takes_integers |=
+            candidate->function->parameters.count && !type_is_float(candidate->function->parameters.items[0].type);
     const Candidate *doubles = NULL;
     VECTOR_FOR_EACH (candidate, &viable) {
         const Function *function = candidate->function;
         const Type *first = function->parameters.count ? function->parameters.items[0].type->unqualified : NULL;
         if (!function->is_builtin)
             return NULL;
-        if (first == common && (!has_integer || !type_is_float(common) || function->parameters.count == 2) &&
+        if (first == common && (!has_integer || takes_integers) &&
             type_is_arithmetic(VECTOR_LAST(&function->parameters).type) &&
             VECTOR_LAST(&function->parameters).type->unqualified == common)
             return candidate;
@@ -243,6 +248,17 @@ static const Candidate *resolve_mixed_arithmetic(const Call *call, CandidateList
             doubles = candidate;
     }
     return doubles;
+}
+
+// In pow(x, 2) the form for floats fits best, but <cmath> has a better one for the integer.
+static bool narrows_integer(const Call *call, const Function *function) {
+    VECTOR_FOR_EACH (parameter, &function->parameters)
+        if (parameter->type->kind != TYPE_FLOAT)
+            return false;
+    VECTOR_FOR_EACH (argument, &call->arguments)
+        if (type_is_arithmetic((*argument)->type) && !type_is_float((*argument)->type))
+            return function->is_builtin;
+    return false;
 }
 
 static bool is_perfect(const Call *call, const Candidate *candidate) {
@@ -271,7 +287,8 @@ static Function *choose(Checker *checker, const Call *call, bool must_find) {
         return NULL;
     }
     const Candidate *rival, *best = best_of(checker, call, viable, &rival);
-    const Candidate *mixed = rival ? resolve_mixed_arithmetic(call, viable) : NULL;
+    const Candidate *mixed =
+        rival || narrows_integer(call, best->function) ? resolve_mixed_arithmetic(call, viable) : NULL;
     if (rival && !mixed) {
         fail(checker, call->location, "the call of '%s' with (%s) is ambiguous: %s and %s fit equally well", call->name,
              spell_arguments(checker, call), function_signature(checker, best->function),

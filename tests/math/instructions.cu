@@ -46,6 +46,9 @@ __global__ void constants(float *p) {
 // CHECK-NOT: .local
 __global__ void only_floats(float *p) {
     const float x = p[0];
+    p[1] = pow(x, 2);
+    p[2] = fmax(x, 0);
+    p[3] = x * 0.5;
     p[0] = tan(x) + pow(x, x) + tgamma(x) + erfcinv(x) + asinh(x) + fmod(x, 3.f) + hypot(x, 2.f) + cbrt(x) + j0f(x) +
            atan2(x, 2.f) + normcdf(x) + round(x) + cyl_bessel_i1(x) + rsqrt(x) + acos(x) + tanh(x) + log10(x);
 }

@@ -1,7 +1,7 @@
 // C++'s overloads pick the types that nvcc picks, a program keeps its own names, and results that can be exact are.
 //
 // RUN: %kc run %s -grid=1 -block=1 one=1 out=zeros:16 -save=out:%t.txt && FileCheck %s --match-full-lines < %t.txt
-// RUN: %if nvcc %{ nvcc -ptx %s -o %t.ptx %}
+// RUN: %if nvcc %{ nvcc --expt-relaxed-constexpr -ptx %s -o %t.ptx %}
 #include <cmath>
 
 // The library has private functions and types of these names.
@@ -20,6 +20,7 @@ extern "C" __global__ void names(int one, int *out) {
     static_assert(sizeof exp(f) == 4 && sizeof std::exp(f) == 4 && sizeof exp(d) == 8 && sizeof exp(one) == 8, "");
     static_assert(sizeof pow(f, f) == 4 && sizeof pow(f, 2.0) == 8 && sizeof pow(f, 2) == 8 && sizeof powf(d, 2) == 4, "");
     static_assert(sizeof pow(2, one) == 8 && sizeof std::atan2(f, one) == 8 && sizeof ldexp(f, 2) == 4, "");
+    static_assert(sizeof fmax(f, 0) == 8 && sizeof fmod(f, 2) == 8 && sizeof copysign(1, f) == 8, "");
     static_assert(sizeof isnan(f) == 1 && sizeof lrint(f) == 8 && sizeof rhypot(f, f) == 8 && sizeof rsqrt(f) == 4, "");
 
     const real j0 = add(one, 1), y1 = root(Pair{3});
