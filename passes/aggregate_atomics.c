@@ -18,8 +18,11 @@ static IrValue *shuffle_among(IrBuilder *b, IrValue *lanes, IrValue *word, IrVal
 
 // Shared addresses differ in their low words.
 static IrValue *lanes_with_first_address(IrBuilder *b, IrValue *lanes, IrValue *pointer) {
-    IrValue *address = ir_resize(b, IR_I32, ir_reinterpret(b, IR_I64, pointer));
-    IrValue *agrees = ir_binary(b, IR_EQ, address, shuffle_among(b, lanes, address, ir_i32(b, 0)));
+    IrValue *address = ir_reinterpret(b, IR_I64, pointer), *agrees = ir_bool(b, true);
+    IrValue *words[] = {ir_resize(b, IR_I32, address), ir_unary(b, IR_HIGH, address)};
+    for (unsigned i = 0; i < (pointer->space == SPACE_SHARED ? 1 : 2); i++)
+        agrees = ir_binary(b, IR_AND, agrees,
+                           ir_binary(b, IR_EQ, words[i], shuffle_among(b, lanes, words[i], ir_i32(b, 0))));
     return ir_build(b, IR_BALLOT, IR_I32, (IrValue *[]){lanes, agrees}, 2);
 }
 
@@ -69,9 +72,11 @@ static bool aggregate(Pass *pass, IrValue *atomic, bool is_uniform, bool is_used
         count_in_warp(&b, atomic);
         return true;
     }
-    // The assembler combines fast 32-bit integer atomics by itself. Comparing addresses costs little beside a loop.
-    const bool pays = is_uniform ? is_slow || atomic->type != IR_I32
-                                 : is_slow && space == SPACE_SHARED && !has_fast_form(pass->target, atomic);
+    // The assembler combines fast 32-bit integer atomics by itself. Comparing addresses costs little beside a loop,
+    // or beside a warp's float adds to one global cell, which run one after another.
+    const bool is_costly = space == SPACE_GLOBAL ? is_slow || op == ATOMIC_FADD : is_slow;
+    const bool pays =
+        is_uniform ? is_slow || atomic->type != IR_I32 : is_costly && !has_fast_form(pass->target, atomic);
     if (is_used || !pays || (!atomic_commutes(atomic) && op != ATOMIC_FADD))
         return false;
     report_remark(pass->diagnostics, atomic->location, "%s becomes one for each whole warp%s",

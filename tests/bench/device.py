@@ -96,8 +96,9 @@ class Cubin:
 
 
 class Device:
-    def __init__(self, context, support, n):
-        self.context, self.support, self.n = context, support, n
+    def __init__(self, context, support, n, lingers):
+        """Vulkan's timer holds the timed work back until all of it is queued, so nothing need linger before it."""
+        self.context, self.support, self.n, self.lingers = context, support, n, lingers
         self.buffer = functools.cache(self.make_buffer)
 
     def make_buffer(self, kind, *details):
@@ -116,7 +117,8 @@ class Device:
         for a in work.arguments:
             if isinstance(a, tuple) and a[0] == "output":
                 self.context.call("kc_zero", self.buffer(*a))
-        self.support.launch("linger", 1, 1, 10000, self.buffer("output", 12))
+        if self.lingers:
+            self.support.launch("linger", 1, 1, 10000, self.buffer("output", 12))
         return self.context.seconds(lambda: program.launch(work.kernel, work.grid, work.block, *arguments, **options))
 
     def outcome(self, work):
@@ -183,7 +185,7 @@ class Bench:
         context = stubs.Context(self.runtime, api, None if is_vulkan else self.driver)
         if is_vulkan and not self.is_rehearsal and context.name.split()[:2] != self.device(False).context.name.split()[:2]:
             raise Failure(f"Vulkan opened another device, {context.name}")
-        return Device(context, self.load(context, "support", "vulkan" if is_vulkan else "nvcc"), self.n)
+        return Device(context, self.load(context, "support", "vulkan" if is_vulkan else "nvcc"), self.n, not is_vulkan)
 
     def load_program(self, file, variant):
         return self.load(self.device(variant == "vulkan").context, file, variant)
