@@ -109,7 +109,8 @@ static void complain_of_target(OptionParser *parser, const char *name) {
     for (size_t i = 0; target_at(i); i++)
         suggestion_offer(&suggestion, target_at(i)->name);
     COMPLAIN(parser, "unknown target '%s'%s", name,
-             suggestion.best ? suggestion_text(parser->arena, &suggestion) : "; kc -list-targets names them all");
+             suggestion.best ? suggestion_text(parser->arena, &suggestion)
+                             : "; there are sm_NN for PTX, spirv, hlsl and cpu (kc -list-targets has all)");
 }
 
 static void take_targets(OptionParser *parser, const char *value) {

@@ -33,10 +33,12 @@ static Destination find_destination(Arena *arena, const Options *options) {
     // No stub belongs beside /dev/null or a pipe.
     if (path_is_standard_output(output) || (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
         return (Destination){name, output, false};
-    if (options->targets.count > 1 && *path_name(output))
+    const bool is_folder =
+        !*path_name(output) || strcmp(path_name(output), ".") == 0 || strcmp(path_name(output), "..") == 0;
+    if (is_folder && !options->preprocess)
+        return (Destination){arena_format(arena, "%s%s%s", output, *path_name(output) ? "/" : "", name), NULL, true};
+    if (options->targets.count > 1)
         return (Destination){ends_as_code(output, options) ? path_without_ending(arena, output) : output, NULL, true};
-    if (!options->preprocess && !*path_name(output))
-        return (Destination){arena_format(arena, "%s%s", output, name), NULL, true};
     return (Destination){path_without_ending(arena, output), output, true};
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "driver/run/checker.h"
+#include "driver/run/containment.h"
 #include "runtime/control.h"
 
 typedef struct {
@@ -21,8 +22,14 @@ typedef struct {
 static uint64_t bytes_of(const Slot *slot) { return slot->data.count * slot->data.element.size; }
 static bool is_on_device(const Slot *slot) { return slot->kind != SLOT_VALUE && !slot->is_null; }
 
+static bool is_fenced(const Launcher *launcher, const Slot *slot) {
+    return slot->kind == SLOT_BUFFER && !slot->is_null && launcher->module->images[0].api == KC_CPU;
+}
+
 // A variable that the command line leaves alone is read, so that every launch can start from the same value.
 static kc_status place_slot(const Launcher *launcher, Slot *slot) {
+    if (is_fenced(launcher, slot))
+        return KC_OK;
     if (slot->kind == SLOT_BUFFER)
         return kc_alloc(launcher->context, bytes_of(slot), &slot->buffer);
     const kc_status status = kc_stub_variable(launcher->context, launcher->module, slot->index, &slot->buffer);
@@ -121,18 +128,40 @@ static kc_status launch_on_open_device(Launcher *launcher) {
     return copy_slots(launcher, false);
 }
 
-bool launch_kernel(Compilation *compilation, const kc_module *module, uint32_t kernel, SlotList *slots) {
-    Launcher launcher = {compilation, &compilation->options->run, .module = module, .kernel = kernel, .slots = slots};
-    kc_status status = kc_open((kc_api)module->images[0].api, &launcher.context);
+static void open_and_launch(Launcher *launcher) {
+    const Compilation *compilation = launcher->compilation;
+    kc_status status = kc_open((kc_api)launcher->module->images[0].api, &launcher->context);
+    CrashTrap trap;
+    crash_trap_set(&trap);
     if (!status)
-        status = launch_on_open_device(&launcher);
+        status = launch_on_open_device(launcher);
     // What the kernel printed comes before what kc prints.
     fflush(stdout);
     const bool is_explained = compilation->checker && checker_finish(compilation->checker, status);
     if (status && !is_explained)
-        report_error(compilation->diagnostics, (Location){0}, "%s", kc_error(launcher.context));
+        report_error(compilation->diagnostics, (Location){0}, "%s", kc_error(launcher->context));
     if (status == KC_ERROR_UNAVAILABLE)
         report_note(compilation->diagnostics, (Location){0}, "-emulate runs this target's code on the CPU");
-    kc_close(launcher.context);
+    kc_close(launcher->context);
+    crash_trap_clear(&trap);
+}
+
+bool launch_kernel(Compilation *compilation, const kc_module *module, uint32_t kernel, SlotList *slots) {
+    Launcher launcher = {compilation, &compilation->options->run, .module = module, .kernel = kernel, .slots = slots};
+    Diagnostics *diagnostics = compilation->diagnostics;
+    VECTOR_FOR_EACH (slot, slots)
+        if (is_fenced(&launcher, slot) && !fenced_allocate(bytes_of(slot), &slot->buffer))
+            report_error(diagnostics, (Location){0}, "out of memory for '%s'", slot->data.name);
+    if (!diagnostics->error_count)
+        open_and_launch(&launcher);
+    VECTOR_FOR_EACH (slot, slots) {
+        if (!is_fenced(&launcher, slot))
+            continue;
+        if (!diagnostics->error_count && fenced_was_overrun(slot->buffer))
+            report_warning(diagnostics, (Location){0},
+                           "the kernel wrote outside '%s', which has %" PRIu64 " element%s; -check finds the line",
+                           slot->data.name, slot->data.count, slot->data.count == 1 ? "" : "s");
+        fenced_free(slot->buffer);
+    }
     return !compilation->diagnostics->error_count;
 }

@@ -18,6 +18,7 @@ __global__ void records(Mixed m, float3 v, Mixed *out, float3 *vectors) { *out =
 __global__ void matrix(Matrix m, float *out, int *optional) { *out = optional ? 0 : m.cells[m.width]; }
 __global__ void variables(int *out) { *out = table[1][0]; calls++; }
 __global__ void count(int *out) { atomicAdd(out, 1); }
+__global__ void stray(int *out, long long at) { out[at + blockIdx.x] = 1; }
 __global__ void keep(const int *fixed, unsigned char *bytes, float *reals) {}
 """
 
@@ -71,6 +72,14 @@ class Arguments(CommandTest):
         done = self.kc(*"run k.k -kernel=count out=0 -grid=65536 -target=sm_20 -emulate -v".split())
         self.assertIn("out[1] = 65536\n", done.stdout)
         self.assertIn("dispatches: 2\n", done.stderr)
+
+    def test_stray_accesses_do_not_take_kc_down(self):
+        words = "run k.k -kernel=stray out=zeros:4 -save=out:out.txt".split()
+        self.refuses(1, "^kc: error: the launch crashed.*-check.*\n$", *words, "-grid=64", "at=500000")
+        self.assertNotIn("out.txt", self.names())
+        for at in (4, -1):
+            self.assertIn("warning: the kernel wrote outside 'out', which has 4 elements", self.kc(*words, f"at={at}").stderr)
+        self.assertEqual(self.kc(*words, "at=3").stderr, "")
 
     def test_wrong_values(self):
         for words, status, message in [

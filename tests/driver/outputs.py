@@ -40,6 +40,7 @@ class Outputs(CommandTest):
             ("-target=sm_30 -o out/x.code", "out/x.code out/x.kc.c out/x.kc.h"),
             ("-target=hlsl -o out/", "out/k.hlsl out/k.kc.c out/k.kc.h"),
             ("-target=sm_30,spirv+int64 -o out/x", "out/x.kc.c out/x.kc.h out/x.sm_30.ptx out/x.spirv+int64.spv"),
+            ("-target=sm_30,cpu -o .", "k.cpu.o k.kc.c k.kc.h k.sm_30.ptx"),
             ("-target=sm_30 -o -", ""),
             ("-o /dev/null -reflect=r.json", "r.json"),
             ("-dump-ir", ""),
