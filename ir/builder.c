@@ -73,22 +73,6 @@ IrValue *ir_builtin(IrBuilder *b, IrBuiltin which, uint32_t axis) {
     return value;
 }
 
-IrValue *ir_thread_number(IrBuilder *b) {
-    IrValue *number = ir_builtin(b, BUILTIN_THREAD_INDEX, 2);
-    for (uint32_t axis = 2; axis--;) {
-        number = ir_binary(b, IR_MUL, number, ir_builtin(b, BUILTIN_BLOCK_SIZE, axis));
-        number = ir_binary(b, IR_ADD, number, ir_builtin(b, BUILTIN_THREAD_INDEX, axis));
-    }
-    return number;
-}
-
-IrValue *ir_thread_count(IrBuilder *b) {
-    IrValue *count = ir_builtin(b, BUILTIN_BLOCK_SIZE, 0);
-    for (uint32_t axis = 1; axis < 3; axis++)
-        count = ir_binary(b, IR_MUL, count, ir_builtin(b, BUILTIN_BLOCK_SIZE, axis));
-    return count;
-}
-
 IrValue *ir_build(IrBuilder *b, IrOp op, IrType type, IrValue *const *operands, uint32_t count) {
     IrValue *value = ir_value_create(b->function, op, type, count);
     for (uint32_t i = 0; i < count; i++)

@@ -30,10 +30,6 @@ static inline IrValue *ir_bool(IrBuilder *b, bool truth) { return ir_constant(b,
 static inline IrValue *ir_i32(IrBuilder *b, uint64_t bits) { return ir_constant(b, IR_I32, bits); }
 static inline IrValue *ir_i64(IrBuilder *b, uint64_t bits) { return ir_constant(b, IR_I64, bits); }
 
-// The thread's linear index in its block, and how many the block has.
-IrValue *ir_thread_number(IrBuilder *b);
-IrValue *ir_thread_count(IrBuilder *b);
-
 // Any instruction but a construct.
 IrValue *ir_build(IrBuilder *b, IrOp op, IrType type, IrValue *const *operands, uint32_t count);
 

@@ -3,7 +3,7 @@
 //     shuffle_down mask, x, 4, 32     ->      shuffle mask, x, (lane + 4 < 32 ? lane + 4 : lane)
 #include "passes/warp.h"
 
-static IrValue *own_lane(IrBuilder *b) { return ir_immediate(b, IR_AND, ir_thread_number(b), WARP_SIZE - 1); }
+static IrValue *own_lane(IrBuilder *b) { return ir_immediate(b, IR_AND, thread_index(b), WARP_SIZE - 1); }
 
 static IrValue *highest_lane(IrBuilder *b, IrValue *lanes) {
     return ir_immediate(b, IR_AND, ir_not(b, ir_unary(b, IR_LEADING_ZEROS, lanes)), WARP_SIZE - 1);
@@ -35,7 +35,7 @@ static IrOp combiner_of(IrOp reduction) {
 // reach, and after five steps the last lane has it all.
 static IrValue *reduce(IrBuilder *b, IrOp op, IrValue *mask, IrValue *value) {
     IrValue *members = ir_ballot(b, mask, ir_bool(b, true)), *no_link = ir_i32(b, WARP_SIZE);
-    IrValue *lower = ir_binary(b, IR_AND, members, ir_not(b, ir_binary(b, IR_SHL, ir_i32(b, UINT32_MAX), own_lane(b))));
+    IrValue *lower = ir_binary(b, IR_AND, members, lanes_below(b, own_lane(b)));
     IrValue *link = ir_select(b, ir_immediate(b, IR_NE, lower, 0), highest_lane(b, lower), no_link);
     for (unsigned reach = 1; reach < WARP_SIZE; reach *= 2) {
         IrValue *is_linked = ir_binary(b, IR_NE, link, no_link), *lane = ir_immediate(b, IR_AND, link, WARP_SIZE - 1);

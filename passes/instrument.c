@@ -9,6 +9,7 @@
 #include "passes/instrument.h"
 
 #include "passes/passes.h"
+#include "passes/threads.h"
 #include "support/bits.h"
 
 typedef struct {
@@ -91,7 +92,7 @@ static void report_start(Instrumenter *in) {
     const IrObjectList used = ir_used_objects(in->pass->scratch, b->function);
     IrValue *shape = ir_binary(b, IR_OR, ir_builtin(b, BUILTIN_BLOCK_SIZE, 0),
                                ir_immediate(b, IR_SHL, ir_builtin(b, BUILTIN_BLOCK_SIZE, 1), 16));
-    in->thread = ir_thread_number(b);
+    in->thread = thread_index(b);
     report(in, (Site){.event = EVENT_START}, NULL,
            pack_builtins(b, ir_builtin(b, BUILTIN_BLOCK_INDEX, 0), BUILTIN_BLOCK_INDEX, 1),
            ir_binary(b, IR_PACK, ir_builtin(b, BUILTIN_BLOCK_INDEX, 2), shape));

@@ -33,13 +33,13 @@ static IrValue *cell_of(Lowering *l, IrValue *thread) {
 }
 
 static IrValue *thread_at_lane(IrBuilder *b, IrValue *lane) {
-    return ir_binary(b, IR_OR, ir_immediate(b, IR_AND, ir_thread_number(b), -WARP_SIZE),
+    return ir_binary(b, IR_OR, ir_immediate(b, IR_AND, thread_index(b), -WARP_SIZE),
                      ir_immediate(b, IR_AND, lane, WARP_SIZE - 1));
 }
 
 static IrValue *shuffle_in_warp(Lowering *l, IrValue *mask, IrValue *value, IrValue *lane) {
     IrBuilder *b = &l->b;
-    ir_store(b, cell_of(l, ir_thread_number(b)), value)->access.is_volatile = true;
+    ir_store(b, cell_of(l, thread_index(b)), value)->access.is_volatile = true;
     IrValue *members = ir_ballot(b, mask, ir_bool(b, true));
     IrValue *found = ir_load(b, IR_I32, cell_of(l, thread_at_lane(b, lane)));
     found->access.is_volatile = true;
@@ -50,11 +50,11 @@ static IrValue *shuffle_in_warp(Lowering *l, IrValue *mask, IrValue *value, IrVa
 
 static IrValue *shuffle_in_block(Lowering *l, IrValue *active, IrValue *value, IrValue *lane) {
     IrBuilder *b = &l->b;
-    ir_store(b, cell_of(l, ir_thread_number(b)), ir_select(b, active, value, ir_i32(b, 0)));
+    ir_store(b, cell_of(l, thread_index(b)), ir_select(b, active, value, ir_i32(b, 0)));
     ir_barrier(b);
     IrValue *source = thread_at_lane(b, lane), *found = ir_load(b, IR_I32, cell_of(l, source));
     ir_barrier(b);
-    return ir_select(b, ir_binary(b, IR_LT_U, source, ir_thread_count(b)), found, ir_i32(b, 0));
+    return ir_select(b, ir_binary(b, IR_LT_U, source, thread_count(b)), found, ir_i32(b, 0));
 }
 
 // The sum of `term` over the threads that share a word and vote. The one whose `place` is 0 clears it.
@@ -76,7 +76,7 @@ static IrValue *ballot_in_block(Lowering *l, IrValue *vote) {
     IrBuilder *b = &l->b;
     if (warp_can(l->pass, CAN_BALLOT))
         return ir_ballot(b, ir_i32(b, UINT32_MAX), vote);
-    IrValue *thread = ir_thread_number(b), *lane = ir_immediate(b, IR_AND, thread, WARP_SIZE - 1);
+    IrValue *thread = thread_index(b), *lane = ir_immediate(b, IR_AND, thread, WARP_SIZE - 1);
     IrValue *word = shared_word(l, &l->votes, "warp_votes", most_threads(l) / WARP_SIZE,
                                 ir_immediate(b, IR_DIV_U, thread, WARP_SIZE));
     return tally(b, word, lane, vote, ir_binary(b, IR_SHL, ir_i32(b, 1), lane));
@@ -84,7 +84,7 @@ static IrValue *ballot_in_block(Lowering *l, IrValue *vote) {
 
 static IrValue *count_in_block(Lowering *l, IrValue *vote) {
     IrBuilder *b = &l->b;
-    return tally(b, shared_word(l, &l->count, "block_votes", 1, ir_i32(b, 0)), ir_thread_number(b), vote, ir_i32(b, 1));
+    return tally(b, shared_word(l, &l->count, "block_votes", 1, ir_i32(b, 0)), thread_index(b), vote, ir_i32(b, 1));
 }
 
 static bool needs_lock_step(void *pass, const IrValue *value) {

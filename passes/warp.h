@@ -3,6 +3,7 @@
 #define KC_PASSES_WARP_H
 
 #include "passes/passes.h"
+#include "passes/threads.h"
 
 // Whether the code that will run has a capability. An emulation on the CPU lacks those that only hardware has.
 static inline bool warp_can(const Pass *pass, Capability capability) {

@@ -45,9 +45,9 @@ static void report_endless_loop(Checker *checker, const Site *site, uint32_t thr
         checker->diagnostics, site->location,
         "deadlock: %s spins in a loop that cannot finish, since no thread that can run changes what it waits for",
         describe_thread_and_block(checker, thread));
-    for (uint32_t other = 0; other < checker->thread_count; other++)
-        if (waits_at_barrier(&checker->threads[other]) &&
-            checker->threads[other].waits_at->loop_depth < site->loop_depth) {
+    const bool barriers_open = checker->threads[thread].epoch != checker->anchor.epoch;
+    for (uint32_t other = 0; other < checker->thread_count && !barriers_open; other++)
+        if (waits_at_barrier(&checker->threads[other])) {
             note_waiting(checker, other);
             return;
         }
@@ -61,7 +61,7 @@ bool progress_is_stuck(Checker *checker, const Site *site, uint32_t index, uint6
 
     Anchor *anchor = &checker->anchor;
     if (++checker->iterations >= FIRST_ANCHOR && is_power_of_two(checker->iterations))
-        *anchor = (Anchor){.state = checker->state, .thread = index};
+        *anchor = (Anchor){.state = checker->state, .epoch = thread->epoch, .thread = index};
     if (anchor->thread != index || anchor->state != checker->state || ++anchor->returns < RETURNS)
         return false;
     report_endless_loop(checker, site, index);

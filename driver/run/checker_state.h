@@ -51,7 +51,7 @@ typedef struct {
 
 // A state of the block that may come round again.
 typedef struct {
-    uint64_t state;
+    uint64_t state, epoch;
     uint32_t thread, returns;
 } Anchor;
 
@@ -94,10 +94,10 @@ bool is_first_fault(Checker *checker, const Site *site);
 
 // checker_order.c
 
-void order_start_thread(Checker *checker, uint32_t thread);
+void order_start_thread(Checker *checker, uint32_t index);
 Access order_now(const Checker *checker, const Site *site, uint32_t thread);
-bool order_precedes(const Checker *checker, const Access *earlier, uint32_t thread);
-void order_wake(Checker *checker, const Site *site, uint32_t thread);
+bool order_precedes(const Checker *checker, const Access *earlier, uint32_t index);
+void order_wake(Checker *checker, const Site *site, uint32_t index);
 void order_release(Checker *checker, uint32_t thread, const uint8_t *address);
 void order_acquire(Checker *checker, uint32_t thread, const uint8_t *address);
 
@@ -110,8 +110,8 @@ void report_unset_reads(Checker *checker);
 // checker_progress.c
 
 void progress_note_write(Checker *checker, const uint8_t *address, uint32_t size, uint64_t old, uint64_t now);
-void progress_note_place(Checker *checker, const Site *site, uint32_t thread);
-bool progress_is_stuck(Checker *checker, const Site *site, uint32_t thread, uint64_t carried);
+void progress_note_place(Checker *checker, const Site *site, uint32_t index);
+bool progress_is_stuck(Checker *checker, const Site *site, uint32_t index, uint64_t carried);
 bool report_deadlock(Checker *checker); // false if there is none
 
 #endif

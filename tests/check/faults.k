@@ -109,8 +109,8 @@ __global__ void lock_over_barrier(int *out) {
 // A right lock, which lock step cannot finish.
 // RUN: %kc run -check %s -grid=2 -block=64 out=zeros:2 free=0 -kernel=lock | grep 128
 // RUN: %{check} -kernel=lock free=0 -atomics=deterministic 2>&1 | FileCheck %s --check-prefix=LOCK
-// LOCK: error: {{deadlock|.*spin}}
 __global__ void lock(int *out, int free) {
+    // LOCK: faults.k:[[#@LINE+1]]:{{[0-9]+}}: error: deadlock: {{.*}} cannot finish
     while (atomicCAS(out, free, 1) != free) {
     }
     atomicAdd(out + 1, 1);
