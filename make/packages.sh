@@ -47,8 +47,12 @@ tests() {
     need dpkg-dev program dpkg-shlibdeps
 }
 
-direct3d() {
+windows() {
     need gcc-mingw-w64-x86-64-win32 program x86_64-w64-mingw32-gcc
+}
+
+direct3d() {
+    windows
     need 'wine wine64' program wine
     need xvfb program xvfb-run
     need xauth program xauth

@@ -15,11 +15,17 @@ PYTHON_FILES = $(filter-out tests/%,$(call project_files,*.py))
 
 lint: ## run clang-format, clang-tidy, mypy and shellcheck
 	@$(PACKAGES) install build tests lint
-	clang-format-22 --dry-run -Werror $(C_FILES)
-	shellcheck .ci/run $(call project_files,*.sh)
-	$(if $(PYTHON_FILES),mypy --strict --cache-dir=$(BUILD)/mypy $(PYTHON_FILES))
 	@$(MAKE) $(PARALLEL) all
-	@$(MAKE) $(PARALLEL) --keep-going --output-sync tidy
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-format lint-shell lint-python tidy
+
+lint-format:
+	@clang-format-22 --dry-run -Werror $(C_FILES)
+
+lint-shell:
+	@shellcheck .ci/run driver/install/completion/kc $(call project_files,*.sh)
+
+lint-python:
+	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(PYTHON_FILES)
 
 format: ## format the C sources in place
 	@$(PACKAGES) install lint
@@ -35,4 +41,4 @@ tidy/%:
 	@$(foreach name,$(call included_stubs,$*),$(BUILD)/kc -w -o $(BUILD)/lint/$*/ $(call kernel_file,$*,$(name)) &&) \
 	    clang-tidy-22 --quiet $* -- $(TIDY_FLAGS) -isystem $(BUILD)/lint/$*
 
-.PHONY: test sanitize lint format tidy
+.PHONY: test sanitize lint lint-format lint-shell lint-python format tidy

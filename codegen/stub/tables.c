@@ -131,6 +131,9 @@ static void write_image(const Writer *writer, Text *rows) {
     static const char *const apis[] = {"KC_CPU", "KC_CUDA", "KC_VULKAN", "KC_D3D11"};
     const kc_image *image = writer->image;
     text_format(writer->out, "// -target=%s\n\n", as_comment(writer->arena, image->target));
+    // mingw links such an object without complaint, and then calls it by another convention.
+    if (image->api == KC_CPU)
+        text_append(writer->out, "#ifdef _WIN32\n#error \"kc's cpu target is not for Windows\"\n#endif\n\n");
     const char *code = define_code(writer);
     const char *initial = define_bytes(writer, "storage", image->storage.initial, image->storage.initial_bytes);
     const char *entries = define_entries(writer);

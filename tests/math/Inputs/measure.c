@@ -132,6 +132,7 @@ static void launch(Run *run, size_t row_count) {
              "'%s' run %s measure.cu -grid=%zu,%zu -block=%d arguments=@arguments.bin results=zeros:%zu "
              "-save=results:results.bin",
              run->kc, run->flags, run->count / BLOCK, row_count, BLOCK, total);
+    // NOLINTNEXTLINE(bugprone-command-processor): the shell splits the caller's flags
     require(system(command) == 0, "run the kernel");
 
     file = fopen("results.bin", "rb");
