@@ -1,4 +1,5 @@
 # The runtime compiles to the same machine code with its own declarations of Vulkan as with Vulkan's header.
+# shellcheck shell=sh
 # RUN: sh %s %root %t
 set -e
 for source in "$1"/runtime/vulkan_*.c; do

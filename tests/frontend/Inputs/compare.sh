@@ -1,4 +1,5 @@
 # compare.sh KC SOURCE SCRATCH COMPILER...: the source prints the same from kc and from the host's compiler.
+# shellcheck shell=sh
 set -e
 kc=$1 source=$2 scratch=$3
 shift 3
