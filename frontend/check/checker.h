@@ -67,7 +67,7 @@ struct Entity {
 typedef struct {
     const Lexeme *name;
     Span declaration; // of a value parameter; empty for a type
-    bool is_template;
+    bool is_template, is_pack;
     Span fallback; // its default argument
 } TemplateParameter;
 
@@ -80,7 +80,10 @@ typedef struct {
     TemplateParameterList parameters;
     bool has_pattern, is_method;
     const Type *result_pattern;
-    TypeList pattern; // a function's parameter types, or a specialisation's arguments, with TYPE_PARAMETERs in them
+    Table expansions;   // of a variadic one, by the length of its pack
+    unsigned pack_rank; // of such an expansion, that length plus one
+    Template *template; // that the expansion is the text of
+    TypeList pattern;   // a function's parameter types, or a specialisation's arguments, with TYPE_PARAMETERs in them
     const Report *failure;
 } Form;
 
@@ -275,12 +278,20 @@ bool read_template_parameters(Checker *checker, Span header, TemplateParameterLi
 bool template_arguments(Checker *checker, NamePart *part, TypeList *arguments);
 Scope *bind_placeholders(Checker *checker, const Form *form);
 Scope *bind_parameters(Checker *checker, Scope *parent, TemplateParameterList parameters, TypeList arguments);
-bool complete_arguments(Checker *checker, const Template *template, TypeList *arguments, Location use);
+bool complete_arguments(Checker *checker, Template *template, TypeList *arguments, Location use);
 void **instance_slot(Template *template, TypeList arguments);
 const char *instance_name(const Checker *checker, const Template *template, TypeList arguments);
 const Type *instantiate_type(Checker *checker, Template *template, NamePart *part);
 Variable *instantiate_variable(Checker *checker, Template *template, NamePart *part);
 void choose_class_definition(Checker *checker, Record *record);
+
+// variadics.c. These give what is not variadic as it is, and NULL after an error.
+uint32_t form_pack_count(const Form *form);
+Form *form_with_length(Checker *checker, Form *form, uint32_t length);
+Form *form_for_count(Checker *checker, Form *form, uint32_t count); // of template arguments
+Template *template_for_count(Checker *checker, Template *template, uint32_t count);
+uint32_t longest_pack(const Type *type); // that could be deduced from it
+EntityList expand_candidates(Checker *checker, EntityList candidates, uint32_t longest);
 
 // deduction.c
 bool deduce(Checker *checker, const Type *pattern, const Type *actual, TypeList *bindings);

@@ -44,6 +44,7 @@ bool deduce(Checker *checker, const Type *pattern, const Type *actual, TypeList 
         return false;
     if (pattern->kind == TYPE_RECORD)
         return pattern->record->template == actual->record->template &&
+               pattern->record->arguments.count == actual->record->arguments.count &&
                deduce_all(checker, pattern->record->arguments, actual->record->arguments, bindings);
     return (pattern->kind != TYPE_ARRAY || deduce_length(checker, pattern, actual, bindings)) &&
            deduce(checker, pattern->element, actual->element, bindings);
@@ -51,7 +52,8 @@ bool deduce(Checker *checker, const Type *pattern, const Type *actual, TypeList 
 
 // The class itself, or the base of it, that is an instance of the pattern's template.
 static const Type *matching_base(Checker *checker, const Type *pattern, const Type *actual) {
-    if (actual->record->template == pattern->record->template)
+    if (actual->record->template == pattern->record->template &&
+        actual->record->arguments.count == pattern->record->arguments.count)
         return actual;
     complete_record(checker, actual->record);
     VECTOR_FOR_EACH (field, &actual->record->fields) {
@@ -141,5 +143,7 @@ bool is_more_specialized(Checker *checker, const Form *form, const Form *other, 
             (others->kind == TYPE_RVALUE_REFERENCE || own->element->qualifiers > others->element->qualifiers))
             return true;
     }
+    if (form->pack_rank != other->pack_rank)
+        return form->pack_rank < other->pack_rank;
     return !form->parameters.count && other->parameters.count;
 }

@@ -68,6 +68,9 @@ bool read_function_pattern(Checker *checker, Template *template) {
 }
 
 Function *instantiate_function(Checker *checker, Template *template, TypeList arguments, Location use) {
+    template = template_for_count(checker, template, arguments.count);
+    if (!template)
+        return NULL;
     const Context outer = switch_context(checker, checker->context.scope);
     const bool is_complete = complete_arguments(checker, template, &arguments, use);
     checker->context = outer;
@@ -131,15 +134,15 @@ Function *deduce_function(Checker *checker, Template *template, TypeList given, 
 }
 
 // The scope in which the headers of `form` name the arguments of `home`'s class and then `own`. NULL if they cannot.
-static Scope *bind_headers(Checker *checker, const Form *form, const Scope *home, TypeList own) {
+static Scope *bind_headers(Checker *checker, const Form *form, const Scope *home, const TypeList *own) {
     TypeList lists[TEMPLATE_HEADER_LIMIT];
     unsigned count = 0;
     while (home->record && !home->record->template)
         home = scope_declaring(home->parent);
     if (home->record && home->record->bindings.count)
         lists[count++] = home->record->bindings;
-    if (own.count)
-        lists[count++] = own;
+    if (own)
+        lists[count++] = *own;
     if (count != form->outline.header_count)
         return NULL;
     Scope *scope = form->scope;
@@ -192,10 +195,15 @@ static bool leaves_defaults(Checker *checker, const NamePart *part, const Functi
     return instantiate_function(checker, function->template, bindings, function->location) == function;
 }
 
-static Function *match_definition(Checker *checker, const Form *form, const Function *function) {
+static Function *match_definition(Checker *checker, Form *written, const Function *function) {
+    const Record *owner = function->home->record;
+    const Form *form =
+        form_for_count(checker, written, (function->template ? function->arguments : owner->bindings).count);
+    if (!form)
+        return NULL;
     Capture capture;
     capture_begin(checker, &capture);
-    Scope *scope = bind_headers(checker, form, function->home, function->arguments);
+    Scope *scope = bind_headers(checker, form, function->home, function->template ? &function->arguments : NULL);
     Name *name = NULL;
     Function *definition = scope ? function_from_form(checker, form, scope, &name) : NULL;
     const bool matches =
@@ -203,10 +211,10 @@ static Function *match_definition(Checker *checker, const Form *form, const Func
         same_parameters(definition, function) &&
         (definition->result == function->result || definition->deduces_result) &&
         spells_arguments(checker, definition, name_last(name), function) &&
-        (form->parameters.count || !function->template || leaves_defaults(checker, name_last(name), function));
+        (written->parameters.count || !function->template || leaves_defaults(checker, name_last(name), function));
     const Report *failure = capture_end(checker, &capture);
     // A specialisation that cannot even be parsed may be the one that counts.
-    if (failure && scope && !name && !form->parameters.count && !failure->has_unknown_name &&
+    if (failure && scope && !name && !written->parameters.count && !failure->has_unknown_name &&
         runs_on_device(form->outline.words))
         replay(checker, failure);
     return matches ? definition : NULL;
@@ -219,7 +227,7 @@ void find_definition(Checker *checker, Function *function) {
         return;
     const FormList *forms = &notes_of(checker, function->name)->definitions;
     for (uint32_t i = 0; i < forms->count; i++) {
-        const Form *form = forms->items[i];
+        Form *form = forms->items[i];
         checker->work++;
         if ((function->definition && !is_explicit(form)) || form->outline.kind != OUTLINE_FUNCTION)
             continue;
@@ -242,7 +250,7 @@ void find_member_definition(Checker *checker, Variable *variable) {
         Specified specified;
         Scope *owner;
         capture_begin(checker, &capture);
-        checker->context.scope = bind_headers(checker, form, home, (TypeList){0});
+        checker->context.scope = bind_headers(checker, form, home, NULL);
         const Declarator *declarator = checker->context.scope ? parse_form(checker, form, &specified) : NULL;
         if (declarator && declarator->initializer && resolve_qualifier(checker, declarator->name, &owner) &&
             owner == home) {

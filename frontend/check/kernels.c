@@ -23,20 +23,17 @@ static bool is_defined_template(const Entity *entity) {
     return entity->kind == ENTITY_TEMPLATE && entity->is_overload && entity->template->primary->outline.has_body;
 }
 
-static Function *instantiate_with(Checker *checker, Template *template, NamePart *part, TypeList parameters) {
-    TypeList given = {0};
+static Function *instantiate_with(Checker *checker, Template *template, TypeList given, TypeList parameters,
+                                  Location use) {
     if (!read_function_pattern(checker, template)) {
         replay(checker, template->primary->failure);
         return NULL;
     }
-    if (part->arguments.begin && !template_arguments(checker, part, &given))
-        return NULL;
+
     ExpressionList arguments = {0};
     VECTOR_FOR_EACH (type, &parameters)
-        VECTOR_PUSH(checker->arena, &arguments,
-                    make(checker, EXPRESSION_UNSET, *type, part->lexeme->location, NULL, 0));
-    // A prototype may hold the default arguments.
-    return deduce_function(checker, template, given, arguments, part->lexeme->location);
+        VECTOR_PUSH(checker->arena, &arguments, make(checker, EXPRESSION_UNSET, *type, use, NULL, 0));
+    return deduce_function(checker, template, given, arguments, use);
 }
 
 // Wants the instance of each kernel template that `name` can mean, with `signature`'s parameters if there is one.
@@ -49,14 +46,18 @@ static void want_instances(Checker *checker, FunctionList *kernels, Name *name, 
     if (signature)
         VECTOR_FOR_EACH (parameter, &signature->parameters)
             VECTOR_PUSH(checker->arena, &parameters, parameter->type->unqualified);
-    resolve_name(checker, name, WANT_ANY, &found);
+    TypeList given = {0};
+    if (!resolve_name(checker, name, WANT_ANY, &found) ||
+        (name_last(name)->arguments.begin && !template_arguments(checker, name_last(name), &given)))
+        return;
+    found = expand_candidates(checker, found, given.count + parameters.count);
     // Definitions go first; a prototype serves when only it has the default arguments.
     for (unsigned round = 0; round < 2 && !has_instance; round++)
         VECTOR_FOR_EACH (entity, &found) {
             if ((*entity)->kind != ENTITY_TEMPLATE || !(*entity)->is_overload || is_defined_template(*entity) == round)
                 continue;
             capture_begin(checker, &capture);
-            Function *function = instantiate_with(checker, (*entity)->template, name_last(name), parameters);
+            Function *function = instantiate_with(checker, (*entity)->template, given, parameters, name_location(name));
             const Report *objection = capture_end(checker, &capture);
             failure = failure ? failure : objection;
             if (function && (!signature || same_parameters(function, signature))) {
@@ -101,8 +102,9 @@ static const Lexeme *launched_name(const Lexeme *closer, const Lexeme *limit) {
 static bool declares_constant(const Lexeme *at) {
     at += at->kind == TOKEN_SPECIFIER && at->value == WORD_STATIC;
     at += at->kind == TOKEN_BASIC && at[1].kind == TOKEN_QUALIFIER;
-    return at->kind == TOKEN_USING || ((at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_SPECIFIER) &&
-                                       at->value & (WORD_CONST | WORD_CONSTEXPR | WORD_TYPEDEF));
+    return at->kind == TOKEN_USING || at->kind == TOKEN_CLASS_KEY ||
+           ((at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_SPECIFIER) &&
+            at->value & (WORD_CONST | WORD_CONSTEXPR | WORD_TYPEDEF));
 }
 
 // Walks host code. The constants and type names of its blocks are declared, since a launch may use them.

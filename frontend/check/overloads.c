@@ -1,6 +1,8 @@
 // Chooses among the overloads of a function, and builds the call.
 #include "frontend/check/checker.h"
 
+#include "support/bits.h"
+
 typedef struct {
     const Entity *entity;
     Function *function;
@@ -305,7 +307,12 @@ static Function *choose(Checker *checker, const Call *call, bool must_find) {
 Function *choose_overload(Checker *checker, const Call *call, bool must_find) {
     if (!descend(checker, call->location, HEAVY))
         return NULL;
-    Function *function = choose(checker, call, must_find);
+    uint32_t longest = call->arguments.count + (call->template_arguments ? call->template_arguments->count : 0);
+    VECTOR_FOR_EACH (argument, &call->arguments)
+        longest = (uint32_t)larger(longest, longest_pack((*argument)->type));
+    Call expanded = *call;
+    expanded.candidates = expand_candidates(checker, call->candidates, longest);
+    Function *function = choose(checker, &expanded, must_find);
     ascend(checker, HEAVY);
     return function;
 }

@@ -4,13 +4,13 @@
 // argument. To deduce arguments, the text is parsed once with placeholders for them, which gives a pattern.
 #include "frontend/check/checker.h"
 
+#include "support/bits.h"
+
 static bool read_template_parameter(Checker *checker, Span item, TemplateParameter *parameter) {
     Span head = {item.begin, item.begin};
+    bool is_pack = false;
     while (head.end < item.end && head.end->kind != '=') {
-        if (head.end->kind == TOKEN_ELLIPSIS) {
-            fail(checker, head.end->location, "variadic templates are not supported");
-            return false;
-        }
+        is_pack |= head.end->kind == TOKEN_ELLIPSIS;
         const Lexeme *closer = head.end->kind == '<' ? lexeme_closing_angle(head.end, item.end) : NULL;
         head.end = lexeme_skip(closer ? closer : head.end);
     }
@@ -22,7 +22,7 @@ static bool read_template_parameter(Checker *checker, Span item, TemplateParamet
     const bool is_template = head.begin->kind == TOKEN_TEMPLATE;
     const bool is_type = is_template || ((head.begin->kind == TOKEN_TYPENAME || head.begin->kind == TOKEN_CLASS_KEY) &&
                                          last - head.begin < 2);
-    *parameter = (TemplateParameter){.is_template = is_template};
+    *parameter = (TemplateParameter){.is_template = is_template, .is_pack = is_pack};
     if (last > head.begin && last->kind == TOKEN_NAME && last[-1].kind != TOKEN_SCOPE)
         parameter->name = last;
     if (!is_type)
@@ -234,7 +234,10 @@ static const Type *default_argument(Checker *checker, const Template *template, 
 }
 
 // Fills the gaps, which are NULL or missing, with default arguments.
-bool complete_arguments(Checker *checker, const Template *template, TypeList *arguments, Location use) {
+bool complete_arguments(Checker *checker, Template *template, TypeList *arguments, Location use) {
+    template = template_for_count(checker, template, arguments->count);
+    if (!template)
+        return false;
     const TemplateParameterList parameters = template->primary->parameters;
     if (arguments->count > parameters.count) {
         fail(checker, use, "the template '%s' takes %u argument%s, not %u", template->name->text, parameters.count,
@@ -299,7 +302,7 @@ static const Type *instantiate_alias(Checker *checker, Template *template, TypeL
     const Type *type = *instance_slot(template, arguments);
     if (type)
         return type;
-    const Form *form = template->primary;
+    const Form *form = form_for_count(checker, template->primary, arguments.count);
     const Context outer = switch_context(checker, bind_parameters(checker, form->scope, form->parameters, arguments));
     checker->context.in_pattern = outer.in_pattern;
     const Lexeme *equals = form->outline.name + 1;
@@ -327,8 +330,8 @@ const Type *instantiate_type(Checker *checker, Template *template, NamePart *par
 }
 
 // The arguments that a specialisation's head spells in `scope`.
-static bool specialized_arguments(Checker *checker, const Template *template, const Form *form, Scope *scope,
-                                  bool in_pattern, TypeList *arguments) {
+static bool specialized_arguments(Checker *checker, Template *template, const Form *form, Scope *scope, bool in_pattern,
+                                  TypeList *arguments) {
     const Lexeme *opener = form->outline.name + 1, *closer = lexeme_closing_angle(opener, form->outline.span.end);
     const Context outer = switch_context(checker, scope);
     checker->context.in_pattern = in_pattern;
@@ -341,7 +344,7 @@ static bool specialized_arguments(Checker *checker, const Template *template, co
     return is_sound;
 }
 
-static bool specialization_matches(Checker *checker, const Template *template, Form *form, TypeList arguments,
+static bool specialization_matches(Checker *checker, Template *template, Form *form, TypeList arguments,
                                    TypeList *bindings) {
     if (!form->has_pattern && !specialized_arguments(checker, template, form, bind_placeholders(checker, form),
                                                      form->parameters.count, &form->pattern))
@@ -365,29 +368,39 @@ static bool specialization_matches(Checker *checker, const Template *template, F
     return true;
 }
 
+static bool replaces(Checker *checker, const Form *form, const Form *best, uint32_t count) {
+    return !best || is_more_specialized(checker, form, best, count) ||
+           (!best->outline.has_body && !is_more_specialized(checker, best, form, count));
+}
+
 // The most specialised form that matches, with the arguments of its own parameters.
-static const Form *choose_form(Checker *checker, const Template *template, TypeList arguments, TypeList *bindings) {
+static const Form *choose_form(Checker *checker, Template *template, TypeList arguments, TypeList *bindings) {
     const Form *best = NULL;
+    uint32_t longest = arguments.count;
+    VECTOR_FOR_EACH (argument, &arguments)
+        longest = (uint32_t)larger(longest, longest_pack(*argument));
     for (uint32_t i = 0; i < template->specializations.count; i++) {
-        Form *form = template->specializations.items[i];
-        TypeList deduced;
-        checker->work++;
-        if (specialization_matches(checker, template, form, arguments, &deduced) &&
-            (!best || is_more_specialized(checker, form, best, arguments.count) ||
-             (!best->outline.has_body && !is_more_specialized(checker, best, form, arguments.count)))) {
-            best = form;
-            *bindings = deduced;
+        Form *written = template->specializations.items[i];
+        for (uint32_t length = 0; length <= (form_pack_count(written) ? longest : 0); length++) {
+            Form *form = form_with_length(checker, written, length);
+            TypeList deduced;
+            checker->work++;
+            if (form && specialization_matches(checker, template, form, arguments, &deduced) &&
+                replaces(checker, form, best, arguments.count)) {
+                best = form;
+                *bindings = deduced;
+            }
         }
     }
     if (!best)
         *bindings = arguments;
-    return best ? best : template->primary;
+    return best ? best : form_for_count(checker, template->primary, arguments.count);
 }
 
 void choose_class_definition(Checker *checker, Record *record) {
     const Form *form = choose_form(checker, record->template, record->arguments, &record->bindings);
     Parsed parsed;
-    if (!form->outline.has_body)
+    if (!form || !form->outline.has_body)
         return;
     checker->context.scope = bind_parameters(checker, form->scope, form->parameters, record->bindings);
     record->scope->parent->parent = checker->context.scope;
@@ -414,6 +427,8 @@ Variable *instantiate_variable(Checker *checker, Template *template, NamePart *p
     if (variable)
         return variable;
     const Form *form = choose_form(checker, template, arguments, &bindings);
+    if (!form)
+        return NULL;
     const Context outer = switch_context(checker, bind_parameters(checker, form->scope, form->parameters, bindings));
     const unsigned errors = checker->diagnostics->error_count;
     Parsed parsed;

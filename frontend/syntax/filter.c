@@ -251,7 +251,7 @@ static int read_keyword(Filter *filter, KC_GRAMMAR_STYPE *value) {
     case TOKEN_DELETE: return filter->previous == '=' ? TOKEN_DELETE : refuse(filter, "'new' and 'delete'");
     case TOKEN_UNSUPPORTED: return refuse(filter, lexeme_unsupported(at));
     case TOKEN_ELLIPSIS:
-        return filter->previous == ',' ? TOKEN_ELLIPSIS : refuse(filter, "variadic templates and case ranges");
+        return filter->previous == ',' ? TOKEN_ELLIPSIS : refuse(filter, "case ranges, and this use of '...',");
     case TOKEN_STRING:
         while (kind_at(filter, filter->span.begin) == TOKEN_STRING)
             filter->span.begin++;

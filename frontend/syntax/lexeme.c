@@ -90,8 +90,7 @@ typedef struct {
     Symbols *symbols;
     Diagnostics *diagnostics;
     Lexeme *next;
-    Lexeme *open[BRACKET_LIMIT];
-    unsigned depth;
+
     uint32_t position;
     uint8_t packing;
     VECTOR(uint8_t) pushed_packings;
@@ -109,7 +108,11 @@ static int closer_of(int kind) {
     return kind == '(' ? ')' : kind == '[' ? ']' : kind == '{' ? '}' : kind == TOKEN_UNROLL ? TOKEN_PRAGMA_END : 0;
 }
 
-static bool closes(int kind) { return kind == ')' || kind == ']' || kind == '}' || kind == TOKEN_PRAGMA_END; }
+bool lexeme_closes(const Lexeme *lexeme) {
+    const int kind = lexeme->kind;
+    return kind == ')' || kind == ']' || kind == '}' || kind == TOKEN_PRAGMA_END;
+}
+
 bool lexeme_opens(const Lexeme *lexeme) { return closer_of(lexeme->kind) != 0; }
 
 // Returns the pragma's last token.
@@ -147,34 +150,39 @@ static const Token *join_operator(Converter *converter, const Token *token, Lexe
     return token + 1 + is_pair;
 }
 
-static bool pair_brackets(Converter *converter, Lexeme *lexeme) {
-    if (lexeme_opens(lexeme)) {
-        if (converter->depth == BRACKET_LIMIT) {
-            report_error(converter->diagnostics, lexeme->location, "brackets nest deeper than the limit of %d",
-                         BRACKET_LIMIT);
+static void report_mismatch(const Lexeme *opener, const Lexeme *closer, Diagnostics *diagnostics) {
+    if (!opener) {
+        report_error(diagnostics, closer->location, "this '%c' closes nothing", closer->kind);
+    } else if (opener->kind == TOKEN_UNROLL || closer->kind == TOKEN_PRAGMA_END) {
+        report_error(diagnostics, opener->location, "the brackets of this #pragma do not pair");
+    } else {
+        report_error(diagnostics, closer->location, "expected '%c' before '%c'", closer_of(opener->kind), closer->kind);
+        report_note(diagnostics, opener->location, "to close this '%c'", opener->kind);
+    }
+}
+
+bool lexemes_pair(Lexeme *lexemes, size_t count, Diagnostics *diagnostics) {
+    Lexeme *open[BRACKET_LIMIT];
+    unsigned depth = 0;
+    for (Lexeme *at = lexemes; at < lexemes + count; at++) {
+        if (lexeme_opens(at) && depth == BRACKET_LIMIT) {
+            report_error(diagnostics, at->location, "brackets nest deeper than the limit of %d", BRACKET_LIMIT);
             return false;
         }
-        converter->open[converter->depth++] = lexeme;
-        return true;
+        if (lexeme_opens(at))
+            open[depth++] = at;
+        if (!lexeme_closes(at))
+            continue;
+        Lexeme *opener = depth ? open[--depth] : NULL;
+        if (!opener || closer_of(opener->kind) != at->kind) {
+            report_mismatch(opener, at, diagnostics);
+            return false;
+        }
+        opener->value = (unsigned)(at - opener);
     }
-    if (!closes(lexeme->kind))
-        return true;
-    if (!converter->depth) {
-        report_error(converter->diagnostics, lexeme->location, "this '%c' closes nothing", lexeme->kind);
-        return false;
-    }
-    Lexeme *opener = converter->open[--converter->depth];
-    opener->value = (unsigned)(lexeme - opener);
-    if (closer_of(opener->kind) == lexeme->kind)
-        return true;
-    if (opener->kind == TOKEN_UNROLL || lexeme->kind == TOKEN_PRAGMA_END) {
-        report_error(converter->diagnostics, opener->location, "the brackets of this #pragma do not pair");
-        return false;
-    }
-    report_error(converter->diagnostics, lexeme->location, "expected '%c' before '%c'", closer_of(opener->kind),
-                 lexeme->kind);
-    report_note(converter->diagnostics, opener->location, "to close this '%c'", opener->kind);
-    return false;
+    if (depth)
+        report_error(diagnostics, open[depth - 1]->location, "this '%c' is never closed", open[depth - 1]->kind);
+    return !depth;
 }
 
 static Lexeme *append(Converter *converter, const Token *token) {
@@ -211,16 +219,10 @@ bool lexemes_from_tokens(Symbols *symbols, TokenList tokens, uint32_t first_posi
             append(&converter, token);
         } else if (lexeme->kind == TOKEN_OPERATOR) {
             token = join_operator(&converter, token, lexeme);
-        } else if (!pair_brackets(&converter, lexeme)) {
-            return false;
         }
     }
     *out = (Span){lexemes, append(&converter, token)};
-    if (converter.depth) {
-        const Lexeme *opener = converter.open[converter.depth - 1];
-        report_error(diagnostics, opener->location, "this '%c' is never closed", opener->kind);
-    }
-    return !converter.depth;
+    return lexemes_pair(lexemes, (size_t)(out->end - lexemes), diagnostics);
 }
 
 // A `<` after a name is taken to open a list of its own. If the angles then fail to pair, one was a comparison after
@@ -228,7 +230,7 @@ bool lexemes_from_tokens(Symbols *symbols, TokenList tokens, uint32_t first_posi
 const Lexeme *lexeme_closing_angle(const Lexeme *opener, const Lexeme *end) {
     const Lexeme *nearest = NULL;
     unsigned depth = 1, nearest_depth = UINT32_MAX;
-    for (const Lexeme *at = opener + 1; at < end && at->kind != ';' && !closes(at->kind); at = lexeme_skip(at)) {
+    for (const Lexeme *at = opener + 1; at < end && at->kind != ';' && !lexeme_closes(at); at = lexeme_skip(at)) {
         const int before = at[-1].kind;
         if (at->kind == '{' && before != TOKEN_NAME && before != '>' && before != TOKEN_BASIC)
             break;

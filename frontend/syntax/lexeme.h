@@ -70,10 +70,14 @@ void lexemes_define_keywords(Symbols *symbols);
 bool lexemes_from_tokens(Symbols *symbols, TokenList tokens, uint32_t first_position, Diagnostics *diagnostics,
                          Span *out);
 
+// Gives each opening bracket its `value`. False after reporting brackets that do not pair.
+bool lexemes_pair(Lexeme *lexemes, size_t count, Diagnostics *diagnostics);
+
 // What a TOKEN_UNSUPPORTED stands for, as a plural.
 const char *lexeme_unsupported(const Lexeme *lexeme);
 bool lexeme_is(const Lexeme *lexeme, const char *spelling);
 bool lexeme_opens(const Lexeme *lexeme);
+bool lexeme_closes(const Lexeme *lexeme);
 
 // The lexeme after this one, or after the whole group if it opens one.
 static inline const Lexeme *lexeme_skip(const Lexeme *at) { return at + 1 + (lexeme_opens(at) ? at->value : 0); }

@@ -30,7 +30,7 @@ OUTSIDE = [
     (kernel("@delete p;"), "'new' and 'delete'"),
     (kernel("p = (int *)@malloc(4);"), "allocation on the device"),
     (kernel("@throw 1;"), "exceptions"),
-    (kernel("g(1);", "template <class@... T> __device__ void g(T... t) {}"), "variadic templates are not supported"),
+    
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
     (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
     (kernel("S s; s@.*m;", "struct S {};"), "pointers to members"),

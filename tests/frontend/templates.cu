@@ -87,6 +87,23 @@ template <template <class, int> class A = Array> struct Holder { A<short, 3> hel
 __device__ int own() { return 1; }
 template <class B> struct Heir : B { __device__ int call() { return own() * 10 + this->own(); } };
 struct Range { int min, max; };
+__device__ int total() { return 0; }
+template <class T, class... Rest> __device__ int total(T x, Rest... rest) { return x + total(rest...); }
+template <class T> __device__ int peel(T) { return 1; }
+template <class T, class... Rest> __device__ int peel(T, const Rest &...rest) { return 10 * sizeof...(Rest) + peel(rest...); }
+template <class... T> __device__ int folds(T... x) { return (x - ...) * 1000 + (... - x) * 100 + (50 - ... - (2 * x)) + (x - ... - 1); }
+template <class... T> __device__ int all(T &&...x) { int n = 0; ((n += x), ...); return n * 2 + (x && ...); }
+template <int... N> __device__ int listed(int i) { const int of[] = {N * N..., 0}; return of[i]; }
+template <class... T> __device__ int count(T &&...) { return sizeof...(T); }
+template <class T, class... A> __device__ T build(A &&...a) { return T{std::forward<A>(a)...}; }
+template <class... T> __device__ int odd(int a, T... x) { return total(a, a < x...) * 100 + total(a, x >> 1 ...) * 10 + total(a, !a ? 0 : x...); }
+template <class... T> struct Tuple;
+template <> struct Tuple<> { enum { size }; };
+template <class H, class... T> struct Tuple<H, T...> { H head; Tuple<T...> tail; enum { size = 1 + Tuple<T...>::size }; __device__ int bytes(); };
+template <class H, class... T> __device__ int Tuple<H, T...>::bytes() { return (sizeof(H) + ... + sizeof(T)); }
+template <class... T> __device__ int arity(const Tuple<T...> &) { return sizeof...(T); }
+template <class... B> struct Mixed : B... { __device__ Mixed(B... b) : B(b)... {} };
+template <class... T> constexpr bool all_real = (std::is_floating_point_v<T> && ...);
 struct Late {};
 __device__ int late(Late) { return 12; }
 
@@ -103,6 +120,9 @@ __global__ void test() {
     SHOW(Which<Triple<char>, int>::value); SHOW(Which<float, int>::get()); SHOW(Real<int>::value * 2 + Real<double>::value); SHOW_REAL(pi<float> + pi<int>);
     Box<float> real = 2.5f; Box<int> whole = real, same = whole; SHOW(same + 1); SHOW_REAL(-real);
     SHOW(Concrete().call()); SHOW(fold<Sum>(five, 5)); SHOW(describe(Late{}));
+    SHOW(total(1, 2l, 'a')); SHOW(peel(1, 2, 3)); SHOW(odd(3, 4, 2)); SHOW(folds(9, 4, 2)); SHOW(all() + all(1, five[2])); SHOW(listed<2, 3>(1) + listed<>(0)); SHOW(count(1, i, c));
+    Tuple<char, long, short> tuple{1, {2, {3}}}; SHOW(tuple.size + tuple.tail.tail.head + tuple.bytes() + arity(tuple)); SHOW(build<Range>(4, 6).max);
+    SHOW(Mixed<Range, Box<int>>({1, 2}, 3).v); SHOW(all_real<float, double> * 2 + all_real<float, int>);
     SHOW(through<Box>(2) + sizeof(Holder<>)); SHOW(Heir<Concrete>().call()); Range range{1, 5}; SHOW(range.min < 2 && range.max > (3));
 
     SHOW(std::numeric_limits<short>::min()); SHOW(std::numeric_limits<unsigned long>::max()); SHOW(std::numeric_limits<long>::lowest());
