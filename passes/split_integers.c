@@ -1,6 +1,8 @@
 // Splits each 64-bit integer into two words. It takes what expand_wide_operations leaves.
 //
 //     add(x, y) on i64                   low = add(x.low, y.low); high = add(add(x.high, y.high), low < x.low)
+#include <string.h>
+
 #include "passes/passes.h"
 
 typedef struct {
@@ -52,20 +54,32 @@ static IrValue *compare(IrBuilder *b, IrOp op, Pair x, Pair y) {
     return ir_select(b, ir_binary(b, IR_EQ, x.high, y.high), by_low, by_high);
 }
 
-// `leaving` is the word that bits move out of. Each shift here is by less than 32.
-static Pair shift(IrBuilder *b, IrOp op, Pair x, IrValue *count) {
-    const bool is_left = op == IR_SHL;
-    const IrOp forth = is_left ? IR_SHL : IR_SHR_U, back = is_left ? IR_SHR_U : IR_SHL;
-    IrValue *leaving = is_left ? x.low : x.high, *taking = is_left ? x.high : x.low;
-    IrValue *part = ir_immediate(b, IR_AND, count, 31);
-    IrValue *crossing = ir_binary(b, back, ir_immediate(b, back, leaving, 1), ir_immediate(b, IR_XOR, part, 31));
+// `leaving` is the word that bits move out of, and the result has its new value and then the other's.
+static Pair shift_by_constant(IrBuilder *b, IrOp op, IrValue *leaving, IrValue *taking, uint64_t count) {
+    IrValue *rest = ir_immediate(b, op, leaving, count);
+    if (count >= 32)
+        return (Pair){rest, ir_immediate(b, op, leaving, count - 32)};
+    IrValue *crossing = ir_immediate(b, op == IR_SHL ? IR_SHR_U : IR_SHL, leaving, 32 - count);
+    return (Pair){rest, ir_binary(b, IR_OR, ir_immediate(b, op == IR_SHL ? op : IR_SHR_U, taking, count), crossing)};
+}
+
+// The same by shifts of less than 32, which need no guard.
+static Pair shift_by_variable(IrBuilder *b, IrOp op, IrValue *leaving, IrValue *taking, IrValue *count) {
+    const IrOp forth = op == IR_SHL ? op : IR_SHR_U, back = op == IR_SHL ? IR_SHR_U : IR_SHL;
+    IrValue *part = ir_immediate(b, IR_AND, count, 31), *by_one = ir_immediate(b, back, leaving, 1);
+    IrValue *crossing = ir_binary(b, back, by_one, ir_immediate(b, IR_XOR, part, 31));
     IrValue *joined = ir_binary(b, IR_OR, ir_binary(b, forth, taking, part), crossing);
     IrValue *rest = ir_binary(b, op, leaving, part);
     IrValue *fill = op == IR_SHR_S ? ir_immediate(b, op, leaving, 31) : ir_i32(b, 0);
     IrValue *beyond = ir_select(b, ir_immediate(b, IR_LT_U, count, 64), rest, fill);
-    IrValue *is_short = ir_immediate(b, IR_LT_U, count, 32);
-    return choose(b, is_short, is_left ? (Pair){rest, joined} : (Pair){joined, rest},
-                  is_left ? (Pair){fill, beyond} : (Pair){beyond, fill});
+    return choose(b, ir_immediate(b, IR_LT_U, count, 32), (Pair){rest, joined}, (Pair){fill, beyond});
+}
+
+static Pair shift(IrBuilder *b, IrOp op, Pair x, IrValue *count) {
+    IrValue *leaving = op == IR_SHL ? x.low : x.high, *taking = op == IR_SHL ? x.high : x.low;
+    const Pair moved = ir_is_constant(count) ? shift_by_constant(b, op, leaving, taking, count->bits)
+                                             : shift_by_variable(b, op, leaving, taking, count);
+    return op == IR_SHL ? moved : (Pair){moved.high, moved.low};
 }
 
 // A count that does not fit in a word is as good as the largest that does.
@@ -130,13 +144,20 @@ static IrValue *split_user(Splitter *s, const IrValue *value) {
     }
 }
 
+static void name_half(Splitter *s, IrValue *half, const char *name, const char *suffix) {
+    if (!name || half->name || ir_is_leaf(half))
+        return;
+    const size_t length = strlen(name), suffix_size = strlen(suffix) + 1;
+    char *joined = ARENA_ARRAY(s->b.function->module->arena, char, length + suffix_size);
+    memcpy(joined, name, length + 1);
+    memcpy(joined + length, suffix, suffix_size);
+    half->name = joined;
+}
+
 static void set_pair(Splitter *s, const IrValue *value, Pair pair) {
     SIDE(&s->pairs, Pair, value) = pair;
-    Arena *arena = s->b.function->module->arena;
-    if (value->name && !pair.low->name && !ir_is_leaf(pair.low))
-        pair.low->name = arena_format(arena, "%s_lo", value->name);
-    if (value->name && !pair.high->name && !ir_is_leaf(pair.high))
-        pair.high->name = arena_format(arena, "%s_hi", value->name);
+    name_half(s, pair.low, value->name, "_lo");
+    name_half(s, pair.high, value->name, "_hi");
 }
 
 static void split_merges(Splitter *s, IrValue *construct, IrValueList *merges) {

@@ -56,15 +56,52 @@ static void emit_merge(Emitter *emitter, const Frame *frame) {
     }
 }
 
+// Gives the label that a break from the open block goes to.
+static uint32_t add_break(Emitter *emitter, Frame *frame, const IrValue *jump) {
+    VECTOR_PUSH(emitter->writer.arena, &frame->breaks, (Edge){jump, emitter->label});
+    return frame->merge;
+}
+
+// A side of an if that does nothing else needs no block. The validator's time grows with the square of their number.
+static bool only_leaves(const IrValue *branch, unsigned side, const IrValue *target) {
+    const IrValue *first = ir_block(branch, side)->first;
+    return first->op == IR_BREAK && first->target == target;
+}
+
+static void emit_branch(Emitter *emitter, const IrValue *branch, const uint32_t labels[2]) {
+    spirv_code(emitter, SpvOpBranchConditional, WORDS(spirv_operand(emitter, branch, 0), labels[0], labels[1]));
+}
+
+// A loop's own test is no selection. False if the if is something else.
+static bool emit_exit_test(Emitter *emitter, Frame *outer, const IrValue *branch) {
+    if (!outer || outer->construct->op != IR_LOOP || branch->construct->results.count)
+        return false;
+    const unsigned exit = only_leaves(branch, 1, outer->construct);
+    if (!only_leaves(branch, exit, outer->construct) || !only_leaves(branch, !exit, branch))
+        return false;
+    uint32_t labels[2];
+    labels[exit] = add_break(emitter, outer, ir_block(branch, exit)->first);
+    labels[!exit] = spirv_new_id(&emitter->writer);
+    emit_branch(emitter, branch, labels);
+    spirv_open_block(emitter, labels[!exit]);
+    return true;
+}
+
 static void emit_if(Emitter *emitter, Frame *frame) {
-    const uint32_t then = spirv_new_id(&emitter->writer), otherwise = spirv_new_id(&emitter->writer);
-    const uint32_t labels[] = {then, otherwise};
-    spirv_code(emitter, SpvOpSelectionMerge, WORDS(frame->merge, SpvSelectionControlMaskNone));
-    spirv_code(emitter, SpvOpBranchConditional, WORDS(spirv_operand(emitter, frame->construct, 0), then, otherwise));
-    for (unsigned i = 0; i < COUNT_OF(labels); i++) {
-        spirv_open_block(emitter, labels[i]);
-        emit_block(emitter, frame, ir_block(frame->construct, i));
+    const IrValue *branch = frame->construct;
+    uint32_t labels[2];
+    for (unsigned side = 0; side < 2; side++) {
+        const bool is_direct = !frame->breaks.count && only_leaves(branch, side, branch);
+        labels[side] =
+            is_direct ? add_break(emitter, frame, ir_block(branch, side)->first) : spirv_new_id(&emitter->writer);
     }
+    spirv_code(emitter, SpvOpSelectionMerge, WORDS(frame->merge, SpvSelectionControlMaskNone));
+    emit_branch(emitter, branch, labels);
+    for (unsigned side = 0; side < 2; side++)
+        if (labels[side] != frame->merge) {
+            spirv_open_block(emitter, labels[side]);
+            emit_block(emitter, frame, ir_block(branch, side));
+        }
 }
 
 static void emit_loop(Emitter *emitter, Frame *frame) {
@@ -90,6 +127,8 @@ static void emit_loop(Emitter *emitter, Frame *frame) {
 }
 
 static void emit_construct(Emitter *emitter, Frame *outer, const IrValue *construct) {
+    if (construct->op == IR_IF && emit_exit_test(emitter, outer, construct))
+        return;
     Frame frame = {.outer = outer, .construct = construct, .merge = spirv_new_id(&emitter->writer)};
     if (construct->op == IR_IF)
         emit_if(emitter, &frame);
@@ -105,9 +144,7 @@ static void emit_jump(Emitter *emitter, Frame *frame, const IrValue *jump) {
         spirv_refuse(emitter, jump);
         return;
     }
-    if (jump->op == IR_BREAK)
-        VECTOR_PUSH(emitter->writer.arena, &frame->breaks, (Edge){jump, emitter->label});
-    spirv_code(emitter, SpvOpBranch, WORDS(jump->op == IR_BREAK ? frame->merge : frame->latch));
+    spirv_code(emitter, SpvOpBranch, WORDS(jump->op == IR_BREAK ? add_break(emitter, frame, jump) : frame->latch));
 }
 
 static void emit_block(Emitter *emitter, Frame *frame, const IrBlock *block) {

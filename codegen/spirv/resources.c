@@ -84,6 +84,8 @@ static uint32_t declare_view(Emitter *emitter, const Root *root, const Binding *
     bind(emitter, variable, binding->number);
     const bool is_aliased = may_alias(emitter, root) || (root_is_written(root) && root->run_lengths != length);
     spirv_decorate(emitter, WORDS(variable, is_aliased ? SpvDecorationAliased : SpvDecorationRestrict));
+    if (root->is_volatile)
+        spirv_decorate(emitter, WORDS(variable, SpvDecorationVolatile));
     if (root->is_coherent)
         spirv_decorate(emitter, WORDS(variable, SpvDecorationCoherent));
     else if (!is_aliased && !root_is_written(root))
