@@ -96,7 +96,7 @@ static bool is_always_same(const IrValue *pointer, unsigned depth) {
     return is_same;
 }
 
-bool aggregate_atomics(Pass *pass) {
+static bool aggregate_all(Pass *pass) {
     if (!wants_fast_atomics(pass) || !target_can(pass->target, CAN_CONVERGE) || !target_can(pass->target, CAN_SHUFFLE))
         return false;
     SideTable uses = count_uses(pass->scratch, pass->kernel);
@@ -111,3 +111,12 @@ bool aggregate_atomics(Pass *pass) {
     }
     return changed;
 }
+
+static bool has_lock_loops(const Target *target) {
+    return atomic_set_has(target->slow_shared_atomics, ATOMIC_ADD, IR_I32);
+}
+
+// Where every shared atomic takes a lock, combining comes before replicate_bins, so that an atomic may get both forms.
+// Elsewhere it only serves those that get no copies.
+bool aggregate_locks(Pass *pass) { return has_lock_loops(pass->target) && aggregate_all(pass); }
+bool aggregate_atomics(Pass *pass) { return !has_lock_loops(pass->target) && aggregate_all(pass); }

@@ -41,6 +41,7 @@ bool drop_printing(Pass *pass);
 bool synchronise_volatile(Pass *pass);
 bool instrument(Pass *pass);
 bool recognise_cas_loops(Pass *pass);
+bool aggregate_locks(Pass *pass);
 bool replicate_bins(Pass *pass);
 bool aggregate_atomics(Pass *pass);
 bool use_fast_atomics(Pass *pass);

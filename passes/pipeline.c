@@ -41,6 +41,7 @@ static const Step steps[] = {
     {"synchronise-volatile", synchronise_volatile, THEN_NOTHING},
     {"instrument", instrument, THEN_NOTHING},
     {"cas-loops", recognise_cas_loops, THEN_TIDY},
+    {"aggregate-locks", aggregate_locks, THEN_TIDY},
     {"replicate-bins", replicate_bins, THEN_TIDY},
     {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
     {"fast-atomics", use_fast_atomics, THEN_TIDY},

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures kc against nvcc. Rows are named GROUP/..., and the groups are:
 
-    auto, deterministic, split, vulkan, pytorch      on an NVIDIA GPU
-    sass, compile, scaling                           on any machine
+    auto, deterministic, split, vulkan, pytorch, locks      on an NVIDIA GPU
+    sass, compile, scaling                                  on any machine
 
     tests/bench/run.py auto/histogram_f32 'deterministic/*/zipf'
 """
@@ -19,7 +19,7 @@ sys.dont_write_bytecode = True
 HERE = pathlib.Path(__file__).resolve().parent
 sys.path[0] = str(HERE.parent)
 
-from bench import compiler, device, report
+from bench import compiler, device, locks, report
 from harness import machine
 from harness.launch import Failure, run
 
@@ -68,6 +68,8 @@ def all_rows(options, folder, wanted, results):
         yield from device.rows(options, folder, runs)
     if with_pytorch:
         yield "pytorch/scatter_add/uniform", against_pytorch
+    if not options.rehearse and is_possible(["locks"], "cuda-gpu", "nvcc"):
+        yield from (row for row in locks.rows(options, folder) if wanted(row[0]))
     if is_possible(["sass"], "nvcc", "ptxas", "cuobjdump"):
         yield from (row for row in compiler.sass_rows(options, folder) if wanted(row[0]))
     with_nvcc = is_possible(["compile"], "nvcc")
