@@ -81,6 +81,11 @@ static void find_name(kc_context *context) {
     KC_RELEASE(device);
 }
 
+static kc_function find_function(const char *library_name, const char *name) {
+    void *library = kc_library_open(library_name);
+    return library ? kc_library_find(library, name) : NULL;
+}
+
 static kc_status describe(kc_context *context) {
     d3d11_device *own = d3d11_of(context);
     find_name(context);
@@ -88,7 +93,10 @@ static kc_status describe(kc_context *context) {
     if (level < D3D_FEATURE_LEVEL_11_0)
         return kc_fail(context, KC_ERROR_UNAVAILABLE, "%s is below feature level 11_0, which cs_5_0 needs",
                        context->name);
-    own->uav_count = level > D3D_FEATURE_LEVEL_11_0 ? KC_D3D_MAX_UAVS : D3D11_PS_CS_UAV_REGISTER_COUNT;
+    // Wine binds nothing for more than 8 UAVs, whatever its level, or for a view that OpenGL could not start there.
+    const bool is_wine = find_function("ntdll.dll", "wine_get_version");
+    own->uav_count = level > D3D_FEATURE_LEVEL_11_0 && !is_wine ? KC_D3D_MAX_UAVS : D3D11_PS_CS_UAV_REGISTER_COUNT;
+    own->view_alignment = is_wine ? KC_BINDING_ALIGNMENT : KC_D3D_WORD;
     D3D11_FEATURE_DATA_DOUBLES doubles = {FALSE};
     (void)ID3D11Device_CheckFeatureSupport(own->device, D3D11_FEATURE_DOUBLES, &doubles, sizeof doubles);
     const uint32_t groups = D3D11_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION;
@@ -103,11 +111,6 @@ static kc_status describe(kc_context *context) {
         .features = doubles.DoublePrecisionFloatShaderOps ? KC_FEATURE_FLOAT64 : 0,
     };
     return KC_OK;
-}
-
-static kc_function find_function(const char *library_name, const char *name) {
-    void *library = kc_library_open(library_name);
-    return library ? kc_library_find(library, name) : NULL;
 }
 
 static IDXGIAdapter *find_adapter(uint32_t index) {

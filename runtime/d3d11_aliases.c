@@ -88,7 +88,7 @@ static const char *rewrite(Rewriter *r, const char *at) {
 }
 
 static void rewrite_all(Rewriter *r, const char *source) {
-    static const char starts[] = "cbuffer KC_merged : register(b1) { uint4 KC_starts[128]; };\n#line 1\n";
+    static const char starts[] = "cbuffer KC_merged : register(b1) { uint4 KC_starts[128]; }; ";
     r->length = 0;
     if (kc_d3d11_has_merges(r->shape)) {
         put(r, starts, strlen(starts));
@@ -112,7 +112,8 @@ kc_status kc_d3d11_merge_buffers(kc_context *context, const kc_job *job, const d
         if (strncmp(own->type, kept->type, (size_t)(kept->name - kept->type)) != 0)
             return kc_fail(context, KC_ERROR_LIMIT,
                            "kernel '%s': two buffers overlap, and a limit of Direct3D 11 is that both or neither then "
-                           "take a signed atomicMin or atomicMax", job->entry->name);
+                           "take a signed atomicMin or atomicMax",
+                           job->entry->name);
     }
     rewrite_all(&r, code);
     r.out = *source = malloc(r.length);

@@ -52,6 +52,7 @@ typedef struct {
     ID3D11Device *device;
     ID3D11DeviceContext *commands;
     uint32_t uav_count;
+    uint32_t view_alignment; // a range that starts elsewhere goes through a copy
     ID3D11Buffer *staging;
     uint32_t staging_bytes;
     d3d11_shader *shaders;

@@ -58,11 +58,11 @@ static kc_status fill_slots(kc_context *context, const kc_job *job, Program *pro
         const kc_buffer buffer = job->buffers[i], range = kc_bound_range(context, job, i);
         KC_TRY(kc_d3d11_check_buffer(
             context, buffer, is_written ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_SHADER_RESOURCE, parameter->name));
-        const uint64_t reach = kc_larger(range.offset + range.bytes, kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD));
+        const uint64_t reach =
+            kc_larger(range.offset + range.bytes, kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD));
         program->slots[parameter->binding] =
-            (Slot){
-                   .handle = buffer.handle == context->state->spare.handle ? 0 : buffer.handle,
-                   
+            (Slot){.handle = buffer.handle == context->state->spare.handle ? 0 : buffer.handle,
+
                    .start = kc_smaller(buffer.offset - buffer.offset % KC_D3D_WORD, reach - KC_D3D_WORD),
                    .end = buffer.bytes ? kc_round_up(buffer.offset + buffer.bytes, KC_D3D_WORD) : reach,
                    .reach = reach};
@@ -88,6 +88,7 @@ static void merge_slots(Program *program, uint32_t owner, d3d11_shape *shape, ui
     for (uint32_t i = owner; i < program->count; i++)
         if (program->slots[i].handle == whole.handle)
             whole.start = kc_smaller(whole.start, program->slots[i].start);
+    whole.start -= whole.start % KC_BINDING_ALIGNMENT;
     for (uint32_t i = owner; i < program->count; i++) {
         Slot *slot = &program->slots[i];
         if (slot->handle != whole.handle)
@@ -105,7 +106,8 @@ static kc_status provide_constants(kc_context *context, ID3D11Buffer **buffer, u
                                            .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
     if (*buffer)
         return KC_OK;
-    return kc_d3d11_check(context, ID3D11Device_CreateBuffer(d3d11_of(context)->device, &description, NULL, buffer), "CreateBuffer");
+    return kc_d3d11_check(context, ID3D11Device_CreateBuffer(d3d11_of(context)->device, &description, NULL, buffer),
+                          "CreateBuffer");
 }
 
 static kc_status keep_apart(kc_context *context, const kc_job *job, Program *program, d3d11_shape *shape) {
@@ -115,20 +117,23 @@ static kc_status keep_apart(kc_context *context, const kc_job *job, Program *pro
         if (slot->handle && has_overlap(program, slot->handle))
             merge_slots(program, i, shape, starts);
         if (shape->merges_into[i] && slot->reach - slot->start > context->limits.max_buffer)
-            return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s': buffers that overlap span more than the limit of %u MiB",
-                           job->entry->name, (unsigned)(context->limits.max_buffer >> 20));
+            return kc_fail(context, KC_ERROR_LIMIT,
+                           "kernel '%s': buffers that overlap span more than the limit of %u MiB", job->entry->name,
+                           (unsigned)(context->limits.max_buffer >> 20));
         for (uint32_t j = i + 1; j < program->count; j++)
             program->slots[j].needs_copy |= program->slots[j].handle == slot->handle;
     }
     if (!kc_d3d11_has_merges(shape))
         return KC_OK;
     KC_TRY(provide_constants(context, &program->starts, sizeof starts));
-    ID3D11DeviceContext_UpdateSubresource(d3d11_of(context)->commands, (ID3D11Resource *)program->starts, 0, NULL, starts, 0, 0);
+    ID3D11DeviceContext_UpdateSubresource(d3d11_of(context)->commands, (ID3D11Resource *)program->starts, 0, NULL,
+                                          starts, 0, 0);
     return KC_OK;
 }
 
 static kc_status make_view(kc_context *context, Program *program, uint32_t index) {
     Slot *slot = &program->slots[index];
+    slot->needs_copy |= slot->start % d3d11_of(context)->view_alignment != 0;
     const uint64_t bytes = (slot->needs_copy ? slot->end : slot->reach) - slot->start;
     if (slot->needs_copy)
         KC_TRY(kc_allocate_memory(context, bytes, &slot->copy));

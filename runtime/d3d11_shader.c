@@ -154,7 +154,8 @@ static bool read_block_size(Bytecode code, uint32_t block[3]) {
         return false;
     for (uint64_t i = 0; i < word_at(code, 28) && 32 + 4 * i < code.length; i++) {
         const uint64_t chunk = word_at(code, 32 + 4 * i);
-        if (chunk + 8 <= code.length && memcmp(code.bytes + chunk, "SHEX", 4) == 0)
+        if (chunk + 8 <= code.length &&
+            (memcmp(code.bytes + chunk, "SHEX", 4) == 0 || memcmp(code.bytes + chunk, "SHDR", 4) == 0))
             return find_group_size(code, chunk + 8, block);
     }
     return false;

@@ -26,16 +26,16 @@ static const struct {
                             "    return (n & 31u) == 0u ? high : (low >> ((32u - n) & 31u)) | (high << (n & 31u));\n"
                             "}\n"},
     [HELPER_MUL_HIGH] = {"mul_high", 0,
-        "// The upper half of a 64-bit product.\n"
-        "uint mul_high(uint x, uint y) {\n"
-        "    uint first = (x >> 16u) * (y & 0xffffu) + (((x & 0xffffu) * (y & 0xffffu)) >> 16u);\n"
-        "    uint second = (x & 0xffffu) * (y >> 16u) + (first & 0xffffu);\n"
-        "    return (x >> 16u) * (y >> 16u) + (first >> 16u) + (second >> 16u);\n"
-        "}\n"},
+                         "// The upper half of a 64-bit product.\n"
+                         "uint mul_high(uint x, uint y) {\n"
+                         "    uint first = (x >> 16u) * (y & 0xffffu) + (((x & 0xffffu) * (y & 0xffffu)) >> 16u);\n"
+                         "    uint second = (x & 0xffffu) * (y >> 16u) + (first & 0xffffu);\n"
+                         "    return (x >> 16u) * (y >> 16u) + (first >> 16u) + (second >> 16u);\n"
+                         "}\n"},
     [HELPER_MUL_HIGH_SIGNED] = {"mul_high_signed", 1 << HELPER_MUL_HIGH,
-        "uint mul_high_signed(uint x, uint y) {\n"
-        "    return mul_high(x, y) - ((int)x < 0 ? y : 0u) - ((int)y < 0 ? x : 0u);\n"
-        "}\n"},
+                                "uint mul_high_signed(uint x, uint y) {\n"
+                                "    return mul_high(x, y) - ((int)x < 0 ? y : 0u) - ((int)y < 0 ? x : 0u);\n"
+                                "}\n"},
     [HELPER_IS_NAN] = {"is_nan", 0,
                        "bool is_nan(float x) {\n"
                        "    return (asuint(x) & 0x7fffffffu) > 0x7f800000u;\n"
@@ -77,24 +77,31 @@ static const struct {
                             "}\n"},
     [HELPER_SQRT_DOUBLE] =
         {"sqrt_double", 0,
-         "// Scales x into [1, 4) and refines a float's root. The last step rounds correctly where fma is fused.\n"
+         "// x - root * root, exactly, for a root that is close. No product of halves is rounded.\n"
+         "double root_error(double x, double root) {\n"
+         "    precise double spread = root * 134217729.0L;\n"
+         "    precise double head = spread - (spread - root);\n"
+         "    precise double tail = root - head;\n"
+         "    precise double error = x - head * head - 2.0L * head * tail - tail * tail;\n"
+         "    return error;\n"
+         "}\n"
+         "\n"
+         "// Scales x into [1, 4), refines a float's root, and moves that to the nearest double.\n"
          "double sqrt_double(double x) {\n"
-         "    bool is_tiny = x < 1.0L;\n"
-         "    precise double scaled = is_tiny ? x * asdouble(0u, 0x43f00000u) : x;\n"
+         "    bool is_small = x < 1.0L;\n"
+         "    precise double scaled = is_small ? x * asdouble(0u, 0x43f00000u) : x; // by 2^64\n"
          "    uint low, high;\n"
          "    asuint(scaled, low, high);\n"
-         "    uint biased = (((high >> 20u) & 0x7ffu) + 1023u) >> 1u; // the root's exponent\n"
-         "    double m = asdouble(low, high - ((2u * biased - 2046u) << 20u));\n"
-         "    double inverse = (double)rsqrt((float)m);\n"
+         "    uint exponent = (((high >> 20u) & 0x7ffu) + 1023u) >> 1u; // the root's, with its bias\n"
+         "    double m = asdouble(low, high - ((2u * exponent - 2046u) << 20u));\n"
+         "    precise double inverse = (double)rsqrt((float)m);\n"
+         "    inverse *= 1.5L - 0.5L * m * inverse * inverse;\n"
+         "    inverse *= 1.5L - 0.5L * m * inverse * inverse;\n"
          "    precise double root = m * inverse;\n"
-         "    precise double half_inverse = 0.5L * inverse;\n"
-         "    for (uint step = 0u; step < 2u; step++) {\n"
-         "        precise double error = fma(-root, half_inverse, 0.5L);\n"
-         "        root = fma(root, error, root);\n"
-         "        half_inverse = fma(half_inverse, error, half_inverse);\n"
-         "    }\n"
-         "    root = fma(fma(-root, root, m), half_inverse, root);\n"
-         "    root *= asdouble(0u, (biased - (is_tiny ? 32u : 0u)) << 20u);\n"
+         "    root += root_error(m, root) * 0.5L * inverse;\n"
+         "    double error = root_error(m, root), unit = asdouble(0u, 0x3cb00000u); // 2^-52\n"
+         "    root += error > root * unit ? unit : error <= -root * unit ? -unit : 0.0L;\n"
+         "    root *= asdouble(0u, (exponent - (is_small ? 32u : 0u)) << 20u);\n"
          "    bool is_own_root = x == 0.0L || (high >= 0x7ff00000u && high < 0x80000000u);\n"
          "    return is_own_root ? x : high >= 0x80000000u ? asdouble(0xffffffffu, 0x7fffffffu) : root;\n"
          "}\n"},

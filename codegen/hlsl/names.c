@@ -24,7 +24,7 @@ static const char reserved[] =
     " cos exp2 log2 round sin trunc"
     " AllMemoryBarrier AllMemoryBarrierWithGroupSync GroupMemoryBarrier GroupMemoryBarrierWithGroupSync"
     " threadIdx blockDim groupIdx rotl rotr funnel_left funnel_right"
-    " double_bits double_from_bits is_nan is_nan_double floor_double ceil_double sqrt_double"
+    " double_bits double_from_bits is_nan is_nan_double floor_double ceil_double sqrt_double root_error"
     " mul_high mul_high_signed warp_ballot warp_shuffle ";
 
 // Each may have a size after it, as in float4 and int3x3.

@@ -71,8 +71,7 @@ class Place:
             "kc": False,  # Behaviour that kc defines and CUDA does not.
             "stored-pointers": not self.is_ptx and self.target != "cpu",
             "long-loops": not self.on_cpu and not self.is_ptx and "vulkan-long-loops" not in features,
-            # glslang cannot compile HLSL that takes a double apart.
-            "doubles": self.is_hlsl and not self.on_cpu and "dxc" not in features,
+            "doubles": False,  # Every place that has been tried has them.
         }[need]
 
     def command(self, launch, folder):

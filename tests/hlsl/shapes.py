@@ -85,17 +85,15 @@ def two_widths():
 
 
 def double_functions():
-    values = [0.0, -0.0, 0.5, -0.5, 1.0, -1.0, 4.0, 2.0**52 - 0.5, -(2.0**31) - 0.25, 2.0**53, 1e300, -1e-300, 5e-324, math.inf]
+    values = [0.0, -0.0, 0.5, -0.5, 1.0, -1.0, 4.0, 2.0**52 - 0.5, -(2.0**31) - 0.25, 2.0**53, 1e300, -1e-300, math.inf]
+    values += [1 + 2**-52, 1 - 2**-53, 4 - 2**-51, 1 + 3 * 2**-52]  # Their roots lie next to a tie.
     values += [draw.uniform(-1, 1) * 2.0 ** draw.randrange(-4, 56) for _ in range(64 - len(values))]
 
     def whole(function, x):
         return math.copysign(function(x), x) if math.isfinite(x) else x
 
     def is_right(got):
-        # Vulkan need not fuse fma, without which the root may be its neighbour.
-        return all(repr((got[3 * i], got[3 * i + 1])) == repr((whole(math.floor, x), whole(math.ceil, x)))
-                   and math.nextafter(math.sqrt(abs(x)), -1) <= got[3 * i + 2] <= math.nextafter(math.sqrt(abs(x)), math.inf)
-                   for i, x in enumerate(values))
+        return repr(list(got)) == repr([y for x in values for y in (whole(math.floor, x), whole(math.ceil, x), math.sqrt(abs(x)))])
 
     return Launch(FILE, "double_functions", 1, 64, {"in": array.array("d", values), "out": array.array("d", [0] * 192)}, {"out": is_right})
 

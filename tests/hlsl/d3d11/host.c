@@ -40,8 +40,9 @@ static ID3D11Buffer *own_buffer(ID3D11Device *device, UINT bytes, UINT stride, c
                                            .BindFlags = D3D11_BIND_UNORDERED_ACCESS,
                                            .MiscFlags = D3D11_RESOURCE_MISC_BUFFER_STRUCTURED,
                                            .StructureByteStride = stride};
+    const D3D11_SUBRESOURCE_DATA contents = {data, 0, 0};
     ID3D11Buffer *buffer;
-    CHECK(SUCCEEDED(ID3D11Device_CreateBuffer(device, &description, &(D3D11_SUBRESOURCE_DATA){data, 0, 0}, &buffer)));
+    CHECK(SUCCEEDED(ID3D11Device_CreateBuffer(device, &description, &contents, &buffer)));
     return buffer;
 }
 

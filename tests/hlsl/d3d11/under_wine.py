@@ -8,7 +8,7 @@ import sys
 HERE = pathlib.Path(__file__).resolve().parent
 RUNTIME = HERE.parents[2] / "runtime"
 KC, VKD3D, FOLDER = (pathlib.Path(word).resolve() for word in sys.argv[1:])
-MINGW = ["x86_64-w64-mingw32-gcc", "-std=c11", "-O1", "-Wall", "-Wextra", "-Werror"]
+MINGW = ["x86_64-w64-mingw32-gcc", "-std=c11", "-Wall", "-Wextra", "-Werror"]
 
 
 def run(*words):
@@ -16,7 +16,7 @@ def run(*words):
 
 
 def compile_hlsl(source, entry, profile, output):
-    (FOLDER / "input.hlsl").write_text("#define KC_UAV_LOOP\n" + source)
+    (FOLDER / "input.hlsl").write_text("#define KC_UAV_LOOP\n#define globallycoherent\n" + source)
     run(VKD3D, "-x", "hlsl", "-b", "dxbc-tpf", "-p", profile, "-e", entry, "-o", output, "input.hlsl")
     return (FOLDER / output).stat().st_size
 
