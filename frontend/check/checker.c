@@ -1,8 +1,8 @@
 // The checker's errors and limits, and its calls into the parser.
 #include "frontend/check/checker.h"
 
-// In lexemes parsed and trees built: some seconds' worth.
-enum { WORK_LIMIT = 12 * 1000 * 1000 };
+// In nodes checked and built: a second or two, and under a gigabyte.
+enum { WORK_LIMIT = 8 * 1000 * 1000 };
 
 void capture_begin(Checker *checker, Capture *capture) {
     *capture = (Capture){{.diagnostics = {.arena = checker->arena}}, checker->diagnostics, checker->unknown_names};
@@ -26,6 +26,11 @@ const Report *capture_end(Checker *checker, Capture *capture) {
 }
 
 void replay(Checker *checker, const Report *report) {
+    // A report of a limit holds no message, but still counts.
+    if (checker->is_exhausted) {
+        spend(checker, (Location){0}, 0);
+        return;
+    }
     checker->unknown_names += report->has_unknown_name;
     VECTOR_FOR_EACH (item, &report->diagnostics.list)
         (item->severity == SEVERITY_ERROR     ? report_error
@@ -98,6 +103,7 @@ bool parse_span(Checker *checker, Goal goal, Span span, Parsed *out) {
     Scope *scope = checker->context.scope;
     const bool parsed = parse(&parser, goal, span, out);
     checker->context.scope = scope;
+    checker->work += (uint64_t)(out->next - span.begin) / 8 + (parsed ? 0 : 16);
     ascend(checker, HEAVY);
     return parsed;
 }

@@ -100,6 +100,13 @@ struct Template {
     Table instances;
 };
 
+// What a NamePart's `checked` points at.
+typedef struct {
+    TypeList list;
+    bool are_sound;
+    const Report *failure;
+} CheckedArguments;
+
 // What a Symbol's `binding` points at.
 typedef struct {
     bool names_template, is_prelude_searched, is_being_declared;

@@ -182,7 +182,7 @@ static bool spells_arguments(Checker *checker, const Function *definition, NameP
 
 // An argument that a specialisation neither spells nor shows in its signature is the default one.
 static bool leaves_defaults(Checker *checker, const NamePart *part, const Function *function) {
-    const TypeList *written = part->checked;
+    const TypeList *written = part->checked ? &((const CheckedArguments *)part->checked)->list : NULL;
     const Form *form = function->template->primary;
     TypeList bindings = empty_bindings(checker, form->parameters.count);
     read_function_pattern(checker, function->template);

@@ -53,6 +53,7 @@ static const char *suggest_visible(Checker *checker, const Lexeme *name) {
         offer_scope(checker, &suggestion, scope, name->position);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         suggestion_offer(&suggestion, words[i]);
+    checker->work += prelude_name_count() / 8;
     for (size_t i = 0; i < prelude_name_count(); i++)
         if (strcmp(prelude_name(i), suggestion.word) != 0)
             suggestion_offer(&suggestion, prelude_name(i));

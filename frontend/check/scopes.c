@@ -187,6 +187,8 @@ static void collect_outward(Query *query) {
             scope = scope->parent; // its friends are found through arguments alone
             continue;
         }
+        if (scope->kind == SCOPE_OF_NAMESPACE)
+            prelude_declare(query->checker, scope, query->name);
         collect_own(query, scope);
         nominate(query, scope, false, &nominated);
         // The names of a nominated namespace appear in the nearest namespace that holds both it and the directive.
@@ -199,7 +201,7 @@ static void collect_outward(Query *query) {
 
 // C++ does not look into a base that depends on a template's parameters. kc does, last, as some compilers do.
 EntityList lookup(Checker *checker, Symbol *name, uint32_t position, Wanted wanted) {
-    prelude_declare(checker, checker->context.scope, name);
+
     Query query = {checker, name, position, wanted, .skips_dependent_bases = true};
     collect_outward(&query);
     query.skips_dependent_bases = false;

@@ -156,14 +156,18 @@ static bool check_arguments(Checker *checker, Span span, TypeList *arguments) {
 
 // The filter and the checker both resolve a name, so without the memo nested templates would take exponential time.
 bool template_arguments(Checker *checker, NamePart *part, TypeList *arguments) {
-    if (!part->checked) {
-        TypeList *memo = ARENA_NEW(checker->arena, TypeList);
-        if (!check_arguments(checker, part->arguments, memo))
-            return false;
-        part->checked = memo;
+    CheckedArguments *memo = part->checked;
+    if (!memo) {
+        Capture capture;
+        memo = part->checked = ARENA_NEW(checker->arena, CheckedArguments);
+        capture_begin(checker, &capture);
+        memo->are_sound = check_arguments(checker, part->arguments, &memo->list);
+        memo->failure = capture_end(checker, &capture);
     }
-    *arguments = *(TypeList *)part->checked;
-    return true;
+    if (memo->failure)
+        replay(checker, memo->failure);
+    *arguments = memo->list;
+    return memo->are_sound;
 }
 
 static void bind(Checker *checker, Scope *scope, const TemplateParameter *parameter, const Type *argument) {

@@ -132,6 +132,12 @@ static int read_name(Filter *filter, KC_GRAMMAR_STYPE *value) {
     const NameClass class =
         is_typename || last == PART_DECLTYPE || filter->in_bases ? CLASS_TYPE : filter_classify(filter, name);
     const Lexeme *next = filter->span.begin;
+    if ((class == CLASS_TYPE_TEMPLATE || class == CLASS_VALUE_TEMPLATE) && kind_at(filter, next) == '<' &&
+        lexeme_angles_are_too_deep(next, filter->span.end)) {
+        report_error(filter->parser->diagnostics, next->location, "template arguments nest deeper than the limit of %d",
+                     BRACKET_LIMIT);
+        return TOKEN_KC_GRAMMAR_error;
+    }
     if (class == CLASS_OWN_TYPE && in_declaration_head(filter) && kind_at(filter, next) == '(' &&
         !is_group(filter, next, false))
         return read_declared_name(filter, name);
@@ -412,5 +418,8 @@ void filter_report_syntax_error(Filter *filter, const char *const *expected, int
 bool parse(const Parser *parser, Goal goal, Span span, Parsed *out) {
     *out = (Parsed){0};
     Filter filter = {.parser = parser, .goal = goal, .span = span, .out = out, .current = span.begin};
-    return kc_grammar_parse(&filter) == 0;
+    const bool is_parsed = kc_grammar_parse(&filter) == 0;
+    if (!out->next)
+        out->next = filter.span.begin;
+    return is_parsed;
 }

@@ -227,7 +227,7 @@ bool lexemes_from_tokens(Symbols *symbols, TokenList tokens, uint32_t first_posi
 
 // A `<` after a name is taken to open a list of its own. If the angles then fail to pair, one was a comparison after
 // all, and the `>` that came nearest to closing serves.
-const Lexeme *lexeme_closing_angle(const Lexeme *opener, const Lexeme *end) {
+static const Lexeme *scan_angles(const Lexeme *opener, const Lexeme *end, bool *is_too_deep) {
     const Lexeme *nearest = NULL;
     unsigned depth = 1, nearest_depth = UINT32_MAX;
     for (const Lexeme *at = opener + 1; at < end && at->kind != ';' && !lexeme_closes(at); at = lexeme_skip(at)) {
@@ -235,7 +235,8 @@ const Lexeme *lexeme_closing_angle(const Lexeme *opener, const Lexeme *end) {
         if (at->kind == '{' && before != TOKEN_NAME && before != '>' && before != TOKEN_BASIC)
             break;
         depth += at->kind == '<' && (before == TOKEN_NAME || before == TOKEN_CAST || before == TOKEN_TEMPLATE);
-        if (depth > BRACKET_LIMIT)
+        *is_too_deep = depth > BRACKET_LIMIT;
+        if (*is_too_deep)
             return NULL;
         if (at->kind != '>' || --depth >= nearest_depth)
             continue;
@@ -245,6 +246,16 @@ const Lexeme *lexeme_closing_angle(const Lexeme *opener, const Lexeme *end) {
         nearest_depth = depth;
     }
     return nearest;
+}
+
+const Lexeme *lexeme_closing_angle(const Lexeme *opener, const Lexeme *end) {
+    return scan_angles(opener, end, &(bool){false});
+}
+
+bool lexeme_angles_are_too_deep(const Lexeme *opener, const Lexeme *end) {
+    bool is_too_deep = false;
+    scan_angles(opener, end, &is_too_deep);
+    return is_too_deep;
 }
 
 Span span_take_item(Span *list) {

@@ -86,6 +86,7 @@ static inline bool span_is_empty(Span span) { return span.begin == span.end; }
 
 // The `>` that pairs with the `<` at `opener`, or NULL.
 const Lexeme *lexeme_closing_angle(const Lexeme *opener, const Lexeme *end);
+bool lexeme_angles_are_too_deep(const Lexeme *opener, const Lexeme *end); // which is one reason for NULL
 
 // Takes the part before the first comma that is in no brackets of any kind off `list`.
 Span span_take_item(Span *list);

@@ -30,6 +30,8 @@ REFUSED = {
     "endless class template": ("*p = A<0>::v;", "template <int N> struct A { enum { v = A<N + 1>::v }; };"),
     "endless types": ("f(x);", "template <class T> __device__ void f(T t) { f(&t); }"),
     "endless constexpr recursion": ("int a[f(0)];", "constexpr int f(int n) { return f(n + 1); }"),
+    "template arguments": ("A<" * 3000 + "int" + ">" * 3000 + " a;", "template <class T> struct A {};"),
+    "long pack": ("f(" + "x, " * 200 + "x);", "template <class... T> __device__ void f(T...) {}"),
     "huge array": ("int a[1 << 30][1 << 30][1 << 30];",),
     "huge initialiser": ("*p = a[x];", "__device__ int a[1 << 28] = {1};"),
 }
