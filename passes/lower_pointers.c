@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     Pass *pass;
-    SideTable provenance, sums;
+    Provenances found;
+    SideTable sums;
 } Lowering;
 
 // Objects lie above all buffers, each in the middle of its own 4 GiB, so that the upper half of an address names the
@@ -86,8 +87,8 @@ static IrValueList candidates(Lowering *lowering, const IrValue *access, const P
     static const IrOp order[] = {IR_ADDRESS, IR_PARAMETER};
     IrValueList list = {0};
     for (size_t kind = 0; kind < COUNT_OF(order); kind++)
-        for (uint32_t i = 0; i < provenance->count; i++) {
-            IrValue *root = provenance->roots[i];
+        VECTOR_FOR_EACH (place, &provenance->roots) {
+            IrValue *root = lowering->found.roots.items[*place];
             if (root->op == order[kind] &&
                 (access->op == IR_LOAD || root->op != IR_ADDRESS || !root->object->is_immutable))
                 VECTOR_PUSH(lowering->pass->scratch, &list, root);
@@ -96,7 +97,7 @@ static IrValueList candidates(Lowering *lowering, const IrValue *access, const P
 }
 
 static void lower_access(Lowering *lowering, IrBuilder *b, IrValue *access) {
-    const Provenance *provenance = &SIDE(&lowering->provenance, Provenance, access->operands[0]);
+    const Provenance *provenance = provenance_of(&lowering->found, access->operands[0]);
     const Sum sum = sum_of(lowering, b, access->operands[0]);
     for (uint32_t i = 1; i < access->operand_count; i++)
         access->operands[i] = as_integer(b, access->operands[i]);
@@ -145,18 +146,18 @@ static void lower(Lowering *lowering, IrValue *value) {
 // Whether a store puts a pointer that means something only in this kernel where others would find it.
 static bool publishes_pointer(Lowering *lowering, const IrValue *access, const Provenance *address) {
     if (access->op != IR_STORE || access->operands[1]->type != IR_POINTER ||
-        !SIDE(&lowering->provenance, Provenance, access->operands[1]).count)
+        !provenance_of(&lowering->found, access->operands[1])->roots.count)
         return false;
-    for (uint32_t i = 0; i < address->count; i++)
-        if (root_keeps_pointers(address->roots[i]))
+    VECTOR_FOR_EACH (place, &address->roots)
+        if (root_keeps_pointers(lowering->found.roots.items[*place]))
             return false;
-    return address->count;
+    return address->roots.count;
 }
 
 static bool check_access(Lowering *lowering, const IrValue *access) {
     const Pass *pass = lowering->pass;
-    const Provenance *address = &SIDE(&lowering->provenance, Provenance, access->operands[0]);
-    const IrValue *base = address->count ? NULL : pointer_base(access->operands[0]);
+    const Provenance *address = provenance_of(&lowering->found, access->operands[0]);
+    const IrValue *base = address->roots.count ? NULL : pointer_base(access->operands[0]);
     if (address->foreign & FOREIGN_LOADED || publishes_pointer(lowering, access, address))
         report_error(pass->diagnostics, access->location,
                      "pointers stored in global memory work on PTX and the CPU, but not on '%s'; pass each buffer as a "
@@ -164,7 +165,8 @@ static bool check_access(Lowering *lowering, const IrValue *access) {
                      pass->target->name);
     else if (address->foreign || (base && ir_is_constant(base) && base->bits))
         report_error(pass->diagnostics, access->location,
-                     "on '%s' a pointer must come from a pointer parameter or a variable, not from an integer alone",
+                     "on '%s' a pointer must come from a pointer parameter or a variable, not from an integer or from "
+                     "bytes that were in global memory",
                      pass->target->name);
     else
         return true;
@@ -172,7 +174,7 @@ static bool check_access(Lowering *lowering, const IrValue *access) {
 }
 
 bool lower_pointers(Pass *pass) {
-    Lowering lowering = {.pass = pass, .provenance = find_provenance(pass), .sums = SIDE_TABLE(pass->scratch, Sum)};
+    Lowering lowering = {.pass = pass, .found = find_provenances(pass), .sums = SIDE_TABLE(pass->scratch, Sum)};
     bool can_lower = true;
     IR_WALK (value, &pass->kernel->body)
         if (ir_is_access(value))

@@ -4,35 +4,15 @@
 
 typedef struct {
     Pass *pass;
-    SideTable values, contents; // of Provenance; the contents are by root
+    Provenances found;
+    SideTable contents; // of Provenance, by root
     bool roots_are_known, changed;
 } Analysis;
 
-static Provenance *of(Analysis *analysis, const IrValue *value) { return &SIDE(&analysis->values, Provenance, value); }
-
-static bool includes(const Provenance *whole, const Provenance *part) {
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < whole->count && found < part->count; i++)
-        found += whole->roots[i] == part->roots[found];
-    return found == part->count;
-}
+static Provenance *of(Analysis *analysis, const IrValue *value) { return provenance_of(&analysis->found, value); }
 
 static void add_roots(Analysis *analysis, Provenance *to, const Provenance *from) {
-    if (to->roots == from->roots || includes(to, from))
-        return;
-    analysis->changed = true;
-    if (includes(from, to)) {
-        *to = (Provenance){from->roots, from->count, to->foreign};
-        return;
-    }
-    IrValue **all = ARENA_ARRAY(analysis->pass->scratch, IrValue *, (size_t)to->count + from->count);
-    uint32_t count = 0;
-    for (uint32_t i = 0, j = 0; i < to->count || j < from->count; count++) {
-        const bool is_own = j == from->count || (i < to->count && to->roots[i]->id <= from->roots[j]->id);
-        all[count] = is_own ? to->roots[i++] : from->roots[j];
-        j += j < from->count && from->roots[j] == all[count];
-    }
-    *to = (Provenance){all, count, to->foreign};
+    analysis->changed |= index_set_include(analysis->pass->scratch, &to->roots, from->roots);
 }
 
 static void add_foreign(Analysis *analysis, Provenance *to, unsigned foreign) {
@@ -50,7 +30,7 @@ static void add(Analysis *analysis, Provenance *to, const Provenance *from) {
 // `to` may be `from` as it is.
 static void copy(Analysis *analysis, const IrValue *to, const IrValue *from) {
     add(analysis, of(analysis, to), of(analysis, from));
-    if (from->type == IR_I64 && !ir_is_constant(from) && !of(analysis, from)->count)
+    if (from->type == IR_I64 && !ir_is_constant(from) && !of(analysis, from)->roots.count)
         add_foreign(analysis, of(analysis, to), from->op == IR_LOAD ? FOREIGN_LOADED : FOREIGN_INTEGER);
 }
 
@@ -70,7 +50,7 @@ static bool find_pointer(const HostType *type, uint64_t offset, uint32_t *distan
 // A struct may be copied as integers, so a part of a pointer parameter stands for the pointer.
 static void visit_leaf(Analysis *analysis, IrValue *leaf) {
     IrFunction *kernel = analysis->pass->kernel;
-    if (of(analysis, leaf)->count || (leaf->op != IR_ADDRESS && leaf->op != IR_PARAMETER))
+    if (of(analysis, leaf)->roots.count || (leaf->op != IR_ADDRESS && leaf->op != IR_PARAMETER))
         return;
     IrValue *root = leaf;
     if (leaf->op == IR_PARAMETER) {
@@ -84,9 +64,11 @@ static void visit_leaf(Analysis *analysis, IrValue *leaf) {
         root = ir_parameter(&b, IR_POINTER, index, offset - distance);
         root->space = SPACE_GLOBAL;
     }
-    IrValue **only = ARENA_NEW(analysis->pass->scratch, IrValue *);
-    *only = root;
-    *of(analysis, leaf) = (Provenance){only, 1, 0};
+    if (!of(analysis, root)->roots.count) {
+        of(analysis, root)->roots = index_set_of(analysis->pass->scratch, analysis->found.roots.count);
+        VECTOR_PUSH(analysis->pass->scratch, &analysis->found.roots, root);
+    }
+    *of(analysis, leaf) = *of(analysis, root);
 }
 
 // An integer in memory may lie beside a pointer, so only what is moved as a pointer can be foreign there.
@@ -94,12 +76,13 @@ static void visit_access(Analysis *analysis, const IrValue *access) {
     const Provenance address = *of(analysis, access->operands[0]);
     const unsigned foreign = ir_access_type(access) == IR_POINTER ? ~0u : 0;
     Provenance *result = of(analysis, access);
-    for (uint32_t i = 0; i < address.count; i++) {
-        if (!root_keeps_pointers(address.roots[i])) {
+    VECTOR_FOR_EACH (place, &address.roots) {
+        const IrValue *root = analysis->found.roots.items[*place];
+        if (!root_keeps_pointers(root)) {
             add_foreign(analysis, result, foreign & FOREIGN_LOADED);
             continue;
         }
-        Provenance *contents = &SIDE(&analysis->contents, Provenance, address.roots[i]);
+        Provenance *contents = &SIDE(&analysis->contents, Provenance, root);
         if (access->op != IR_LOAD) {
             const Provenance *written = of(analysis, access->operands[access->operand_count - 1]);
             add_roots(analysis, contents, written);
@@ -107,7 +90,7 @@ static void visit_access(Analysis *analysis, const IrValue *access) {
         }
         if (access->op != IR_STORE) {
             add_roots(analysis, result, contents);
-            add_foreign(analysis, result, foreign & (contents->count ? contents->foreign : FOREIGN_LOADED));
+            add_foreign(analysis, result, foreign & (contents->roots.count ? contents->foreign : FOREIGN_LOADED));
         }
     }
 }
@@ -119,7 +102,7 @@ static void feed(Analysis *analysis, const IrValue *value, const IrValueList *me
 
 static void visit_computation(Analysis *analysis, const IrValue *value) {
     for (uint32_t i = 0; value->type > IR_BOOL && i < value->operand_count; i++)
-        if (of(analysis, value->operands[i])->count)
+        if (of(analysis, value->operands[i])->roots.count)
             add(analysis, of(analysis, value), of(analysis, value->operands[i]));
 }
 
@@ -152,12 +135,12 @@ static void settle(Analysis *analysis) {
     } while (analysis->changed);
 }
 
-SideTable find_provenance(Pass *pass) {
+Provenances find_provenances(Pass *pass) {
     Analysis analysis = {.pass = pass,
-                         .values = SIDE_TABLE(pass->scratch, Provenance),
+                         .found = {.values = SIDE_TABLE(pass->scratch, Provenance)},
                          .contents = SIDE_TABLE(pass->scratch, Provenance)};
     settle(&analysis);
     analysis.roots_are_known = true;
     settle(&analysis);
-    return analysis.values;
+    return analysis.found;
 }

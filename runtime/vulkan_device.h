@@ -1,5 +1,6 @@
 // What the files of the Vulkan device share: vulkan_open.c makes it, vulkan_memory.c holds its buffers,
-// vulkan_batch.c records and submits its commands, and vulkan_launch.c binds and dispatches kernels.
+// vulkan_batch.c records and submits its commands, vulkan_module.c loads SPIR-V, and vulkan_launch.c binds and
+// dispatches kernels.
 #ifndef KC_RUNTIME_VULKAN_DEVICE_H
 #define KC_RUNTIME_VULKAN_DEVICE_H
 
@@ -57,6 +58,7 @@ typedef struct {
     uint64_t max_allocation;
     uint32_t allocation_count;
     bool has_native_warps;
+    uint32_t ieee_widths; // 32 and 64, ORed: the floats for which a kernel may ask to keep NaN, infinity and -0
 
     VkCommandPool command_pool;
     kc_vulkan_batch ring[KC_VULKAN_RING];
@@ -107,9 +109,10 @@ kc_status kc_vulkan_start_timer(kc_context *context);
 kc_status kc_vulkan_stop_timer(kc_context *context, double *seconds);
 void kc_vulkan_destroy_batches(kc_vulkan *vulkan);
 
+// vulkan_module.c
+kc_status kc_vulkan_make_module(kc_context *context, const kc_job *job, VkShaderModule *module);
+
 // vulkan_launch.c
-kc_status kc_vulkan_load(kc_context *context, const kc_image *image, void **loaded);
-void kc_vulkan_unload(kc_context *context, void *loaded);
 void kc_vulkan_forget(kc_context *context, void *data);
 kc_status kc_vulkan_prepare(kc_context *context, kc_job *job);
 kc_status kc_vulkan_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch);

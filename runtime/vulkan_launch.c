@@ -13,10 +13,6 @@ enum { MAX_BATCH_DISPATCHES = 4096 };
 // The specialisation constants, in the order of their numbers.
 enum { BLOCK_X, BLOCK_Y, BLOCK_Z, SHARED_BYTES, NATIVE_WARPS, CONSTANT_COUNT };
 
-typedef struct {
-    VkShaderModule module; // made for the first kernel that the device can run
-} Image;
-
 typedef struct Pipeline Pipeline;
 struct Pipeline {
     Pipeline *next;
@@ -25,7 +21,7 @@ struct Pipeline {
 };
 
 typedef struct {
-    VkShaderModule own_module;
+    VkShaderModule module;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     Pipeline *pipelines;
@@ -33,18 +29,6 @@ typedef struct {
     VkWriteDescriptorSet *writes;
     VkDescriptorBufferInfo *places;
 } Program;
-
-kc_status kc_vulkan_load(kc_context *context, const kc_image *image, void **loaded) {
-    (void)image;
-    *loaded = calloc(1, sizeof(Image));
-    return *loaded ? KC_OK : kc_out_of_memory(context);
-}
-
-void kc_vulkan_unload(kc_context *context, void *loaded) {
-    const kc_vulkan *vulkan = context->data;
-    vulkan->vk.vkDestroyShaderModule(vulkan->device, ((const Image *)loaded)->module, NULL);
-    free(loaded);
-}
 
 void kc_vulkan_forget(kc_context *context, void *data) {
     const kc_vulkan *vulkan = context->data;
@@ -57,7 +41,7 @@ void kc_vulkan_forget(kc_context *context, void *data) {
     }
     vulkan->vk.vkDestroyPipelineLayout(vulkan->device, program->layout, NULL);
     vulkan->vk.vkDestroyDescriptorSetLayout(vulkan->device, program->set_layout, NULL);
-    vulkan->vk.vkDestroyShaderModule(vulkan->device, program->own_module, NULL);
+    vulkan->vk.vkDestroyShaderModule(vulkan->device, program->module, NULL);
     free(program->writes);
     free(program->places);
     free(program);
@@ -123,25 +107,11 @@ static kc_status make_program(kc_context *context, const kc_job *job) {
     return status;
 }
 
-static kc_status find_module(kc_context *context, const kc_job *job, VkShaderModule *module) {
-    const kc_vulkan *vulkan = context->data;
-    const bool is_own = job->entry->code != NULL;
-    VkShaderModule *kept = is_own ? &((Program *)*job->program)->own_module : &((Image *)job->loaded)->module;
-    const VkShaderModuleCreateInfo information = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = (size_t)(is_own ? job->entry->code_bytes : job->image->code_bytes),
-        .pCode = is_own ? job->entry->code : job->image->code};
-    if (!*kept) {
-        KC_TRY(kc_vulkan_check(context, vulkan->vk.vkCreateShaderModule(vulkan->device, &information, NULL, module),
-                               "loading SPIR-V"));
-        *kept = *module;
-    }
-    *module = *kept;
-    return KC_OK;
-}
-
 static kc_status compile(kc_context *context, const kc_job *job, Pipeline *pipeline) {
     const kc_vulkan *vulkan = context->data;
+    Program *program = *job->program;
+    if (!program->module)
+        KC_TRY(kc_vulkan_make_module(context, job, &program->module));
     VkSpecializationMapEntry entries[CONSTANT_COUNT];
     for (uint32_t i = 0; i < CONSTANT_COUNT; i++)
         entries[i] = (VkSpecializationMapEntry){i, 4 * i, 4};
@@ -150,11 +120,11 @@ static kc_status compile(kc_context *context, const kc_job *job, Pipeline *pipel
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = program->module,
                   .pName = job->entry->symbol,
                   .pSpecializationInfo = &constants},
-        .layout = ((const Program *)*job->program)->layout,
+        .layout = program->layout,
     };
-    KC_TRY(find_module(context, job, &information.stage.module));
     return kc_vulkan_check(
         context, vulkan->vk.vkCreateComputePipelines(vulkan->device, 0, 1, &information, NULL, &pipeline->pipeline),
         "compiling a kernel");

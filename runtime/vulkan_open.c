@@ -15,9 +15,10 @@
 enum { VULKAN_1_1 = 1 << 22 | 1 << 12, MAX_DEVICES = 64, MAX_QUEUE_FAMILIES = 32 };
 enum { MESA_VENDOR = 0x10005, FIRST_SOUND_LAVAPIPE = 25 << 22 };
 
-typedef enum { ATOMIC_INT64, ATOMIC_FLOAT, SUBGROUP_SIZE, EXTENSION_COUNT } Extension;
+typedef enum { ATOMIC_INT64, ATOMIC_FLOAT, SUBGROUP_SIZE, FLOAT_CONTROLS, EXTENSION_COUNT } Extension;
 static const char *const extension_names[EXTENSION_COUNT] = {"VK_KHR_shader_atomic_int64", "VK_EXT_shader_atomic_float",
-                                                             "VK_EXT_subgroup_size_control"};
+                                                             "VK_EXT_subgroup_size_control",
+                                                             "VK_KHR_shader_float_controls"};
 
 kc_status kc_vulkan_check(kc_context *context, VkResult result, const char *doing) {
     switch (result) {
@@ -55,8 +56,7 @@ static void vulkan_close(kc_context *context) {
 #define UNTIMED_DEVICE                                                                                                 \
     .close = vulkan_close, .allocate = kc_vulkan_allocate, .release = kc_vulkan_free, .write = kc_vulkan_write,        \
     .read = kc_vulkan_read, .zero = kc_vulkan_zero, .wait = kc_vulkan_wait, .zero_scratch = kc_vulkan_zero_scratch,    \
-    .load = kc_vulkan_load, .unload = kc_vulkan_unload, .forget = kc_vulkan_forget, .prepare = kc_vulkan_prepare,      \
-    .dispatch = kc_vulkan_dispatch
+    .forget = kc_vulkan_forget, .prepare = kc_vulkan_prepare, .dispatch = kc_vulkan_dispatch
 static const kc_device untimed_device = {UNTIMED_DEVICE};
 static const kc_device timed_device = {UNTIMED_DEVICE, .start_timer = kc_vulkan_start_timer,
                                        .stop_timer = kc_vulkan_stop_timer};
@@ -278,6 +278,15 @@ static void describe_device(kc_context *context, const bool present[EXTENSION_CO
     }
 }
 
+static uint32_t ask_ieee_widths(const kc_vulkan *vulkan) {
+    VkPhysicalDeviceFloatControlsProperties floats = {.sType =
+                                                          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &floats};
+    vulkan->vk.vkGetPhysicalDeviceProperties2(vulkan->physical_device, &all);
+    return (floats.shaderSignedZeroInfNanPreserveFloat32 ? 32 : 0) |
+           (floats.shaderSignedZeroInfNanPreserveFloat64 ? 64 : 0);
+}
+
 static kc_status finish_opening(kc_context *context, const bool present[EXTENSION_COUNT]) {
     kc_vulkan *vulkan = context->data;
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
@@ -292,6 +301,8 @@ static kc_status finish_opening(kc_context *context, const bool present[EXTENSIO
     if (!vulkan->queue)
         vulkan->vk.vkGetDeviceQueue(vulkan->device, vulkan->queue_family, 0, &vulkan->queue);
     describe_device(context, present);
+    if (present[FLOAT_CONTROLS] && !vulkan->is_borrowed) // a caller may not have enabled it
+        vulkan->ieee_widths = ask_ieee_widths(vulkan);
 
     const VkCommandPoolCreateInfo information = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                                  .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,

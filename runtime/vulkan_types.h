@@ -65,6 +65,7 @@ enum {
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 = 1000059001,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES = 1000168000,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES = 1000180000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES = 1000197000,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES = 1000225000,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT = 1000260000,
     VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU = 1,
@@ -401,6 +402,14 @@ typedef struct {
     KC_VULKAN_OUTPUT;
     uint32_t minSubgroupSize, maxSubgroupSize, maxComputeWorkgroupSubgroups, requiredSubgroupSizeStages;
 } VkPhysicalDeviceSubgroupSizeControlProperties;
+
+typedef struct {
+    KC_VULKAN_OUTPUT;
+    uint32_t unused_1[3];
+    uint32_t shaderSignedZeroInfNanPreserveFloat32;
+    uint32_t shaderSignedZeroInfNanPreserveFloat64;
+    uint32_t unused_2[12];
+} VkPhysicalDeviceFloatControlsProperties;
 
 typedef struct {
     KC_VULKAN_OUTPUT;

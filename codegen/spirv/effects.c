@@ -1,6 +1,5 @@
 // Loads, stores and atomics, barriers and fences, and warp operations.
 #include "codegen/spirv/emitter.h"
-#include "support/bits.h"
 
 static const SpvOp atomics[ATOMIC_OP_COUNT] = {
     [ATOMIC_ADD] = SpvOpAtomicIAdd,
@@ -26,10 +25,10 @@ static uint32_t with_constant(Emitter *emitter, SpvOp op, uint32_t word, uint32_
     return spirv_compute(emitter, op, spirv_type(emitter, IR_I32), WORDS(word, id));
 }
 
-// Of a cell, or of the vector that a run starts.
+// Of a cell, or of the vector of two or four that a run starts.
 static uint32_t cell_address(Emitter *emitter, const IrValue *access) {
     const RootView *view = view_of(emitter, access);
-    const uint32_t length = ir_run_length(access), shift = trailing_zeros(length), variable = view->variables[shift];
+    const uint32_t length = ir_run_length(access), shift = length / 2, variable = view->variables[shift];
     const uint32_t pointee = shift ? spirv_vector_type(emitter, length) : spirv_type(emitter, ir_access_type(access));
     const uint32_t type = spirv_pointer_type(emitter, view->storage, pointee);
     uint32_t index = spirv_id(emitter, ir_access_index(access));

@@ -44,6 +44,7 @@ static void start_kernel(Emitter *emitter, const IrFunction *kernel) {
     emitter->push_block = emitter->argument_block = 0;
 }
 
+// The runtime cuts a kernel out of a module by its ids, which must run from that of its function up to the next.
 static void emit_kernel(Emitter *emitter, const IrFunction *kernel) {
     Writer *writer = &emitter->writer;
     start_kernel(emitter, kernel);
