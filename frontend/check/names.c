@@ -16,6 +16,7 @@ static const struct {
      "16-bit and 8-bit floats are not supported"},
     {"cub$ thrust$ cutlass$ cute$ nvcuda$ wmma$ curand at$ c10$ torch$ Eigen$ glm$",
      "library headers such as CUB, Thrust and cuRAND are not supported"},
+    {"clock$ clock64$", "timers are not supported"},
     {"malloc$ free$ alloca$", "allocation on the device is not supported"},
     {"cudaDeviceSynchronize cudaLaunch cudaStream cudaMalloc cudaMemcpy cudaMemset cudaFree",
      "the CUDA runtime and kernel launches from the device are not supported"},
@@ -135,7 +136,10 @@ static const Type *type_from_entity(Checker *checker, const Entity *entity, Name
                     entity->kind == ENTITY_TYPE ? "template" : "type")
             ->type;
     if (!part->arguments.begin)
-        return fail(checker, location, "the template '%s' needs its arguments in <>", entity->name->text)->type;
+        return fail(checker, location,
+                    "the template '%s' needs its arguments in <>; kc does not deduce them from an initialiser",
+                    entity->name->text)
+            ->type;
     return instantiate_type(checker, template, part);
 }
 

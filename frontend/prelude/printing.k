@@ -4,3 +4,5 @@ __device__ int printf(const char *format, ...);
 constexpr void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
     __kc_fail(condition, file, line, function);
 }
+
+__device__ void __trap() { __kc_fail("__trap() is not called", "", 0, ""); }

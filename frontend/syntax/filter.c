@@ -54,7 +54,9 @@ static bool is_group(const Filter *filter, const Lexeme *opener, bool may_declar
            (at->kind == TOKEN_QUALIFIER && at > inside.begin))
         at++;
     const bool has_pointer = at > inside.begin, has_name = at->kind == TOKEN_NAME;
-    for (at += has_name; at->kind == '[';)
+    // A function that returns a reference to an array: T (&row(int i) const)[4].
+    const bool may_be_function = has_pointer && has_name && in_declaration_head(filter);
+    for (at += has_name; at->kind == '[' || (may_be_function && (at->kind == '(' || at->kind == TOKEN_QUALIFIER));)
         at = lexeme_skip(at);
     const int after = kind_at(filter, inside.end + 1);
     const bool is_derived = after == '[' || after == '(';

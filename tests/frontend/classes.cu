@@ -98,6 +98,7 @@ typedef int size;
 struct Ray { Vec from; bool is_inside; int size;
     __device__ Ray(const Vec &from, int size = 1, int n = 2) : from(from), is_inside(size < n && n > (0)), size(size * n) {}
     __device__ Ray &operator=(const Ray &o) & { size = -o.size; return *this; } };
+struct Table { int cells[2][3]; __device__ const int (&row(int i) const)[3] { return cells[i]; } };
 struct Flagged { int bits : 3; __device__ Flagged() : bits(1) {} };
 struct AfterFlags : Flagged { char c = 5; };
 
@@ -145,7 +146,7 @@ __device__ void classes() {
     for (int s : {100, 200}) total += s;
     Refers{total}.set(total + 1); SHOW(total);
     Shape shape; Shape::Size size = shape.size; SHOW(shape.kind + size.w + shape.rg[1] + Shape::FLAT);
-    struct Local { int v; __device__ int twice() { return 2 * v; } } local = {4}; SHOW(local.twice());
+    struct Local { int v; __device__ int twice() { return 2 * v; } } local = {4}; SHOW(local.twice()); SHOW(Table{{1, 2, 3, 4, 5}}.row(1)[1]);
     Ray ray({1, 2}), twin(b, 3); twin = ray; SHOW(ray.is_inside + twin.size + ray.from.y);
     AfterFlags after; static_cast<Flagged &>(after) = Flagged(); SHOW(after.c + sizeof after);
     int (*rows)[9] = &slots; total = static_cast<int>(2.5), (*rows)[1] = 4; SHOW(slots[1]);

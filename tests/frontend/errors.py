@@ -30,6 +30,12 @@ OUTSIDE = [
     (kernel("@delete p;"), "'new' and 'delete'"),
     (kernel("p = (int *)@malloc(4);"), "allocation on the device"),
     (kernel("@throw 1;"), "exceptions"),
+    (kernel("*p = @clock64();"), "timers are not supported"),
+    (kernel("@A a(1);", "template <class T> struct A { __device__ A(T) {} };"), "does not deduce them"),
+    (kernel("decltype(@auto) a = f;"), r"decltype\(auto\) is not supported"),
+    (kernel("@typeid(f);"), "run-time types"),
+    (kernel("float @_Complex z;"), "_Complex numbers"),
+    (kernel("cooperative_groups::@this_grid();"), "groups larger than a block"),
     
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
     (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
