@@ -1,4 +1,4 @@
-"""Random kernels over every integer type, with control flow, pointers, structs, unions, arrays and helper functions.
+"""Random kernels over every integer type, with control flow, pointers, aggregates of each kind and helper functions.
 
 The host's C compiler gives the answers, so a kernel has no behaviour that C leaves open: indices are masked, loops are
 bounded, everything is initialised, and a side effect stands only where the order of evaluation is fixed. That stays
@@ -13,7 +13,7 @@ from harness.host import with_host_answers
 from harness.launch import Launch
 from harness.reference import awkward_integer, u32, u64
 
-THREADS, INPUTS, GLOBAL_WORDS, SHARED_WORDS, RECORD_WORDS, BATCH = 32, 8, 8, 4, 32, 5
+THREADS, INPUTS, GLOBAL_WORDS, SHARED_WORDS, RECORD_WORDS, BATCH = 32, 8, 8, 4, 48, 5
 SIZES = {f"{sign}int{8 * size}_t": size for size in (1, 2, 4, 8) for sign in ("", "u")}
 INTEGERS = list(SIZES)
 VALUE_TYPES = INTEGERS + ["int32_t", "uint32_t", "bool", "char", "long long", "unsigned long"]
@@ -40,6 +40,18 @@ class Record:
     is_union: bool = False
 
 
+class BitField(str):
+    """Its text is its width, which is the type of no pointer."""
+
+
+def vector(name, element, length):
+    return Record(name, tuple((field, element) for field in "xyzw"[:length]))
+
+
+VECTORS = {vector("uchar4", "uint8_t", 4): 4, vector("short2", "int16_t", 2): 4, vector("ushort4", "uint16_t", 4): 8,
+           vector("int2", "int32_t", 2): 8, vector("uint4", "uint32_t", 4): 16}
+
+
 @dataclasses.dataclass
 class Object:
     """Something that holds values: a variable, a view of memory, or what a pointer points to."""
@@ -63,6 +75,8 @@ def spell(type):
 
 
 def declare(type, name):
+    if isinstance(type, BitField):
+        return f"{'uint32_t' if int(type) % 2 else 'int32_t'} {name} : {type}"
     return declare(type.element, f"{name}[{type.length}]") if isinstance(type, Array) else f"{spell(type)} {name}"
 
 
@@ -222,7 +236,7 @@ class Function:
 
     def initialiser(self, type):
         if is_scalar(type):
-            return f"({type}){self.expression(self.random.randrange(2))}"
+            return f"({'uint16_t' if isinstance(type, BitField) else type}){self.expression(self.random.randrange(2))}"
         parts = [type.element] * type.length if isinstance(type, Array) else [field for _, field in type.fields]
         count = 1 if getattr(type, "is_union", False) else self.random.randint(1, min(len(parts), 4))
         return "{" + ", ".join(map(self.initialiser, parts[:count])) + "}"
@@ -261,7 +275,7 @@ class Function:
     def statement(self, depth, jumps):
         self.budget -= 1
         simple = {self.assignment: 8, self.observation: 3, self.effect_in_expression: 1.5, self.temporary: 1,
-                  self.pointer_change: 2, self.record_copy: 1, self.helper_call: 2}
+                  self.pointer_change: 2, self.record_copy: 1, self.helper_call: 2, self.neighbours: 1, self.striding_sum: 0.7}
         nested = {self.branch: 4, self.loop: 3, self.switch: 1.5} if depth > 0 and self.budget > 0 else {}
         form = pick(self.random, {**simple, **nested, self.jump: 3 if jumps else 0.3})
         return (form() if form in simple else form(depth - 1, jumps)) or self.assignment()
@@ -271,6 +285,23 @@ class Function:
         if type != "bool" and self.chance(0.15):
             return [self.random.choice(("%s++;", "%s--;", "++%s;", "--%s;", "%s >>= 3;", "%s /= 5;", "%s %%= 77;")) % target]
         return [f"{target} {self.random.choice(('', '', '+', '-', '^', '^', '*', '|', '&'))}= {self.expression(3)};"]
+
+    def neighbours(self):
+        """Stores to adjacent elements, which a compiler may merge."""
+        text, type = self.path(lambda type: isinstance(type, Array) and is_scalar(type.element), 0, writable=True) or (None, Array(None, 0))
+        first = self.random.randrange(0, max(type.length, 1), 2)
+        indices = list(range(first, min(first + 4, type.length)))
+        if self.chance(0.3):
+            self.random.shuffle(indices)
+        return [f"{text}[{index}] = {self.expression(1)};" for index in indices]
+
+    def striding_sum(self):
+        """A loop like those that stride a grid, whose loads a compiler may issue early."""
+        text, type = self.path(lambda type: isinstance(type, Array) and is_scalar(type.element), 0)
+        counter, test = self.random.choice(INTEGERS), self.random.choice(("i < end", "i <= end", "end > i + 1"))
+        start = f"{counter} i = {self.expression(0)} & 3, end = {self.expression(0)} & 15, stride = 1 + ({self.expression(0)} & 1)"
+        body = [f"h = mix(h, {text}[i % {type.length}]);", *self.block(0, ("break", "continue") * self.chance(0.3), most=1)]
+        return braces(f"for ({start}; {test}; i += stride)", body)
 
     def observation(self):
         return [f"h = mix(h, {self.expression(3)});"]
@@ -369,7 +400,7 @@ class Program:
 
     def __init__(self, seed):
         self.seed, self.random = seed, Random(seed)
-        self.names, self.calls_left, self.records, self.helpers = 0, 0, [], []
+        self.names, self.calls_left, self.records, self.helpers = 0, 0, [self.random.choice(list(VECTORS))], []
         self.favourites = self.random.sample(INTEGERS, 2)
 
     def name(self, prefix):
@@ -395,6 +426,7 @@ class Program:
             types = [self.random.choice(INTEGERS + self.favourites) for _ in range(self.random.randint(1, 3))]
             types += [Array(self.random.choice(self.favourites), self.random.choice((2, 3)))] * self.random.randrange(2)
             types += self.records[-1:] * self.random.randrange(2)
+            types += [BitField(self.random.randint(2, 31)) for _ in range(self.random.choice((0, 0, 0, 3)))]
             self.random.shuffle(types)
             record = Record(self.name("Struct"), tuple((f"f{i}", type) for i, type in enumerate(types)))
         self.records.append(record)
@@ -430,6 +462,7 @@ class Program:
         for name, words in (("global", GLOBAL_WORDS), ("shared", SHARED_WORDS)):
             for type in (self.random.choice(self.favourites), self.random.choice(INTEGERS)):
                 objects.append(Object(f"(({type} *){name})", Array(type, 8 * words // SIZES[type])))
+            objects.append(Object(f"(({self.records[0].name} *){name})", Array(self.records[0], 8 * words // VECTORS[self.records[0]])))
         function = Function(self, objects + memory, "uint32_t")
         self.calls_left = 4
         body, observed = function.body((self.random.randint(2, 5), self.random.randrange(4), self.random.randrange(5)), 16, 3)
@@ -444,9 +477,9 @@ def entry(seeds):
     """Block b runs the kernel of the b-th seed; each thread has memory of its own."""
     arguments = f"inputs + id * {INPUTS}, memory + id * {GLOBAL_WORDS}, mine, records + id * {RECORD_WORDS}, uniform"
     return braces("__global__ void run(const uint64_t *inputs, uint64_t *memory, uint64_t *records, uint32_t *hashes, uint32_t uniform)", [
-        f"__shared__ uint64_t pool[{THREADS * SHARED_WORDS}];",
+        f"__shared__ uint4 pool[{THREADS * SHARED_WORDS // 2}];",
         f"uint32_t id = blockIdx.x * {THREADS} + threadIdx.x, h = 0;",
-        f"uint64_t *mine = pool + threadIdx.x * {SHARED_WORDS};",
+        f"uint64_t *mine = (uint64_t *)pool + threadIdx.x * {SHARED_WORDS};",
         f"for (int i = 0; i < {SHARED_WORDS}; i++) mine[i] = ~inputs[id * {INPUTS} + i];",
         *(f"if (blockIdx.x == {block}) h = kernel_{seed}({arguments});" for block, seed in enumerate(seeds)),
         f"for (int i = 0; i < {SHARED_WORDS}; i++) h = mix(h, mine[i]);",

@@ -15,6 +15,16 @@ typedef struct {
 } dim3;
 static dim3 threadIdx, blockIdx, blockDim, gridDim;
 
+#define VECTOR_TYPE(name, element, ...)                                                                                \
+    typedef struct __attribute__((aligned(sizeof(struct { element __VA_ARGS__; })))) {                                 \
+        element __VA_ARGS__;                                                                                           \
+    } name
+VECTOR_TYPE(uchar4, uint8_t, x, y, z, w);
+VECTOR_TYPE(short2, int16_t, x, y);
+VECTOR_TYPE(ushort4, uint16_t, x, y, z, w);
+VECTOR_TYPE(int2, int32_t, x, y);
+VECTOR_TYPE(uint4, uint32_t, x, y, z, w);
+
 #define EACH(index, size)                                                                                              \
     for (index.z = 0; index.z < size.z; index.z++)                                                                     \
         for (index.y = 0; index.y < size.y; index.y++)                                                                 \
