@@ -23,10 +23,10 @@
 
 enum { BINDING_ALIGNMENT = 256, MAX_PUSH_BYTES = 128 };
 
-// Where all this says BINDING_ALIGNMENT, Direct3D has the size of its widest cell, since a view may start at any. So
-// HLSL runs on Vulkan only with pointers at multiples of BINDING_ALIGNMENT, as those of `kc run` are.
-static inline uint32_t binding_alignment(const Target *target) {
-    return !target->direct3d.is_set ? BINDING_ALIGNMENT : target->global_atomics.wide ? 8 : 4;
+// Where all this says BINDING_ALIGNMENT, Direct3D has the size of a cell, since a view may start at any. So HLSL runs
+// on Vulkan only with pointers at multiples of BINDING_ALIGNMENT, as those of `kc run` are.
+static inline uint64_t binding_alignment(const IrModule *module, uint64_t cell_size) {
+    return module->binds_at_any_cell ? cell_size : BINDING_ALIGNMENT;
 }
 
 // SPIR-V's specialisation constants, each a u32.

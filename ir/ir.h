@@ -138,8 +138,8 @@ struct IrModule {
     VECTOR(IrFunction *) functions; // after inlining, kernels alone
     VECTOR(IrObject *) objects;     // all but local ones
     uint32_t object_count;
-    uint32_t binding_alignment; // once there are cells: see ir/bindings.h
-    bool has_line_info; // -g: back ends say which source line each instruction came from
+    bool binds_at_any_cell; // see ir/bindings.h
+    bool has_line_info;     // -g: back ends say which source line each instruction came from
 };
 
 IrModule *ir_module_create(Arena *arena);

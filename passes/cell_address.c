@@ -27,13 +27,13 @@ static IrValue *exact_quotient(IrBuilder *b, IrValue *x, unsigned shift, unsigne
 }
 
 // How far a root lies past its cell 0, in bytes. A pointer parameter is aligned for what it points at.
-static IrValue *start_of(IrBuilder *b, const IrValue *root) {
+static IrValue *start_of(IrBuilder *b, const IrValue *root, uint32_t cell_size) {
     if (root->op != IR_PARAMETER)
         return ir_i32(b, 0);
     const HostType *type = b->function->parameters.items[root->parameter.index].type;
     const uint64_t alignment = type->kind == HOST_POINTER ? larger(type->element->alignment, 1) : 1;
     IrValue *address = ir_parameter(b, IR_I32, root->parameter.index, root->parameter.offset);
-    return ir_immediate(b, IR_AND, address, (b->function->module->binding_alignment - 1) & ~(alignment - 1));
+    return ir_immediate(b, IR_AND, address, (binding_alignment(b->function->module, cell_size) - 1) & ~(alignment - 1));
 }
 
 CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint32_t extra, uint32_t alignment,
@@ -47,7 +47,7 @@ CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint
         constant += bytes->bits;
         bytes = ir_i64(b, 0);
     }
-    IrValue *start = start_of(b, root), *index = exact_quotient(b, bytes, shift, DEEPEST_SUM), *within;
+    IrValue *start = start_of(b, root, cell_size), *index = exact_quotient(b, bytes, shift, DEEPEST_SUM), *within;
     const bool starts_cell = trailing_zeros(~start->known.zeros) >= shift;
     if (index && (starts_cell || (alignment >= cell_size && constant % cell_size == 0))) {
         index = ir_binary(b, IR_ADD, index, ir_immediate(b, IR_SHR_U, start, shift));

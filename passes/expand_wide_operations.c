@@ -80,6 +80,10 @@ static IrValue *expand(IrBuilder *b, const Target *target, const IrValue *value)
     case IR_REVERSE: return count_bits(b, value->op, value->operands[0]);
     case IR_MUL_HIGH_S:
     case IR_MUL_HIGH_U: return build_multiply_high(b, value->op, value->operands[0], value->operands[1]);
+    // DXC 1.6 cuts the integer to 32 bits first, when it writes SPIR-V.
+    case IR_SIGNED_TO_FLOAT:
+    case IR_UNSIGNED_TO_FLOAT:
+        return target_can(target, CAN_INT64) && !target->direct3d.is_set ? NULL : expand_without_int64(b, value);
     default: return target_can(target, CAN_INT64) ? NULL : expand_without_int64(b, value);
     }
 }

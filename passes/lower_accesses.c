@@ -99,7 +99,8 @@ static IrValue *update_cell(IrBuilder *b, const Piece *piece, IrValue *stored) {
         return first;
     }
     IrValue *loop = ir_begin_loop(b), *old = ir_add_carried(b->function, loop, piece->cell);
-    loop->name = arena_format(b->function->module->arena, "%s_%s", stored ? "store" : "update", ir_type_name(piece->type));
+    loop->name =
+        arena_format(b->function->module->arena, "%s_%s", stored ? "store" : "update", ir_type_name(piece->type));
     old->name = "expected";
     ir_append_operands(b->function, loop, &first, 1);
     IrValue *found = access_cell(b, piece, IR_ATOMIC, (IrValue *[]){old, changed_cell(b, piece, old, stored)}, 2);
@@ -169,7 +170,7 @@ static Needs *needs_of(const Target *target, SideTable *needs, Needs *of_variabl
 }
 
 bool lower_accesses(Pass *pass) {
-    pass->kernel->module->binding_alignment = binding_alignment(pass->target);
+    pass->kernel->module->binds_at_any_cell = pass->target->direct3d.is_set;
     Needs of_variables = {0};
     SideTable needs = SIDE_TABLE(pass->scratch, Needs);
     IR_WALK (value, &pass->kernel->body)

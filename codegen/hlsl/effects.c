@@ -15,19 +15,13 @@ static const char *const atomic_functions[ATOMIC_OP_COUNT] = {
     [ATOMIC_CAS] = "CompareExchange",
 };
 
-// The old value comes back through an argument, which must have the cell's own type.
+// The old value comes back through an argument.
 static void write_interlocked(Writer *writer, const IrValue *access, const char *function, const char *arguments,
                               bool gives_old) {
     const char *cell = cell_text(writer, access);
     Variable *variable = variable_of(writer->placement, access);
     if (!gives_old) {
         write_line(writer, "Interlocked%s(%s, %s);", function, cell, arguments);
-    } else if (array_of(writer, access)->is_signed) {
-        const char *old = names_make(&writer->body->names, "old");
-        write_line(writer, "%s %s;", type_name(writer->file, access->type, true), old);
-        write_line(writer, "Interlocked%s(%s, %s, %s);", function, cell, arguments, old);
-        write_assignment(writer, variable,
-                         arena_format(writer->arena, "(%s)%s", type_name(writer->file, access->type, false), old));
     } else {
         if (!variable->source_name)
             variable->source_name = "old";

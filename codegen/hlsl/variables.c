@@ -40,6 +40,8 @@ static bool is_expression(const IrValue *value) {
 }
 
 bool is_statement(const Placement *placement, const IrValue *value) {
+    if (value->op == IR_LOAD && !is_used(placement, value))
+        return false;
     return !is_expression(value) || (is_used(placement, value) && !is_nested(placement, value));
 }
 

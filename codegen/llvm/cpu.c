@@ -140,8 +140,9 @@ static LLVMValueRef cell(Translator *t, const IrValue *value) {
     LLVMValueRef offset = LLVMBuildMul(t->builder, index, constant_of(t, IR_I64, value->operands[2]->bits), "");
     if (value->operands[0]->op == IR_PARAMETER) {
         LLVMValueRef address = LLVMBuildPtrToInt(t->builder, root, t->types[IR_I64], "");
-        LLVMValueRef excess =
-            LLVMBuildAnd(t->builder, address, constant_of(t, IR_I64, t->kernel->module->binding_alignment - 1), "");
+        LLVMValueRef excess = LLVMBuildAnd(
+            t->builder, address,
+            constant_of(t, IR_I64, binding_alignment(t->kernel->module, value->operands[2]->bits) - 1), "");
         offset = LLVMBuildSub(t->builder, offset, excess, "");
     }
     return LLVMBuildGEP2(t->builder, t->types[IR_I8], root, &offset, 1, "");

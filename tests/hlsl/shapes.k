@@ -60,7 +60,8 @@ __global__ void rotation(const int *in, int *out) {
 
 // One array with signed and unsigned extremes.
 __global__ void both_signs(const int *in, int *out) {
-    atomicMin(&out[0], in[threadIdx.x]);
+    if (atomicMin(&out[0], in[threadIdx.x]) > 0)
+        out[2] = 0;
     atomicMax((unsigned *)&out[1], (unsigned)in[threadIdx.x]);
     out[2 + threadIdx.x] = (unsigned)out[2 + threadIdx.x] >> 1;
 }
