@@ -387,7 +387,7 @@ typedef struct {
 } Call;
 
 Function *choose_overload(Checker *checker, const Call *call, bool must_find);
-Expression *make_call(Checker *checker, Function *function, const Call *call);
+Expression *make_call(Checker *checker, Function *function, const Call *whole);
 
 // constructors.c
 Expression *initialize_members(Checker *checker, Function *constructor);

@@ -148,6 +148,14 @@ Expression *check_declaration(Checker *checker, const Declaration *declaration) 
     return NULL;
 }
 
+// A missing `;` or an unknown macro can make one declaration swallow a kernel, which must not vanish in silence.
+static bool holds_kernel(Span span) {
+    for (const Lexeme *at = span.begin; at < span.end; at++)
+        if (at->kind == TOKEN_SPECIFIER && at->value == WORD_GLOBAL)
+            return true;
+    return false;
+}
+
 // Whether a method that could not be read might be one that runs unasked, such as a copy constructor.
 static bool may_be_implicit(Checker *checker, const Outline *outline, const Report *failure) {
     return outline->name && runs_on_device(outline->words) && !outline->header_count && !failure->has_unknown_name &&
@@ -176,7 +184,7 @@ static void blame(Checker *checker, const Outline *outline, uint32_t first_entit
                                .is_broken_template = outline->header_count,
                                .words = outline->words | (outline->kind == OUTLINE_CLASS ? WORD_TYPEDEF : 0)};
         named = (is_function ? add_overload : scope_add)(checker, scope, name, broken);
-        if (outline->words & WORD_GLOBAL)
+        if (!scope->record && holds_kernel(outline->span))
             VECTOR_PUSH(checker->arena, &checker->kernels, (Kernel){named, scope});
     }
     // A class can do without a method or a typedef, but not without a field.

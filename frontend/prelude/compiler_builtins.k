@@ -28,6 +28,3 @@ constexpr unsigned __builtin_bswap32(unsigned x) { return __kc_permute(x, 0, 0x1
 constexpr unsigned long __builtin_bswap64(unsigned long x) {
     return __kc_pack<unsigned long>(__builtin_bswap32(x >> 32), __builtin_bswap32(x));
 }
-
-// CUDA promises no least time, so no sleep at all serves.
-__device__ void __nanosleep(unsigned) {}

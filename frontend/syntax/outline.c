@@ -75,8 +75,12 @@ static void read_parenthesis(Scan *scan, const Lexeme *at) {
     if (at[-1].kind == TOKEN_DECLTYPE || outline->kind == OUTLINE_FUNCTION || scan->in_class_head)
         return;
     if ((at[1].kind == '*' || at[1].kind == '&') && (after == '(' || after == '[')) {
-        if (!scan->name_is_final && at[at->value - 1].kind == TOKEN_NAME)
-            outline->name = outline->qualified_name = at + at->value - 1;
+        const bool is_function = at[2].kind == TOKEN_NAME && at[3].kind == '(';
+        const Lexeme *name = is_function ? at + 2 : at + at->value - 1;
+        if (!scan->name_is_final && name->kind == TOKEN_NAME)
+            outline->name = outline->qualified_name = name;
+        if (!scan->name_is_final && is_function)
+            outline->kind = OUTLINE_FUNCTION;
     } else if (outline->kind == OUTLINE_OTHER && (outline->name || after == '(')) {
         outline->kind = OUTLINE_FUNCTION;
     }

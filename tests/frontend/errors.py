@@ -35,7 +35,7 @@ OUTSIDE = [
     (kernel("decltype(@auto) a = f;"), r"decltype\(auto\) is not supported"),
     (kernel("@typeid(f);"), "run-time types"),
     (kernel("float @_Complex z;"), "_Complex numbers"),
-    (kernel("cooperative_groups::@this_grid();"), "groups larger than a block"),
+    (kernel("cooperative_groups::@this_cluster();"), "groups larger than a block"),
     
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
     (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
@@ -60,6 +60,7 @@ SYNTAX = [
     ("__global__ void k() @{", "this '{' is never closed"),
     ("__global__ void k() {} @}", "this '}' closes nothing"),
     (kernel("*p = 1 @` 2;"), "stray '`'"),
+    ("int count = @3\n__global__ void k() {}\n__global__ void other() {}", "expected ';' after '3'"),
     ("struct S { int x; @}\n__global__ void k() {}", "expected ';' after the definition of a type"),
     (kernel("@long short x;"), "these words do not make one type"),
     (kernel("*p = @09;"), "'09' is not a valid number"),
