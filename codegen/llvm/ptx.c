@@ -90,6 +90,14 @@ static void add_bound(Translator *t, LLVMValueRef function, const char *name, ui
         LLVMAddTargetDependentFunctionAttr(function, name, arena_format(t->arena, "%u", bound));
 }
 
+static unsigned widest_float(const IrFunction *kernel) {
+    unsigned widest = 0;
+    IR_WALK (value, &kernel->body)
+        if (ir_is_float(value->type))
+            widest = (unsigned)larger(widest, ir_width(value->type));
+    return widest;
+}
+
 static void add_entry(Translator *t, const IrFunction *kernel) {
     const uint32_t count = kernel->parameters.count;
     LLVMTypeRef *types = ARENA_ARRAY(t->arena, LLVMTypeRef, count);
@@ -104,6 +112,7 @@ static void add_entry(Translator *t, const IrFunction *kernel) {
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "convergent", 0));
     add_bound(t, function, "nvvm.maxntid", kernel->needs.max_threads);
     add_bound(t, function, "nvvm.minctasm", kernel->needs.min_blocks);
+    ptx_of(t)->widest_float = widest_float(kernel);
     LLVMBasicBlockRef start = translate_kernel(t, kernel, function);
     LLVMBuildBr(t->builder, start);
 }

@@ -12,6 +12,7 @@ typedef struct {
     Text *out;
     unsigned version;       // the oldest PTX that has every instruction so far, as 32 for 3.2
     bool has_wide_accesses; // some access is aligned beyond its size, so it may start a vector
+    unsigned widest_float;  // the bits of the widest float that the kernel in hand computes, or 0
 } Ptx;
 
 static inline Ptx *ptx_of(Translator *t) { return (Ptx *)t; }

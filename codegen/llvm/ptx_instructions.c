@@ -53,9 +53,29 @@ static LLVMValueRef atomic(Translator *t, const IrValue *value) {
     return call_assembly(t, t->types[value->type], code, constraints, true, operands, value->operand_count);
 }
 
+// A copy that LLVM cannot see through.
+static LLVMValueRef opaque(Translator *t, LLVMValueRef value, IrType type) {
+    if (type == IR_I8)
+        return resize_unsigned(t, opaque(t, resize_unsigned(t, value, IR_I16), IR_I16), IR_I8);
+    const char *code = arena_format(t->arena, "mov.b%u \t$0, $1;", ir_width(type));
+    const char *constraints = arena_format(t->arena, "=%c,%c", register_class(type), register_class(type));
+    return call_assembly(t, t->types[type], code, constraints, false, &value, 1);
+}
+
+// LLVM would store the low bits of a float straight from its wider register. ptxas takes such a store for a conversion
+// and writes the float's integer part. So where that could arise, what is stored gets a register of its own size.
+static LLVMValueRef storable(Translator *t, const IrValue *value) {
+    LLVMValueRef result = value_as(t, value, t->types[value->type]);
+    return ir_width(value->type) < ptx_of(t)->widest_float && !ir_is_leaf(value) ? opaque(t, result, value->type)
+                                                                                 : result;
+}
+
 static LLVMValueRef access_memory(Translator *t, const IrValue *value) {
     static const char kind[] = "invariant.load";
+    LLVMValueRef stored = value->op == IR_STORE ? storable(t, value->operands[1]) : NULL;
     LLVMValueRef access = translate_operation(t, value);
+    if (stored)
+        LLVMSetOperand(access, 0, stored);
     if (value->access.is_volatile)
         return access;
     ptx_of(t)->has_wide_accesses |= value->access.alignment > ir_size(ir_access_type(value));
@@ -126,14 +146,6 @@ static LLVMValueRef float_to_integer(Translator *t, const IrValue *value) {
     return call_with_operands(t, name, value);
 }
 
-static LLVMValueRef opaque(Translator *t, const IrValue *value) {
-    const IrType type = value->type == IR_I8 ? IR_I16 : value->type;
-    const char *code = arena_format(t->arena, "mov.b%u \t$0, $1;", ir_width(type));
-    const char *constraints = arena_format(t->arena, "=%c,%c", register_class(type), register_class(type));
-    LLVMValueRef operand = resize_unsigned(t, operand_of(t, value, 0), type);
-    return resize_unsigned(t, call_assembly(t, t->types[type], code, constraints, false, &operand, 1), value->type);
-}
-
 static LLVMValueRef fence(Translator *t, IrScope scope) {
     static const char *const names[] = {[SCOPE_DEVICE] = "llvm.nvvm.membar.gl",
                                         [SCOPE_BLOCK] = "llvm.nvvm.membar.cta",
@@ -145,15 +157,15 @@ static LLVMValueRef fence(Translator *t, IrScope scope) {
 static LLVMValueRef print(Translator *t, const IrValue *value) {
     LLVMValueRef memory = value->operand_count > 1 ? ptx_allocate_local(t, 8 * (uint64_t)(value->operand_count - 1), 8)
                                                    : LLVMConstNull(t->types[IR_POINTER]);
-    LLVMValueRef *operands = generic_operands(t, value);
     uint64_t offset = 0;
     for (uint32_t i = 1; i < value->operand_count; i++) {
         const unsigned size = ir_size(value->operands[i]->type);
         offset = align_up(offset, size);
-        store_aligned(t, offset_by(t, memory, offset), operands[i], size);
+        store_aligned(t, offset_by(t, memory, offset), storable(t, value->operands[i]), size);
         offset += size;
     }
-    return call_external(t, t->types[IR_I32], "vprintf", false, VALUES(operands[0], memory));
+    return call_external(t, t->types[IR_I32], "vprintf", false,
+                         VALUES(value_as(t, value->operands[0], t->types[IR_POINTER]), memory));
 }
 
 static LLVMValueRef fail(Translator *t, const IrValue *value) {
@@ -189,7 +201,7 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_ROUGH_DIVIDE: return call_with_operands(t, "llvm.nvvm.div.approx.f", value);
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED: return float_to_integer(t, value);
-    case IR_OPAQUE: return opaque(t, value);
+    case IR_OPAQUE: return opaque(t, operand_of(t, value, 0), value->type);
     case IR_LOAD:
     case IR_STORE: return access_memory(t, value);
     case IR_ATOMIC: return atomic(t, value);

@@ -108,8 +108,9 @@ LLVMValueRef call_assembly(Translator *t, LLVMTypeRef result, const char *code, 
     LLVMValueRef assembly = LLVMGetInlineAsm(type, code, strlen(code), constraints, strlen(constraints), has_effect,
                                              false, LLVMInlineAsmDialectATT, false);
     LLVMValueRef instruction = LLVMBuildCall2(t->builder, type, assembly, arguments, count, "");
-    LLVMAddCallSiteAttribute(instruction, LLVMAttributeFunctionIndex,
-                             named_attribute(t, has_effect ? "convergent" : "memory", 0));
+    const char *const attributes[] = {has_effect ? "convergent" : "memory", "nounwind", "willreturn"};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
+        LLVMAddCallSiteAttribute(instruction, LLVMAttributeFunctionIndex, named_attribute(t, attributes[i], 0));
     return instruction;
 }
 
