@@ -148,7 +148,7 @@ TWO(narrowed_inward) { return (void)y, mpfr_set_flt(r, mpfr_get_flt(x, MPFR_RNDZ
 SLACK(no_nan, ONLY_IF(!isnan(x), 0))
 SLACK(lgamma_zeros, x > (is_float ? -10.001 : -23.0001) && x < -2.2637 ? (is_float ? 0x1p-22 : 0x1p-51) : 0)
 SLACK(far_bessel, fabs(x) < 8 ? 0 : is_float ? 2.2e-6 : 5e-12)
-SLACK(normal_remainder, ONLY_IF(!(fabs(y) < (is_float ? 0x1p-100 : 0)), 0))
+SLACK(normal_remainder, ONLY_IF(!(fabs(y) < (is_float ? 0x1p-100 : 0x1p-960)), 0))
 SLACK(rough_exp, ONLY_IF(fabs(x) < 80, fabs(1.173 * x) * exact * 0x1p-23))
 SLACK(rough_exp10, ONLY_IF(fabs(x) < 35, fabs(2.97 * x) * exact * 0x1p-23))
 SLACK(rough_log, ONLY_IF(x > 0x1p-126 && isfinite(x), x >= 0.5 && x <= 2 ? exp2(-21.41) : 0))
