@@ -114,7 +114,8 @@ static const Target targets[] = {
     {
         .name = "spirv",
         .family = FAMILY_SPIRV,
-        .capabilities = CAN_MOVE_VECTORS | CAN_OVERLAP_LOADS | CAN_CONTRACT | CAN_APPROXIMATE | CAN_FUSE_FUNNEL,
+        .capabilities =
+            CAN_MOVE_VECTORS | CAN_MASK_HALVES | CAN_OVERLAP_LOADS | CAN_CONTRACT | CAN_APPROXIMATE | CAN_FUSE_FUNNEL,
         .cuda_arch = 350,
         .shared_atomics = {INTEGER_ATOMICS, 0},
         .global_atomics = {INTEGER_ATOMICS, 0},

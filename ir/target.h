@@ -36,6 +36,7 @@ typedef enum {
     CAN_APPROXIMATE = 1 << 29,   // rough_exp2 and its kin
     CAN_OVERLAP_LOADS = 1 << 21, // loads that are issued together wait for memory together
     CAN_MOVE_VECTORS = 1 << 26,  // two or four aligned words of a buffer in one access, where a pass has grouped them
+    CAN_MASK_HALVES = 1 << 27,   // a 64-bit `and` or `or` with a constant is better given to the driver as two halves
 } Capability;
 
 // Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.

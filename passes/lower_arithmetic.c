@@ -49,13 +49,23 @@ static IrValue *saturate(IrBuilder *b, IrOp op, IrType type, IrValue *x) {
     return ir_select(b, ir_binary(b, IR_FLT, lowest, x), result, below);
 }
 
-static IrValue *lower(IrBuilder *b, const IrValue *value) {
+// Left to split such a mask itself, lavapipe crashes when its subgroups are 16 wide.
+static IrValue *mask_halves(IrBuilder *b, IrOp op, IrValue *x, const IrValue *mask) {
+    if (x->type != IR_I64 || !ir_is_constant(mask))
+        return NULL;
+    IrValue *low = ir_immediate(b, op, ir_resize(b, IR_I32, x), mask->bits);
+    return ir_binary(b, IR_PACK, low, ir_immediate(b, op, ir_unary(b, IR_HIGH, x), mask->bits >> 32));
+}
+
+static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) {
     IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     switch (value->op) {
     case IR_SHL:
     case IR_SHR_U:
     case IR_SHR_S: return lower_shift(b, value->op, x, y);
     case IR_REM_S: return ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, ir_binary(b, IR_DIV_S, x, y), y));
+    case IR_AND:
+    case IR_OR: return target_can(target, CAN_MASK_HALVES) ? mask_halves(b, value->op, x, y) : NULL;
     case IR_FMIN:
     case IR_FMAX: return order_zeros(b, value->op, x, y);
     case IR_FLOAT_TO_SIGNED:
@@ -71,7 +81,7 @@ bool lower_arithmetic(Pass *pass) {
         if (!ir_op_has(value->op, TRAIT_PURE))
             continue;
         IrBuilder b = ir_builder_before(pass->kernel, value);
-        IrValue *result = lower(&b, value);
+        IrValue *result = lower(&b, pass->target, value);
         if (result)
             ir_replace(value, result);
         changed |= result != NULL;

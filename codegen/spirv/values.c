@@ -131,7 +131,8 @@ static void emit_half(Emitter *emitter, const IrValue *value, uint32_t whole, ui
     spirv_give(emitter, value, SpvOpCompositeExtract, WORDS(whole, half));
 }
 
-// A bit cast of a vector would be shorter, but lavapipe crashes on one when its subgroups are 16 wide.
+// A bit cast of a vector would be shorter, but lavapipe crashes on one when its subgroups are 16 wide, and on an `or`
+// if a half is constant.
 static void emit_pack(Emitter *emitter, const IrValue *value, uint32_t low, uint32_t high) {
     if (is_pair(emitter, IR_I64)) {
         spirv_give(emitter, value, SpvOpCompositeConstruct, WORDS(low, high));
@@ -141,7 +142,7 @@ static void emit_pack(Emitter *emitter, const IrValue *value, uint32_t low, uint
     low = spirv_compute(emitter, SpvOpUConvert, type, WORDS(low));
     high = spirv_compute(emitter, SpvOpUConvert, type, WORDS(high));
     high = spirv_compute(emitter, SpvOpShiftLeftLogical, type, WORDS(high, count));
-    spirv_give(emitter, value, SpvOpBitwiseOr, WORDS(low, high));
+    spirv_give(emitter, value, SpvOpIAdd, WORDS(low, high));
 }
 
 static void emit_zero_extend(Emitter *emitter, const IrValue *value, uint32_t operand) {

@@ -1,5 +1,6 @@
 # NaN, infinity and -0 survive a driver's algebra.
-# REQUIRES: lavapipe
+# Releases of lavapipe that cut loops short also ignore the request.
+# REQUIRES: lavapipe && vulkan-long-loops
 # RUN: %python %s %kc spirv
 import math
 
