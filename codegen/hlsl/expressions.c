@@ -160,6 +160,8 @@ static Expression right_side(Writer *writer, const IrValue *value, const char **
         *symbol = "-";
         return literal(writer, right->type, (0 - right->bits) & low_mask(ir_width(right->type)), false);
     }
+    if (operators[value->op].binds == BINDS_BITWISE && ir_is_constant(right))
+        return (Expression){.text = mask_text(writer->file, right->type, right->bits), .binds = BINDS_PRIMARY};
     Expression side = operand(writer, right, operators[value->op].is_signed);
     // A shift count has 32 bits whatever it shifts.
     return right->type == value->operands[0]->type || ir_is_constant(right)
@@ -174,7 +176,8 @@ static Expression binary(Writer *writer, const IrValue *value, const char *repla
     const Expression right = right_side(writer, value, &symbol);
     symbol = replacement ? replacement : symbol;
     if (ir_is_constant(value->operands[0]) && row->binds == BINDS_COMPARISON && strchr("<>", *symbol))
-        return infix(writer, right, arena_format(writer->arena, "%c%s", *symbol == '<' ? '>' : '<', symbol + 1), row->binds, left);
+        return infix(writer, right, arena_format(writer->arena, "%c%s", *symbol == '<' ? '>' : '<', symbol + 1),
+                     row->binds, left);
     return with_sign(infix(writer, left, symbol, row->binds, right), row->is_signed && value->type != IR_BOOL);
 }
 
@@ -298,14 +301,15 @@ const char *cell_text(Writer *writer, const IrValue *access) {
     if (ir_is_constant(index) && array->is_dynamic && index->bits)
         return arena_format(writer->arena, "%s[min(%" PRIu64 "u, KC_SHARED_WORDS / %uu - 1u)]", array->name,
                             index->bits, ir_size(ir_access_type(access)) / 4);
-    if (ir_is_constant(index)) {
-        const uint64_t cell = array->first_cell + smaller(index->bits, array->cell_count - 1);
-        return arena_format(writer->arena, "%s[%" PRIu64 "%s]", array->name, cell, cell > INT32_MAX ? "u" : "");
-    }
-    Expression cell = operand(writer, index, false);
-    if (array->first_cell)
-        cell = infix(writer, cell, "+", BINDS_SUM, literal(writer, IR_I32, array->first_cell, false));
-    return arena_format(writer->arena, "%s[%s]", array->name, cell.text);
+    if (array->start && ir_equals(index, 0))
+        return arena_format(writer->arena, "%s[%s]", array->name, array->start);
+    if (array->start)
+        return arena_format(writer->arena, "%s[%s + %s]", array->name, array->start,
+                            bound(writer, operand(writer, index, false), BINDS_SUM));
+    if (!ir_is_constant(index))
+        return arena_format(writer->arena, "%s[%s]", array->name, value_text(writer, index, false));
+    const uint64_t cell = smaller(index->bits, array->cell_count - 1);
+    return arena_format(writer->arena, "%s[%" PRIu64 "%s]", array->name, cell, cell > INT32_MAX ? "u" : "");
 }
 
 static Expression define(Writer *writer, const IrValue *value) {

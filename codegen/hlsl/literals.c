@@ -41,6 +41,12 @@ static const char *digits_of(Arena *arena, IrType type, double number) {
     return text.bytes;
 }
 
+const char *mask_text(File *file, IrType type, uint64_t bits) {
+    if (bits < 64)
+        return literal_text(file, type, bits, false);
+    return arena_format(file->arena, "0x%" PRIx64 "%s", bits, type == IR_I64 ? "ull" : "u");
+}
+
 const char *literal_text(File *file, IrType type, uint64_t bits, bool is_signed) {
     Arena *arena = file->arena;
     if (type == IR_BOOL)

@@ -73,6 +73,13 @@ static void find_signed_arrays(Writer *writer) {
             writer->arrays[root_place(&writer->roots, value)].is_signed = true;
 }
 
+static void declare_start(Writer *writer, const Root *root, Array *array, Text *out) {
+    const IrObject *object = root->leaf->object;
+    array->start = global_name(writer, object->name ? object->name : "constants");
+    text_format(out, "static const uint %s = %" PRIu64 "u; // in %s\n", array->start,
+                variable_offset(&writer->file->variables, object) / ir_size(root->cell), array->name);
+}
+
 static void declare_buffer(Writer *writer, const Bindings *bindings, const Binding *binding, Text *out) {
     Array array = {.name = binding->holds_variables ? global_name(writer, "variables")
                                                     : argument_name(writer, binding->parameter, binding->offset, false),
@@ -97,8 +104,7 @@ static void declare_buffer(Writer *writer, const Bindings *bindings, const Bindi
             continue;
         writer->arrays[i] = array;
         if (binding->holds_variables)
-            writer->arrays[i].first_cell =
-                variable_offset(&writer->file->variables, root->leaf->object) / ir_size(cell);
+            declare_start(writer, root, &writer->arrays[i], out);
     }
     writer->writes_buffers |= binding->is_written;
     text_format(out, "%s%sStructuredBuffer<%s> %s : register(%c%u);\n", is_coherent ? "globallycoherent " : "",

@@ -180,7 +180,41 @@ static unsigned leading_arm(const Writer *writer, const IrValue *test) {
     return !falls_through(ir_block(test, 1)) || is_empty(writer, ir_block(test, 0));
 }
 
+static void write_jump(Writer *writer, const IrValue *jump) {
+    const CopyList copies = copies_of(writer, jump);
+    if (copies.count || jump->target->op == IR_LOOP)
+        set_origin(writer, jump);
+    write_copies(writer, &copies);
+    if (jump->op == IR_BREAK && jump->target->op == IR_LOOP)
+        write_line(writer, "break;");
+}
+
+// An else that only gives constants to new variables goes into their declarations.
+static bool absorbs_else(const Writer *writer, const IrBlock *arm) {
+    if (!falls_through(arm) || next_statement(writer->placement, arm->first) != arm->last)
+        return false;
+    const CopyList copies = copies_of(writer, arm->last);
+    VECTOR_FOR_EACH (copy, &copies)
+        if (copy->variable->name || !ir_is_constant(copy->value))
+            return false;
+    return copies.count;
+}
+
+static bool write_if_without_else(Writer *writer, const IrValue *test) {
+    const unsigned arm = !absorbs_else(writer, ir_block(test, 1));
+    if (!absorbs_else(writer, ir_block(test, !arm)))
+        return false;
+    write_jump(writer, ir_block(test, !arm)->last);
+    declare_results(writer, test);
+    write_line(writer, "if (%s) {", condition_of_arm(writer, test, arm));
+    write_indented(writer, ir_block(test, arm));
+    write_line(writer, "}");
+    return true;
+}
+
 static void write_if(Writer *writer, const IrValue *test) {
+    if (write_if_without_else(writer, test))
+        return;
     declare_results(writer, test);
     for (bool is_first = true; test; is_first = false) {
         const unsigned arm = leading_arm(writer, test);
@@ -199,15 +233,6 @@ static void write_if(Writer *writer, const IrValue *test) {
         }
     }
     write_line(writer, "}");
-}
-
-static void write_jump(Writer *writer, const IrValue *jump) {
-    const CopyList copies = copies_of(writer, jump);
-    if (copies.count || jump->target->op == IR_LOOP)
-        set_origin(writer, jump);
-    write_copies(writer, &copies);
-    if (jump->op == IR_BREAK && jump->target->op == IR_LOOP)
-        write_line(writer, "break;");
 }
 
 static void write_statement(Writer *writer, const IrValue *value) {

@@ -46,7 +46,7 @@ typedef struct {
 // How a root is spelled. The roots in the module's buffer of variables share a name, and start at different cells.
 typedef struct {
     const char *name;
-    uint64_t first_cell;
+    const char *start;   // in that buffer, the constant that holds its first cell
     uint64_t cell_count; // 0 if only the launch knows
     bool is_signed;      // declared as int, which is what picks the signed InterlockedMin and InterlockedMax
     bool is_dynamic, is_uav, takes_atomics;
@@ -110,6 +110,7 @@ const char *assignment_text(Writer *writer, const Variable *variable, const IrVa
 
 // literals.c
 const char *literal_text(File *file, IrType type, uint64_t bits, bool is_signed);
+const char *mask_text(File *file, IrType type, uint64_t bits);
 
 // helpers.c. Using a helper gives its name, and puts it in the file.
 const char *use_helper(File *file, Helper helper);
