@@ -116,6 +116,8 @@ static const char *find_conflict(const Options *options) {
         return "-E compiles nothing, so it cannot go with -reflect, -report or -dump-ir";
     if (options->run.shuffle && !on_cpu)
         return "-shuffle works on the CPU; add -emulate to run this target's code there";
+    if (options->run.check && options->passes.whole_grid)
+        return "-check passes the kernel its buffers' lengths, which -split=off forbids";
     if (options->run.check && !on_cpu)
         return "-check works on the CPU; add -emulate to run this target's code there";
     return NULL;

@@ -1,6 +1,8 @@
 // Each kind of fault that -check finds, with its line, thread and block.
 // DEFINE: %{check} = not %kc run -check %s -grid=2 -block=64 out=zeros:128
 
+// RUN: %{check} -kernel=past_buffer -split=off 2>&1 | grep 'which -split=off forbids'
+// RUN: %{check} -kernel=past_buffer -target=spirv -emulate 2>&1 | grep 'cannot emulate spirv'
 // RUN: %{check} -kernel=past_buffer 2>&1 | FileCheck %s --check-prefix=BUFFER --implicit-check-not=error:
 __global__ void past_buffer(int *out) {
     // BUFFER: faults.k:[[#@LINE+1]]:{{[0-9]+}}: error: out-of-bounds write of 4 bytes at byte 512 of 'out', which has 512 bytes, by thread (63,0,0) of block (1,0,0)

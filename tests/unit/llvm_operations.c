@@ -187,8 +187,11 @@ static void threads_write_the_same_ptx(void **state) {
         arena_destroy(jobs[i].ptx.arena);
 }
 
-// LLVM treats an instruction that the processor lacks as a fatal error.
+// LLVM treats a PTX version too old for the processor as a fatal error.
 static void a_fatal_error_becomes_a_diagnostic(void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // what LLVM held at that moment is left on purpose
+#endif
     Arena *arena = ((Suite *)*state)->arena;
     Diagnostics diagnostics = {.arena = arena};
     IrModule *module = ir_module_create(arena);
