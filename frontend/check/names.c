@@ -20,7 +20,7 @@ static const struct {
     {"malloc$ free$ alloca$", "allocation on the device is not supported"},
     {"cudaDeviceSynchronize cudaLaunch cudaStream cudaMalloc cudaMemcpy cudaMemset cudaFree",
      "the CUDA runtime and kernel launches from the device are not supported"},
-    {"this_grid$ grid_group$ this_cluster$ this_multi_grid$", "groups larger than a block are not supported"},
+    {"this_cluster$ this_multi_grid$", "clusters and groups of several grids are not supported"},
 };
 
 static const char *lacking_feature(const char *name) {

@@ -35,7 +35,7 @@ OUTSIDE = [
     (kernel("decltype(@auto) a = f;"), r"decltype\(auto\) is not supported"),
     (kernel("@typeid(f);"), "run-time types"),
     (kernel("float @_Complex z;"), "_Complex numbers"),
-    (kernel("cooperative_groups::@this_cluster();"), "groups larger than a block"),
+    (kernel("cooperative_groups::@this_cluster();"), "clusters and groups of several grids"),
     
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
     (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
