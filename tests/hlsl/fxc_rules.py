@@ -46,7 +46,7 @@ class Function:
 
     def taint(self, text):
         found = 0
-        for word in re.findall(r"[A-Za-z_]\w*", text):
+        for word in re.findall(r"(?<![.\w])[A-Za-z_]\w*", text):
             found |= self.names.get(word, 0)
         return found
 
