@@ -126,7 +126,8 @@ struct IrFunction {
 
     // The rest is for kernels.
     LaunchNeeds needs;
-    bool may_contract; // a float multiply and an add may be fused
+    Location double_literal; // the first of them, if literals are the source's only doubles
+    bool may_contract;       // a float multiply and an add may be fused
     // A kernel that runs once after the last dispatch, with the same arguments, on any one-dimensional grid that fits
     // one dispatch. It is in the module's list too, and users do not see it.
     IrFunction *finisher;

@@ -58,6 +58,7 @@ bool guard_arithmetic(Pass *pass);
 bool mark_invariant_loads(Pass *pass);
 bool add_yields(Pass *pass);
 bool spill_across_stops(Pass *pass);
+bool warn_of_doubles(Pass *pass);
 bool check_limits(Pass *pass);
 
 // Lowering for SPIR-V and HLSL, to the form of ir/cells.h.

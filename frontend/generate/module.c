@@ -141,7 +141,7 @@ static void add_device_variables(Unit *unit) {
     capture_end(checker, &capture);
 }
 
-static void warn_of_double_literal(Unit *unit, Routine *kernel, unsigned visit) {
+static void note_double_literal(Unit *unit, Routine *kernel, unsigned visit) {
     VECTOR(Routine *) reached = {0};
     Location literal = {0};
     VECTOR_PUSH(unit->module->arena, &reached, kernel);
@@ -157,11 +157,7 @@ static void warn_of_double_literal(Unit *unit, Routine *kernel, unsigned visit) 
                 VECTOR_PUSH(unit->module->arena, &reached, *callee);
             }
     }
-    if (literal.file)
-        report_warning(unit->checker->diagnostics, literal,
-                       "this constant is a double, and so '%s' needs doubles, which not every %s device has; an 'f' "
-                       "after a literal makes it a float",
-                       kernel->ir->name, unit->checker->options->target->name);
+    kernel->ir->double_literal = literal;
 }
 
 IrModule *generate_module(Checker *checker, FunctionList kernels) {
@@ -178,8 +174,7 @@ IrModule *generate_module(Checker *checker, FunctionList kernels) {
     generate_reached(&unit);
     if (checker->diagnostics->error_count)
         return NULL;
-    if (!target_can(checker->options->target, CAN_POINT))
-        for (uint32_t i = 0; i < kernels.count; i++)
-            warn_of_double_literal(&unit, unit.queue.items[i], i + 1);
-    return checker->diagnostics->error_count ? NULL : unit.module;
+    for (uint32_t i = 0; i < kernels.count; i++)
+        note_double_literal(&unit, unit.queue.items[i], i + 1);
+    return unit.module;
 }
