@@ -69,8 +69,6 @@ static Expression *check_test(Checker *checker, const SyntaxStatement *start, co
 }
 
 static Statement *check_substatement(Checker *checker, const SyntaxStatement *written) {
-    if (written->kind == WRITTEN_LABEL || written->kind == WRITTEN_CASE)
-        fail(checker, written->lexeme->location, "a label here needs braces around it and its statement");
     Scope *outer = checker->context.scope;
     if (written->kind == WRITTEN_DECLARATION)
         open_scope(checker);
@@ -261,6 +259,16 @@ static Statement *check_case(Checker *checker, const SyntaxStatement *written) {
     return *slot = statement_create(checker, STATEMENT_CASE, location, value);
 }
 
+static Statement *check_labelled(Checker *checker, const SyntaxStatement *written) {
+    Statement *label = written->kind == WRITTEN_CASE ? check_case(checker, written) : NULL;
+    if (!written->body)
+        return label;
+    Statement *block = statement_create(checker, STATEMENT_BLOCK, written->lexeme->location, NULL);
+    append(checker, block, label);
+    append(checker, block, check_substatement(checker, written->body));
+    return block;
+}
+
 // What a statement with a syntax error would have declared must not be reported as unknown.
 static void declare_poisoned(Checker *checker, NameList names) {
     VECTOR_FOR_EACH (name, &names) {
@@ -305,14 +313,13 @@ static Statement *check_switch(Checker *checker, const SyntaxStatement *written)
                      spelled(checker, value->type));
     Statement *statement =
         statement_create(checker, STATEMENT_SWITCH, written->lexeme->location, make_then(checker, before, value));
-    if (written->body->kind != WRITTEN_BLOCK) {
-        fail(checker, written->body->lexeme->location, "the body of a switch needs braces");
-        return statement;
-    }
     Cases cases = {value->type, {.arena = checker->arena}}, *outer = checker->context.cases;
     checker->context.cases = &cases;
     open_scope(checker);
-    check_statements(checker, written->body->lexeme, statement);
+    if (written->body->kind == WRITTEN_BLOCK)
+        check_statements(checker, written->body->lexeme, statement);
+    else
+        append(checker, statement, check_statement(checker, written->body));
     checker->context.cases = outer;
     return statement;
 }
@@ -349,8 +356,7 @@ static Statement *check_any(Checker *checker, const SyntaxStatement *written) {
     const Location location = written->lexeme->location;
     const Context *context = &checker->context;
     switch (written->kind) {
-    case WRITTEN_EMPTY:
-    case WRITTEN_LABEL: return NULL;
+    case WRITTEN_EMPTY: return NULL;
     case WRITTEN_EXPRESSION:
     case WRITTEN_DECLARATION: return effect(checker, check_simple(checker, written));
     case WRITTEN_BLOCK: open_scope(checker); return check_block(checker, written->lexeme);
@@ -360,7 +366,8 @@ static Statement *check_any(Checker *checker, const SyntaxStatement *written) {
     case WRITTEN_DO: return check_loop(checker, written);
     case WRITTEN_RANGE_FOR: return check_range_loop(checker, written);
     case WRITTEN_RETURN: return check_return(checker, written);
-    case WRITTEN_CASE: return check_case(checker, written);
+    case WRITTEN_LABEL:
+    case WRITTEN_CASE: return check_labelled(checker, written);
     case WRITTEN_BREAK:
         if (!context->in_loop && !context->cases)
             fail(checker, location, "'break' must be inside a loop or a switch");

@@ -80,7 +80,7 @@ static void kc_grammar_error(const Lexeme **location, Filter *filter, const char
 %type <syntax> expression optional_expression assignment conditional binary cast unary postfix primary braces
 %type <syntax> clause arguments argument_list template_arguments template_argument initializers initializer message
 %type <syntax> direct_initializer member_value
-%type <statement> statement condition optional_condition selection_head loop
+%type <statement> statement body label unlabelled condition optional_condition selection_head loop
 %type <declaration> declaration entities other_declaration parameter type_name
 %type <declarator> declarator direct_declarator full_declarator init_declarator
 %type <specifiers> specifiers specifier base basic_words
@@ -241,19 +241,25 @@ parameters
 parameter: type_name | type_name '=' clause { $1->declarators.items[0]->initializer = $3; };
 type_name: specifiers declarator { $$ = DECLARATION(ENTITIES, @1, $2, .specifiers = $1); };
 
-/* Statements. A label is a statement of its own. */
+/* Statements. In a block, a label is a statement of its own. */
 
-statement
+statement: unlabelled | label;
+body: unlabelled | label body { $1->body = $2; };
+
+label
+    : NAME ':' { $$ = STATEMENT(LABEL, @1); }
+    | CASE conditional ':' { $$ = STATEMENT(CASE, @1, .expression = $2); }
+    | DEFAULT ':' { $$ = STATEMENT(CASE, @1); }
+    ;
+
+unlabelled
     : ';' { $$ = STATEMENT(EMPTY, @1); }
-    | NAME ':' { $$ = STATEMENT(LABEL, @1); }
     | condition ';'
     | other_declaration ';' { $$ = STATEMENT(DECLARATION, @1, .declaration = $1); }
     | BRACES { $$ = STATEMENT(BLOCK, @1); }
-    | IF selection_head statement %prec THEN { $$ = $2; $$->lexeme = @1; $$->body = $3; }
-    | IF selection_head statement ELSE statement { $$ = $2; $$->lexeme = @1; $$->body = $3; $$->otherwise = $5; }
-    | SWITCH selection_head statement { $$ = $2; $$->kind = WRITTEN_SWITCH; $$->lexeme = @1; $$->body = $3; }
-    | CASE conditional ':' { $$ = STATEMENT(CASE, @1, .expression = $2); }
-    | DEFAULT ':' { $$ = STATEMENT(CASE, @1); }
+    | IF selection_head body %prec THEN { $$ = $2; $$->lexeme = @1; $$->body = $3; }
+    | IF selection_head body ELSE body { $$ = $2; $$->lexeme = @1; $$->body = $3; $$->otherwise = $5; }
+    | SWITCH selection_head body { $$ = $2; $$->kind = WRITTEN_SWITCH; $$->lexeme = @1; $$->body = $3; }
     | loop
     | UNROLL loop { $$ = $2; $$->unroll = @1; }
     | BREAK ';' { $$ = STATEMENT(BREAK, @1); }
@@ -269,11 +275,11 @@ selection_head
     ;
 
 loop
-    : WHILE '(' condition ')' statement { $$ = STATEMENT(FOR, @1, .condition = $3, .body = $5); }
-    | DO statement WHILE '(' condition ')' ';' { $$ = STATEMENT(DO, @1, .body = $2, .condition = $5); }
-    | FOR '(' optional_condition ';' optional_condition ';' optional_expression ')' statement
+    : WHILE '(' condition ')' body { $$ = STATEMENT(FOR, @1, .condition = $3, .body = $5); }
+    | DO body WHILE '(' condition ')' ';' { $$ = STATEMENT(DO, @1, .body = $2, .condition = $5); }
+    | FOR '(' optional_condition ';' optional_condition ';' optional_expression ')' body
         { $$ = STATEMENT(FOR, @1, .start = $3, .condition = $5, .expression = $7, .body = $9); }
-    | FOR '(' type_name RANGE_COLON clause ')' statement
+    | FOR '(' type_name RANGE_COLON clause ')' body
         { $$ = STATEMENT(RANGE_FOR, @1, .declaration = $3, .expression = $5, .body = $7); }
     ;
 

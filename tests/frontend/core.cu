@@ -150,6 +150,10 @@ __device__ void control() {
     int a, b; a = b = 5; (a += 2) *= 3; SHOW(a + b);
     counter ? (void)next() : (void)0; SHOW(remember() + 0); SHOW(remember());
     SHOW(({ int t = a; t * 2; }));
+for (int i = 0; i < 4; i++) {
+        switch (i) case 1: case 2: SHOW(i);
+        switch (i) default: if (i == 3) case 0: SHOW(i + 10); else named: SHOW(i + 20);
+    }
 unused:;
 }
 

@@ -36,7 +36,6 @@ OUTSIDE = [
     (kernel("@typeid(f);"), "run-time types"),
     (kernel("float @_Complex z;"), "_Complex numbers"),
     (kernel("cooperative_groups::@this_cluster();"), "clusters and groups of several grids"),
-    
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
     (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
     (kernel("S s; s@.*m;", "struct S {};"), "pointers to members"),
@@ -66,7 +65,6 @@ SYNTAX = [
     (kernel("*p = @09;"), "'09' is not a valid number"),
     (kernel("f = @1f;"), "a float needs a decimal point"),
     (kernel("*p = @99999999999999999999;"), "does not fit in 64 bits"),
-    (kernel("if (f) @again: *p = 1;"), "a label here needs braces"),
 ]
 
 NAMES = [
