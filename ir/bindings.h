@@ -100,6 +100,5 @@ uint8_t *variables_image(Arena *arena, const Variables *variables);
 // Whether an object is small and never changes, and so is written into the code.
 bool ir_is_table(const IrObject *object);
 bool ir_is_variable(const IrObject *object); // whether it is in the buffer of variables
-bool ir_is_variable(const IrObject *object); // whether it is in the buffer of variables
 
 #endif

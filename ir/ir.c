@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char ir_unnamed[] = "temporary";
+
 IrModule *ir_module_create(Arena *arena) {
     IrModule *module = ARENA_NEW(arena, IrModule);
     module->arena = arena;

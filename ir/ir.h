@@ -143,6 +143,9 @@ struct IrModule {
     bool has_line_info;     // -g: back ends say which source line each instruction came from
 };
 
+// The name of an object that the source does not name. Values that come out of it have no name.
+extern const char ir_unnamed[];
+
 IrModule *ir_module_create(Arena *arena);
 IrFunction *ir_function_create(IrModule *module, const char *name, Location location);
 IrObject *ir_object_create(IrModule *module, IrSpace space, const char *name, uint64_t size, uint64_t alignment);

@@ -73,7 +73,8 @@ static void add_slots(Finder *finder, Slots *slots, const IrObject *object, Byte
         for (uint64_t i = 0; i < size; i++)
             bytes[start + i].slot = slots->slots.count;
         VECTOR_PUSH(finder->scratch, &slots->slots,
-                    (Slot){.type = ir_integer_type(8 * (unsigned)size), .name = object->name});
+                    (Slot){.type = ir_integer_type(8 * (unsigned)size),
+                           .name = object->name == ir_unnamed ? NULL : object->name});
     }
 }
 

@@ -35,9 +35,28 @@ static const char *const scalar_types[] = {
 };
 
 // No name may start with one of these: they begin families of types, functions and macros.
-static const char *const reserved_prefixes[] = {"KC_",         "RW",      "Texture",  "RasterizerOrdered",
-                                                "Interlocked", "WaveGet", "WaveRead", "WaveActive",
-                                                "gl_",         "GL_",     "SV_",      "__"};
+static const char *const reserved_prefixes[] = {"KC_",
+                                                "RW",
+                                                "Texture",
+                                                "RasterizerOrdered",
+                                                "Interlocked",
+                                                "WaveGet",
+                                                "WaveRead",
+                                                "WaveActive",
+                                                "gl_",
+                                                "FeedbackTexture",
+                                                "RAY_FLAG_",
+                                                "RAYTRACING_",
+                                                "HIT_KIND_",
+                                                "COMMITTED_",
+                                                "CANDIDATE_",
+                                                "STATE_OBJECT_",
+                                                "SAMPLER_FEEDBACK_",
+                                                "ResourceDescriptorHeap",
+                                                "SamplerDescriptorHeap",
+                                                "GL_",
+                                                "SV_",
+                                                "__"};
 
 static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 

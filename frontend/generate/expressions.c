@@ -124,7 +124,7 @@ static Place emit_subobject(Generator *g, const Expression *expression) {
 }
 
 static Place emit_chosen_place(Generator *g, const Expression *expression) {
-    const Place pointer = place_new(g, basic_type(TYPE_NULLPTR), "choice", 0);
+    const Place pointer = place_new(g, basic_type(TYPE_NULLPTR), NULL, 0);
     emit_branches(g, expression, store_address, &pointer);
     return place_at(load_scalar(g, &pointer), expression->type);
 }
@@ -244,7 +244,7 @@ static IrValue *emit_load(Generator *g, const Expression *load) {
 }
 
 static IrValue *emit_choice(Generator *g, const Expression *expression) {
-    const Place result = place_new(g, expression->type, "choice", 0);
+    const Place result = place_new(g, expression->type, NULL, 0);
     emit_branches(g, expression, emit_into, &result);
     return load_scalar(g, &result);
 }

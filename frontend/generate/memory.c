@@ -25,7 +25,7 @@ Place place_at(IrValue *address, const Type *type) {
 Place place_new(Generator *g, const Type *type, const char *name, uint64_t alignment) {
     alignment = larger(alignment, type_alignment(type));
     IrObject *object =
-        ir_object_create(g->unit->module, SPACE_LOCAL, name ? name : "temporary", type_size(type), alignment);
+        ir_object_create(g->unit->module, SPACE_LOCAL, name ? name : ir_unnamed, type_size(type), alignment);
     object->location = g->b.location;
     Place place = place_at(ir_address(&g->b, object), type);
     place.alignment = alignment;
