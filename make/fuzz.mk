@@ -15,7 +15,7 @@ fuzz: ## fuzz the preprocessor and the front end for FUZZ_SECONDS
 	    -rss_limit_mb=4096 -dict=dictionary -artifact_prefix=finds/ -print_final_stats=1 $(FUZZ_FLAGS) corpus seeds
 
 FRONTEND_OBJECTS = $(filter $(addprefix $(BUILD)/,support/% ir/% frontend/%),$(COMPILER_OBJECTS))
-$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(FRONTEND_OBJECTS)
+$(BUILD)/fuzzer: $(call objects,tests/fuzz) $(FRONTEND_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=stat $^ -lm -o $@
 
 .PHONY: fuzz

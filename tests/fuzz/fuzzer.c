@@ -1,4 +1,4 @@
-// libFuzzer's entry point, for `make fuzz`. Each input goes through -E and through the whole front end. Besides what
+// libFuzzer's entry point, for `make fuzz`. Each input goes through the whole front end, some also through -E. Besides what
 // the sanitizers find, it is a fault to fail without an error, to report an internal error, or to give invalid IR.
 #include <errno.h>
 #include <stdio.h>
@@ -35,6 +35,12 @@ static void check(const Diagnostics *diagnostics, bool succeeded) {
     }
 }
 
+static void preprocess_to_text(Arena *arena, const FrontendOptions *options) {
+    Diagnostics diagnostics = {.arena = arena};
+    Text text = {.arena = arena};
+    check(&diagnostics, frontend_preprocess(arena, options, &diagnostics, &text));
+}
+
 static void compile(Arena *arena, const FrontendOptions *options) {
     Diagnostics diagnostics = {.arena = arena};
     const IrModule *module = frontend_compile(arena, options, &diagnostics);
@@ -51,13 +57,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         abort();
     const FrontendOptions options = {
         .path = "input.cu", .contents = length ? (const char *)bytes : "", .length = length, .target = &target};
-    Diagnostics diagnostics = {.arena = arena};
-    Text text = {.arena = arena};
     is_in_front_end = true;
-    const bool is_preprocessed = frontend_preprocess(arena, &options, &diagnostics, &text);
-    check(&diagnostics, is_preprocessed);
-    if (is_preprocessed)
-        compile(arena, &options);
+    if (length % 8 == 0)
+        preprocess_to_text(arena, &options);
+    compile(arena, &options);
     is_in_front_end = false;
     arena_destroy(arena);
     return 0;
