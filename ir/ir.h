@@ -191,6 +191,11 @@ static inline IrBlock *ir_block(const IrValue *construct, unsigned index) {
 // The construct whose block holds this instruction, or NULL.
 static inline IrValue *ir_parent(const IrValue *value) { return value->block->owner; }
 
+// Whether a block ends by a break to its own construct.
+static inline bool ir_falls_through(const IrBlock *block) {
+    return block->last->op == IR_BREAK && block->last->target == block->owner;
+}
+
 // The type that a load, store or atomic moves.
 static inline IrType ir_access_type(const IrValue *access) {
     return access->op == IR_STORE ? access->operands[1]->type : access->type;

@@ -55,16 +55,12 @@ static void check_buffers(Pass *pass) {
                        written, limits->usual_written_buffers);
 }
 
-static bool falls_through(const IrBlock *block) {
-    return block->last->op == IR_BREAK && block->last->target == block->owner;
-}
-
 // What follows an arm that jumps away is not nested in the if.
 static const IrValue *find_too_deep(const IrBlock *block, uint32_t room) {
     IR_FOR_EACH (value, block)
         for (unsigned i = 0; i < ir_block_count(value); i++) {
-            const bool is_flat = value->op == IR_IF && !falls_through(ir_block(value, !i)) &&
-                                 (i == 1 || falls_through(ir_block(value, 0)));
+            const bool is_flat = value->op == IR_IF && !ir_falls_through(ir_block(value, !i)) &&
+                                 (i == 1 || ir_falls_through(ir_block(value, 0)));
             const IrValue *found = room ? find_too_deep(ir_block(value, i), room - !is_flat) : value;
             if (found)
                 return found;

@@ -65,7 +65,8 @@ static const char *rewrite(Rewriter *r, const char *at) {
     while (*at && *at != ']') {
         const size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
         if (at[length] != '[') {
-            const size_t plain = *at == '"' ? strcspn(at, "\n") : length ? length : 1; // only #line has a string
+            const bool is_prose = *at == '"' || strncmp(at, "//", 2) == 0; // a string ends a #line
+            const size_t plain = is_prose ? strcspn(at, "\n") : length ? length : 1;
             put(r, at, plain);
             at += plain;
             continue;

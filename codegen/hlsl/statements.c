@@ -145,8 +145,6 @@ static bool only_leaves(const Writer *writer, const IrBlock *block, const IrValu
 
 static bool is_empty(const Writer *writer, const IrBlock *arm) { return only_leaves(writer, arm, arm->owner); }
 
-static bool falls_through(const IrBlock *arm) { return arm->last->op == IR_BREAK && arm->last->target == arm->owner; }
-
 static bool are_results_declared(const Writer *writer, const IrValue *construct) {
     VECTOR_FOR_EACH (result, &construct->construct->results)
         if (!variable_of(writer->placement, *result)->name)
@@ -157,7 +155,7 @@ static bool are_results_declared(const Writer *writer, const IrValue *construct)
 // The if that makes up all of an else, if it can be written as `else if`.
 static const IrValue *chained_if(const Writer *writer, const IrBlock *arm) {
     const IrValue *test = next_statement(writer->placement, arm->first);
-    if (test->op != IR_IF || !are_results_declared(writer, test) || !falls_through(arm) ||
+    if (test->op != IR_IF || !are_results_declared(writer, test) || !ir_falls_through(arm) ||
         next_statement(writer->placement, test->next) != arm->last || copies_of(writer, arm->last).count)
         return NULL;
     return test;
@@ -175,9 +173,9 @@ static const char *condition_of_arm(Writer *writer, const IrValue *test, unsigne
 
 // The arm to write first: one that jumps away, so that the other needs no else, or at least one that does something.
 static unsigned leading_arm(const Writer *writer, const IrValue *test) {
-    if (!falls_through(ir_block(test, 0)))
+    if (!ir_falls_through(ir_block(test, 0)))
         return 0;
-    return !falls_through(ir_block(test, 1)) || is_empty(writer, ir_block(test, 0));
+    return !ir_falls_through(ir_block(test, 1)) || is_empty(writer, ir_block(test, 0));
 }
 
 static void write_jump(Writer *writer, const IrValue *jump) {
@@ -191,7 +189,7 @@ static void write_jump(Writer *writer, const IrValue *jump) {
 
 // An else that only gives constants to new variables goes into their declarations.
 static bool absorbs_else(const Writer *writer, const IrBlock *arm) {
-    if (!falls_through(arm) || next_statement(writer->placement, arm->first) != arm->last)
+    if (!ir_falls_through(arm) || next_statement(writer->placement, arm->first) != arm->last)
         return false;
     const CopyList copies = copies_of(writer, arm->last);
     VECTOR_FOR_EACH (copy, &copies)
@@ -221,7 +219,7 @@ static void write_if(Writer *writer, const IrValue *test) {
         const IrBlock *first = ir_block(test, arm), *second = ir_block(test, !arm);
         write_line(writer, "%sif (%s) {", is_first ? "" : "} else ", condition_of_arm(writer, test, arm));
         write_indented(writer, first);
-        if (is_first && !falls_through(first)) {
+        if (is_first && !ir_falls_through(first)) {
             write_line(writer, "}");
             write_block(writer, second);
             return;

@@ -27,5 +27,8 @@ __global__ void line(unsigned *values, unsigned count) {
     values[threadIdx.x] = staged[count - 1 - threadIdx.x];
 }
 
+// Its helpers have a stray bracket in a comment, which merging buffers must pass over.
+__global__ void root(double *x) { *x = sqrt(*x); }
+
 // With -atomics=deterministic this needs scratch memory and a final pass.
 __global__ void total(const float *terms, float *sum) { atomicAdd(sum, terms[blockIdx.x * blockDim.x + threadIdx.x]); }

@@ -23,7 +23,8 @@ def compile_hlsl(source, entry, profile, output):
 
 FOLDER.mkdir(parents=True, exist_ok=True)
 run(KC, "-w", "-target=hlsl", "-atomics=deterministic", HERE / "image.k")
-compile_hlsl("#define KC_BLOCK_X 1\n" + (FOLDER / "image.hlsl").read_text(), "invert_and_sum", "cs_5_0", "invert_and_sum.dxbc")
+compile_hlsl("#define KC_BLOCK_X 1\n#define KC_ONE_KERNEL\n#define KC_KERNEL_invert_and_sum\n" + (FOLDER / "image.hlsl").read_text(),
+             "invert_and_sum", "cs_5_0", "invert_and_sum.dxbc")
 run(*MINGW, "-shared", HERE / "compiler.c", "-o", "d3dcompiler_47.dll")
 run(*MINGW, "-I.", f"-I{RUNTIME}", HERE / "host.c", "image.kc.c", *sorted(RUNTIME.glob("*.c")), "-ld3d11", "-o", "host.exe")
 
