@@ -11,8 +11,10 @@ typedef struct {
 
 static Link *link_of(Chains *chains, const IrValue *value) { return &SIDE(&chains->links, Link, value); }
 
+static IrOp chain_op(const IrValue *value) { return value->op == IR_SUB ? IR_ADD : value->op; }
+
 static bool joins(const IrValue *value) {
-    return ir_is_integer(value->type) && (value->op == IR_OR || value->op == IR_XOR || value->op == IR_ADD);
+    return ir_is_integer(value->type) && (value->op == IR_OR || value->op == IR_XOR || chain_op(value) == IR_ADD);
 }
 
 static unsigned demand_on(const IrValue *user, unsigned demanded, uint32_t operand) {
@@ -50,7 +52,7 @@ Chains find_chains(Arena *arena, const IrFunction *function) {
     VECTOR_FOR_EACH (user, &all)
         for (uint32_t i = 0; joins(*user) && i < 2; i++) {
             Link *link = link_of(&chains, (*user)->operands[i]), *own = link_of(&chains, *user);
-            link->is_inner = (*user)->operands[i]->op == (*user)->op && link->uses == 1 &&
+            link->is_inner = chain_op((*user)->operands[i]) == chain_op(*user) && link->uses == 1 &&
                              own->terms + link->terms < MOST_TERMS_IN_CHAIN;
             own->terms += link->is_inner ? link->terms : 1;
         }
@@ -63,14 +65,17 @@ unsigned demanded_width(Chains *chains, const IrValue *value) {
     return link->uses ? (unsigned)smaller(link->demanded, ir_width(value->type)) : ir_width(value->type);
 }
 
-static void add_terms(Chains *chains, const IrValue *value, Chain *chain) {
+static void add_terms(Chains *chains, const IrValue *value, bool is_subtracted, Chain *chain) {
     for (unsigned i = 0; i < 2; i++) {
         IrValue *operand = value->operands[i];
-        if (link_of(chains, operand)->is_inner && operand->op == value->op &&
-            chain->count + link_of(chains, operand)->terms < MOST_TERMS_IN_CHAIN)
-            add_terms(chains, operand, chain);
-        else
+        is_subtracted ^= i && value->op == IR_SUB;
+        if (link_of(chains, operand)->is_inner && chain_op(operand) == chain->op &&
+            chain->count + link_of(chains, operand)->terms < MOST_TERMS_IN_CHAIN) {
+            add_terms(chains, operand, is_subtracted, chain);
+        } else {
+            chain->is_subtracted[chain->count] = is_subtracted;
             chain->terms[chain->count++] = operand;
+        }
     }
 }
 
@@ -78,9 +83,10 @@ bool chain_at(Chains *chains, IrValue *root, Chain *chain) {
     if (!joins(root) || link_of(chains, root)->is_inner)
         return false;
     chain->root = root;
+    chain->op = chain_op(root);
     chain->demanded = demanded_width(chains, root);
     chain->count = 0;
-    add_terms(chains, root, chain);
+    add_terms(chains, root, false, chain);
     return true;
 }
 
@@ -89,14 +95,18 @@ bool join_pairs(IrFunction *function, Chain *chain, PairJoiner *join, void *data
     const unsigned count = chain->count;
     for (unsigned i = 0; i < chain->count; i++)
         for (unsigned j = i + 1; j < chain->count; j++) {
+            if (chain->is_subtracted[i] != chain->is_subtracted[j])
+                continue;
             // Among other terms, the root may stand far from this pair.
             b.location = count > 2 && !ir_is_leaf(chain->terms[i]) ? chain->terms[i]->location : chain->root->location;
             IrValue *joined = join(data, &b, chain, chain->terms[i], chain->terms[j]);
             if (!joined)
                 continue;
             chain->terms[i] = joined;
-            for (chain->count--; j < chain->count; j++)
+            for (chain->count--; j < chain->count; j++) {
                 chain->terms[j] = chain->terms[j + 1];
+                chain->is_subtracted[j] = chain->is_subtracted[j + 1];
+            }
         }
     return chain->count < count;
 }
@@ -105,7 +115,7 @@ void rebuild_chain(IrFunction *function, const Chain *chain) {
     IrBuilder b = ir_builder_before(function, chain->root);
     IrValue *whole = chain->terms[0];
     for (unsigned i = 1; i < chain->count; i++)
-        whole = ir_binary(&b, chain->root->op, whole, chain->terms[i]);
+        whole = ir_binary(&b, chain->is_subtracted[i] ? IR_SUB : chain->op, whole, chain->terms[i]);
     ir_replace(chain->root, whole);
 }
 

@@ -1,4 +1,4 @@
-// Finds where the halves of a rotate may meet: chains of `|`, `^` or `+`, seen as lists of terms in any order.
+// Finds where the halves of a rotate may meet: chains of `|`, `^`, or `+` and `-`, seen as lists of terms in any order.
 #ifndef KC_PASSES_CHAINS_H
 #define KC_PASSES_CHAINS_H
 
@@ -18,8 +18,10 @@ unsigned demanded_width(Chains *chains, const IrValue *value);
 
 typedef struct {
     IrValue *root;
+    IrOp op; // add for a sum, even if its root subtracts
     unsigned demanded, count;
     IrValue *terms[MOST_TERMS_IN_CHAIN];
+    bool is_subtracted[MOST_TERMS_IN_CHAIN]; // never the first
 } Chain;
 
 // False if the value is not the last operation of a chain.
@@ -28,7 +30,7 @@ bool chain_at(Chains *chains, IrValue *root, Chain *chain);
 // Gives what two terms come to together, built at the chain's root, or NULL. Only the demanded bits need be right.
 typedef IrValue *PairJoiner(void *data, IrBuilder *b, const Chain *chain, IrValue *one, IrValue *other);
 
-// Offers each pair of terms to `join`, and returns whether it took any.
+// Offers each pair of terms of one sign to `join`, and returns whether it took any.
 bool join_pairs(IrFunction *function, Chain *chain, PairJoiner *join, void *data);
 
 // Replaces the root by the terms that are left.

@@ -4,6 +4,7 @@
 
 #include "ir/evaluate.h"
 #include "ir/known_bits.h"
+#include "passes/counts.h"
 
 // A bit that is no plain copy; it becomes the node's own.
 enum { BIT_MIXED = UINT16_MAX, DEEPEST_COUNT = 5 };
@@ -11,6 +12,8 @@ enum { BIT_MIXED = UINT16_MAX, DEEPEST_COUNT = 5 };
 IrValue *cone_steering(const IrValue *value) {
     if (ir_ops[value->op].shape == SHAPE_SHIFT || ir_ops[value->op].shape == SHAPE_FUNNEL)
         return value->operands[value->operand_count - 1];
+    if (value->op == IR_AND)
+        return ir_is_constant(value->operands[1]) || is_sliding_mask(value->operands[1]) ? value->operands[1] : NULL;
     return value->op == IR_SELECT ? value->operands[0] : NULL;
 }
 
@@ -24,8 +27,10 @@ static unsigned moved_operands(const IrValue *value) {
     case IR_SELECT:
     case IR_FUNNEL_LEFT:
     case IR_FUNNEL_RIGHT:
+    case IR_FUNNEL_LEFT_CLAMP:
+    case IR_FUNNEL_RIGHT_CLAMP:
     case IR_PERMUTE: return 2;
-    case IR_AND: return ir_is_constant(value->operands[1]);
+    case IR_AND: return cone_steering(value) != NULL;
     case IR_MUL: return ir_is_constant(value->operands[1]) && count_ones(value->operands[1]->bits) <= 8;
     case IR_SHL:
     case IR_SHR_U:
@@ -81,8 +86,13 @@ static bool keeps_low_bits(const IrValue *value) {
     }
 }
 
+unsigned signed_bound(const IrValue *value) {
+    const bool is_small = value->op == IR_REM_S && ir_is_constant(value->operands[1]) && value->operands[1]->bits <= 64;
+    return is_small ? (unsigned)value->operands[1]->bits : 0;
+}
+
 static Decided how_decided(const IrValue *value, const IrValue *variable, unsigned width, unsigned depth) {
-    Decided least = value == variable ? DECIDED_LOW : DECIDED_WHOLE;
+    Decided least = value == variable && !signed_bound(variable) ? DECIDED_LOW : DECIDED_WHOLE;
     if (value != variable && !ir_is_constant(value)) {
         if (!depth || !ir_op_has(value->op, TRAIT_PURE) || value->op == IR_OPAQUE || value->type > IR_I64)
             return DECIDED_NOT;
@@ -149,6 +159,12 @@ static void move_bits(const IrValue *value, const BitSource *x, const BitSource 
     case IR_SHR_S: window(bits, NULL, x, count, width, x[width - 1]); break;
     case IR_FUNNEL_LEFT: window(bits, x, y, (int)width - wrapped, width, BIT_ZERO); break;
     case IR_FUNNEL_RIGHT: window(bits, x, y, wrapped, width, BIT_ZERO); break;
+    case IR_FUNNEL_LEFT_CLAMP: window(bits, x, y, (int)width - count, width, BIT_ZERO); break;
+    case IR_FUNNEL_RIGHT_CLAMP: window(bits, x, y, count, width, BIT_ZERO); break;
+    case IR_AND:
+        for (unsigned i = 0; i < width; i++)
+            bits[i] = steering >> i & 1 ? x[i] : BIT_ZERO;
+        break;
     case IR_SELECT: memcpy(bits, steering ? x : y, width * sizeof *bits); break;
     case IR_HIGH: memcpy(bits, x + 32, 32 * sizeof *bits); break;
     case IR_PACK:
@@ -169,7 +185,7 @@ static void move_bits(const IrValue *value, const BitSource *x, const BitSource 
         memcpy(bits, x, width * sizeof *bits);
         join(value->op, bits, y, 0, width);
         break;
-    default: // a conversion, or a mask, whose zeros are known bits
+    default: // a conversion
         for (unsigned i = 0; i < width; i++)
             bits[i] = i < from ? x[i] : value->op == IR_SIGN_EXTEND ? x[from - 1] : BIT_ZERO;
     }
@@ -187,8 +203,7 @@ static const BitSource *trace_node(Cone *cone, unsigned index) {
         const BitSource *y = moved_operands(value) == 2 ? trace_node(cone, node->operands[1]) : x;
         move_bits(value, x, y, steering ? cone_evaluate(cone, steering) : 0, node->bits);
     }
-    const uint64_t possible =
-        ir_possible_ones(value) & (value->op == IR_AND && moves ? value->operands[1]->bits : ~0ull);
+    const uint64_t possible = ir_possible_ones(value);
     for (unsigned i = 0; i < 64; i++)
         if (!(possible >> i & 1))
             node->bits[i] = BIT_ZERO;

@@ -18,7 +18,7 @@ typedef struct {
     IrValue *value;
     bool is_open;     // its operands are in the cone
     bool is_traced;   // `bits` holds
-    bool is_steered;  // it has a count or condition that is not constant,
+    bool is_steered;  // it has a count, mask or condition that is not constant,
     bool is_followed; // which the variable decides
     uint8_t operands[2];
     BitSource bits[64];
@@ -33,8 +33,11 @@ typedef struct {
 
 void cone_gather(Cone *cone, IrValue *root);
 
-// The count or condition of a node, or NULL.
+// The count, mask or condition of a node, or NULL.
 IrValue *cone_steering(const IrValue *value);
+
+// N for `n % N` on signed integers, if that is small, else 0. Such a variable is tried whole, from 1 - N to N - 1.
+unsigned signed_bound(const IrValue *value);
 
 // Whether the low `width` bits of `variable` decide a value wholly.
 bool is_decided_by(const IrValue *value, const IrValue *variable, unsigned width);

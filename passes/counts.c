@@ -61,6 +61,12 @@ static bool add_operands(Sum *sum, const IrValue *value, uint64_t factor, unsign
         add(sum, value->operands[1], value->op == IR_ADD ? factor : -factor, depth);
         return true;
     }
+    const uint64_t mask = sum->modulus ? sum->modulus - 1 : UINT32_MAX;
+    if (value->op == IR_XOR && constant_value(value->operands[1], &bits) && (bits & mask) == mask) {
+        sum->constant -= factor;
+        add(sum, value->operands[0], -factor, depth);
+        return true;
+    }
     if (value->op == IR_SHL && constant_value(value->operands[1], &bits) && bits < 8) {
         add(sum, value->operands[0], factor << bits, depth);
         return true;
@@ -118,6 +124,12 @@ bool count_vanishes(const IrValue *count, unsigned width, const IrValue *tested,
             return true;
     }
     return false;
+}
+
+bool is_sliding_mask(const IrValue *value) {
+    if ((value->op == IR_ADD || value->op == IR_XOR) && ir_is_constant(value->operands[1]))
+        value = value->operands[0];
+    return ir_ops[value->op].shape == SHAPE_SHIFT && ir_is_constant(value->operands[0]);
 }
 
 IrValue *count_modulo(IrValue *count, unsigned width) {

@@ -20,6 +20,9 @@ bool counts_cancel(const IrValue *one, const IrValue *other, unsigned width);
 // Whether `count` is a multiple of `width` whenever `tested` equals `bits`.
 bool count_vanishes(const IrValue *count, unsigned width, const IrValue *tested, uint64_t bits);
 
+// Whether it is a constant shifted by a variable count, or nearly, as `(1 << n) - 1` and `~(-1 << n)` are.
+bool is_sliding_mask(const IrValue *value);
+
 // The simplest value of the same type that equals `count` modulo `width`.
 IrValue *count_modulo(IrValue *count, unsigned width);
 

@@ -16,16 +16,19 @@ struct ExactStore {
     IrType type, word;
     IrObject *object;       // the accumulators in shared memory, or else
     uint32_t scratch, size; // the parameters that hold them and the origin's bytes, if those vary
-    RegionList regions;
+    Table regions;          // those that add to it
     const char *description;
 };
+
+typedef VECTOR(ExactStore *) StoreList;
 
 ExactForm begin_exact_form(Pass *pass, Regions *regions) {
     enum { FOR_OTHER_PASSES = 1024 };
     const IrLayout layout = ir_layout(pass->scratch, pass->kernel, SPACE_SHARED);
     // Dynamic shared memory gets what is left at the launch, so most must be left.
     const uint64_t room = pass->target->sure_shared / (layout.dynamic ? 4 : 1), taken = layout.bytes + FOR_OTHER_PASSES;
-    return (ExactForm){pass, regions, .spare_shared = room > taken ? room - taken : 0};
+    return (ExactForm){pass, regions, .rounded = SIDE_TABLE(pass->scratch, StoreList),
+                       .spare_shared = room > taken ? room - taken : 0};
 }
 
 static IrValue *origin_start(IrBuilder *b, const Origin *origin) {
@@ -101,6 +104,14 @@ static void place_in_scratch(ExactForm *form, ExactStore *store) {
                      scratch.per_block ? " of each block in a dispatch" : ", and a final pass");
 }
 
+static void round_store_at(ExactForm *form, ExactStore *store, const IrValue *barrier) {
+    StoreList *stores = &SIDE(&form->rounded, StoreList, barrier);
+    VECTOR_FOR_EACH (known, stores)
+        if (*known == store)
+            return;
+    VECTOR_PUSH(form->pass->scratch, stores, store);
+}
+
 static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {
     ExactStore *store = NULL;
     VECTOR_FOR_EACH (known, &form->stores)
@@ -108,12 +119,15 @@ static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {
     if (!store) {
         store = ARENA_NEW(form->pass->scratch, ExactStore);
         *store = (ExactStore){region->origin, *region_origin(form->regions, region), type, .size = NO_PARAMETER};
+        store->regions.arena = form->pass->scratch;
         if (!place_in_shared(form, store))
             place_in_scratch(form, store);
         VECTOR_PUSH(form->pass->scratch, &form->stores, store);
     }
-    if (!store->regions.count || VECTOR_LAST(&store->regions) != region)
-        VECTOR_PUSH(form->pass->scratch, &store->regions, region);
+    if (!table_find_pointer(&store->regions, region))
+        VECTOR_FOR_EACH (barrier, &region->ends)
+            round_store_at(form, store, *barrier);
+    table_set_pointer(&store->regions, region, region);
     return store;
 }
 
@@ -151,19 +165,7 @@ const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool has_other_re
     return description;
 }
 
-static bool store_rounds_at(ExactForm *form, const ExactStore *store, const IrValue *barrier) {
-    for (uint32_t i = 0; store->origin.space == SPACE_SHARED && i < store->regions.count; i++)
-        if (ends_region(form->regions, barrier, store->regions.items[i]))
-            return true;
-    return false;
-}
-
-bool rounds_at(ExactForm *form, const IrValue *barrier) {
-    VECTOR_FOR_EACH (store, &form->stores)
-        if (store_rounds_at(form, *store, barrier))
-            return true;
-    return false;
-}
+bool rounds_at(ExactForm *form, const IrValue *barrier) { return SIDE(&form->rounded, StoreList, barrier).count; }
 
 static void round_cells(IrBuilder *b, const ExactStore *store, IrValue *first, IrValue *step) {
     const Accumulators sums = accumulators_of(b, store);
@@ -181,9 +183,8 @@ void round_at(ExactForm *form, IrValue *barrier, IrValue *active) {
     else
         active = ir_immediate(&b, IR_NE, build_barrier_count(&b, active), 0);
     IrValue *branch = ir_begin_if(&b, active);
-    VECTOR_FOR_EACH (store, &form->stores)
-        if (store_rounds_at(form, *store, barrier))
-            round_cells(&b, *store, thread_index(&b), thread_count(&b));
+    VECTOR_FOR_EACH (store, &SIDE(&form->rounded, StoreList, barrier))
+        round_cells(&b, *store, thread_index(&b), thread_count(&b));
     ir_end(&b, branch);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     Pass *pass;
     Regions *regions;
     VECTOR(ExactStore *) stores; // one for each origin and float type
+    SideTable rounded;           // by barrier: the stores that are rounded there
     uint64_t spare_shared;       // bytes
 } ExactForm;
 

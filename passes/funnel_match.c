@@ -80,6 +80,20 @@ static IrValue *match_constant(IrBuilder *b, Matcher *matcher) {
     return NULL;
 }
 
+static uint64_t first_case(const IrValue *variable) {
+    const uint64_t bound = signed_bound(variable);
+    return bound ? (1 - bound) & low_mask(ir_width(variable->type)) : variable->known.ones;
+}
+
+// The first comes again after the last.
+static uint64_t next_case(const IrValue *variable, unsigned bits, uint64_t tried) {
+    if (signed_bound(variable))
+        return tried + 1 == signed_bound(variable) ? first_case(variable)
+                                                   : (tried + 1) & low_mask(ir_width(variable->type));
+    const uint64_t unknown = ir_possible_ones(variable) & ~variable->known.ones & low_mask(bits);
+    return (((tried & unknown) - unknown) & unknown) | variable->known.ones;
+}
+
 // Tries every value of the variable's low bits, which decide all the counts that are followed.
 static IrValue *match_variable(IrBuilder *b, Matcher *matcher, IrValue *count, const IrValue *variable, unsigned bits) {
     if (!is_decided_by(count, variable, bits))
@@ -87,15 +101,15 @@ static IrValue *match_variable(IrBuilder *b, Matcher *matcher, IrValue *count, c
     cone_choose_variable(&matcher->cone, variable, bits);
     Candidates left = all_candidates(matcher), right = left;
     bool goes_left = true, goes_right = true;
-    const uint64_t unknown = ir_possible_ones(variable) & ~variable->known.ones & low_mask(bits);
-    uint64_t tried = 0;
+    const uint64_t first = first_case(variable);
+    uint64_t tried = first;
     do {
-        cone_trace(&matcher->cone, tried | variable->known.ones);
+        cone_trace(&matcher->cone, tried);
         const unsigned amount = (unsigned)(cone_evaluate(&matcher->cone, count) % matcher->width);
         goes_left = goes_left && narrow_candidates(matcher, &left, amount);
         goes_right = goes_right && narrow_candidates(matcher, &right, matcher->width - amount);
-        tried = (tried - unknown) & unknown;
-    } while (tried && (goes_left || goes_right));
+        tried = next_case(variable, bits, tried);
+    } while (tried != first && (goes_left || goes_right));
     IrValue *funnel = goes_left ? build(b, matcher, &left, IR_FUNNEL_LEFT, count) : NULL;
     return !funnel && goes_right ? build(b, matcher, &right, IR_FUNNEL_RIGHT, count) : funnel;
 }
@@ -123,7 +137,7 @@ static IrValue *match_at_width(IrBuilder *b, Matcher *matcher) {
     IrValue *funnel = match_constant(b, matcher);
     for (unsigned i = 0, counts = 0; !funnel && i < matcher->cone.count && counts < MOST_COUNTS; i++) {
         const ConeNode *node = &matcher->cone.nodes[i];
-        if (node->is_steered && node->value->op != IR_SELECT) {
+        if (node->is_steered && node->value->op != IR_SELECT && node->value->op != IR_AND) {
             funnel = match_count(b, matcher, cone_steering(node->value));
             counts++;
         }

@@ -37,8 +37,7 @@ static const char *reason(Arena *arena, const Chain *chain, const IrValue *left,
         return arena_format(arena, "the counts are not sure to add up to %u", width);
     if (ir_possible_ones(one) >= width || ir_possible_ones(other) >= width)
         return arena_format(arena, "a count may be %u or more, and that shift then gives 0", width);
-    return chain->root->op == IR_XOR ? "with a count of 0 it gives x ^ x, which is 0"
-                                     : "with a count of 0 it gives x + x";
+    return chain->op == IR_XOR ? "with a count of 0 it gives x ^ x, which is 0" : "with a count of 0 it gives x + x";
 }
 
 static IrValue *explain_pair(void *data, IrBuilder *b, const Chain *chain, IrValue *one, IrValue *other) {

@@ -14,6 +14,8 @@ typedef struct {
     uint32_t position; // in a walk
     // Of a construct:
     SlotList merged;               // the slots that are set inside it and may be read outside
+    uint32_t breaks;               // that leave it
+    uint32_t counted;              // the stamp of the last merge_cost that came by
     const IrValue *outermost_loop; // around its blocks
 } Note;
 
@@ -30,6 +32,8 @@ static void number_instructions(Promoter *promoter) {
     uint32_t position = 0;
     IR_WALK (value, &promoter->pass->kernel->body) {
         note(promoter, value)->position = position++;
+        if (value->op == IR_BREAK)
+            note(promoter, value->target)->breaks++;
         if (!ir_is_construct(value))
             continue;
         const IrValue *loop = ir_parent(value) ? note(promoter, ir_parent(value))->outermost_loop : NULL;
@@ -47,6 +51,41 @@ static const IrBlock *home_of(Promoter *promoter, const Slot *slot) {
     // Unless each run of the block starts by setting the slot, it may read what the run before left there.
     const IrValue *loop = home->owner ? note(promoter, home->owner)->outermost_loop : NULL;
     return !loop || (first->op == IR_STORE && first->block == home) ? home : loop->block;
+}
+
+// How many values merging a slot hands on, or something above `most`.
+static uint64_t merge_cost(Promoter *promoter, uint32_t index, uint32_t stamp, uint64_t most) {
+    const Slot *slot = &promoter->slots.slots.items[index];
+    const IrBlock *home = home_of(promoter, slot);
+    uint64_t cost = 0;
+    VECTOR_FOR_EACH (access, &slot->accesses)
+        for (const IrBlock *block = (*access)->block; (*access)->op == IR_STORE && block != home && cost <= most &&
+                                                      note(promoter, block->owner)->counted != stamp;
+             block = block->owner->block) {
+            note(promoter, block->owner)->counted = stamp;
+            cost += 1 + note(promoter, block->owner)->breaks;
+        }
+    return cost;
+}
+
+// Thousands of variables, each set in another arm of one `else if` chain, would need merges by the square of their
+// number. In such a kernel, those with many merges for each access stay in memory.
+static void spare_costly_objects(Promoter *promoter, Table *spared) {
+    enum { COST_PER_ACCESS = 32, FREE_COST = 100000 };
+    const uint32_t count = promoter->slots.slots.count;
+    uint64_t left = FREE_COST + (uint64_t)note(promoter, promoter->pass->kernel->body.last)->position * 4;
+    bool fits = true;
+    for (uint32_t i = 0; fits && i < count; i++) {
+        const uint64_t cost = merge_cost(promoter, i, 1 + i, left);
+        fits = cost <= left;
+        left -= cost;
+    }
+    for (uint32_t i = 0; !fits && i < count; i++) {
+        Slot *slot = &promoter->slots.slots.items[i];
+        const uint64_t most = (uint64_t)COST_PER_ACCESS * slot->accesses.count;
+        if (merge_cost(promoter, i, 1 + count + i, most) > most)
+            table_set_pointer(spared, slot->object, slot);
+    }
 }
 
 static void plan_merges(Promoter *promoter, uint32_t index) {
@@ -154,11 +193,15 @@ static void promote_block(Promoter *promoter, const IrBlock *block) {
 }
 
 static bool promote_once(Pass *pass) {
-    Promoter promoter = {.pass = pass, .slots = find_slots(pass), .notes = SIDE_TABLE(pass->scratch, Note)};
-    const uint32_t count = promoter.slots.slots.count;
-    if (!count)
+    Table spared = {.arena = pass->scratch};
+    Promoter promoter = {.pass = pass, .slots = find_slots(pass, &spared), .notes = SIDE_TABLE(pass->scratch, Note)};
+    if (!promoter.slots.slots.count)
         return false;
     number_instructions(&promoter);
+    spare_costly_objects(&promoter, &spared);
+    if (spared.count)
+        promoter.slots = find_slots(pass, &spared);
+    const uint32_t count = promoter.slots.slots.count;
     IrBuilder b = ir_builder_at_end(pass->kernel, &pass->kernel->body);
     promoter.current = ARENA_ARRAY(pass->scratch, IrValue *, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -168,7 +211,7 @@ static bool promote_once(Pass *pass) {
     promote_block(&promoter, &pass->kernel->body);
     VECTOR_FOR_EACH (offset, &promoter.slots.addressing)
         ir_remove(*offset);
-    return true;
+    return count > 0;
 }
 
 // Promoting a pointer may free the variable that it pointed at.

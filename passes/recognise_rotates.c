@@ -56,7 +56,7 @@ static IrValue *join_by_counts(const Recogniser *recogniser, IrBuilder *b, const
                                const OppositeShifts *shifts) {
     const unsigned width = shifts->width;
     const bool is_rotate = shifts->high == shifts->low;
-    if (is_rotate && chain->root->op == IR_OR && ir_possible_ones(shifts->left) < width &&
+    if (is_rotate && chain->op == IR_OR && ir_possible_ones(shifts->left) < width &&
         ir_possible_ones(shifts->right) < width && counts_cancel(shifts->left, shifts->right, width))
         return build_funnel(b, chain, shifts, false);
 
@@ -80,7 +80,7 @@ static IrValue *join_pair(void *data, IrBuilder *b, const Chain *chain, IrValue 
     recogniser->operands[0] = one;
     recogniser->operands[1] = other;
     recogniser->pair =
-        (IrValue){.op = chain->root->op, .type = one->type, .operand_count = 2, .operands = recogniser->operands};
+        (IrValue){.op = chain->op, .type = one->type, .operand_count = 2, .operands = recogniser->operands};
     recogniser->pair.known = ir_compute_known_bits(&recogniser->pair);
     IrValue *funnel = match_funnel(b, &recogniser->pair, chain->demanded, recogniser->rotates_only);
     OppositeShifts shifts;
@@ -94,7 +94,7 @@ static IrValue *join_pair(void *data, IrBuilder *b, const Chain *chain, IrValue 
 static bool is_assembled(const Chain *chain) {
     uint64_t filled = 0;
     for (unsigned i = 0; i < chain->count; i++) {
-        if (filled & ir_possible_ones(chain->terms[i]))
+        if (chain->is_subtracted[i] || filled & ir_possible_ones(chain->terms[i]))
             return false;
         filled |= ir_possible_ones(chain->terms[i]);
     }

@@ -2,12 +2,30 @@
 
 #include "passes/liveness.h"
 
-// Barriers go by their id, and the kernel's start by this.
-#define KERNEL_START (UINT32_MAX - 1)
+// The paths between barriers form a graph. A stretch starts at a barrier or the kernel's start, or where paths join: at
+// the top of a loop and after a construct.
+typedef struct Stretch Stretch;
+typedef VECTOR(Stretch *) StretchList;
+
+// Accesses of one array that one barrier reaches are joined, by union-find.
+typedef struct Group {
+    struct Group *parent;
+    Region *region;
+    StretchList stretches; // from which its ends are still to be sought
+    bool has_atomic;
+} Group;
+
+struct Stretch {
+    StretchList before, after; // joined to it with no barrier between
+    IrValueList barriers;      // that end it
+    uint32_t origin;           // the last one for which it was visited (0 is null, which never is),
+    Group *group;              // and the accesses of that one which it leads to
+    const Region *region;      // the last whose ends were sought through it
+};
 
 typedef struct {
-    IndexSet starts; // the barriers that reach an instruction by a path with no other; for a loop, its block
-    IndexSet exits;  // of a construct: the same for what follows it
+    Stretch *stretch; // that an access is in; the first of a loop
+    Stretch *exit;    // what follows a construct, if that is reached
     RegionList regions;
 } Place;
 
@@ -17,77 +35,89 @@ const RegionList *regions_of(Regions *regions, const IrValue *access) { return &
 
 bool result_is_used(Regions *regions, const IrValue *atomic) { return SIDE(&regions->lives, Life, atomic).is_used; }
 
-bool ends_region(Regions *regions, const IrValue *barrier, const Region *region) {
-    VECTOR_FOR_EACH (start, &place_of(regions, barrier)->starts)
-        if (index_set_has(&region->starts, *start))
-            return true;
-    return false;
-}
-
-// Returns whether a loop has learnt of another way to its start.
-static bool follow_paths(Regions *regions, const IrBlock *block, IndexSet starts) {
-    Arena *arena = regions->origins.arena;
-    bool changed = false;
-    IR_FOR_EACH (value, block) {
-        Place *place = place_of(regions, value);
-        if (value->op == IR_LOOP)
-            index_set_include(arena, &place->starts, starts);
-        else
-            place->starts = starts;
-        for (unsigned i = 0; i < ir_block_count(value); i++)
-            changed |= follow_paths(regions, ir_block(value, i), place->starts);
-        if (ir_is_construct(value))
-            starts = place->exits;
-        else if (ir_is_barrier(value->op))
-            starts = index_set_of(arena, value->id);
-        else if (value->op == IR_BREAK)
-            index_set_include(arena, &place_of(regions, value->target)->exits, starts);
-        else if (value->op == IR_REPEAT)
-            changed |= index_set_include(arena, &place_of(regions, value->target)->starts, starts);
+static Stretch *flow_into(Arena *arena, Stretch *from, Stretch **to) {
+    *to = *to ? *to : ARENA_NEW(arena, Stretch);
+    if (!from->after.count || VECTOR_LAST(&from->after) != *to) {
+        VECTOR_PUSH(arena, &from->after, *to);
+        VECTOR_PUSH(arena, &(*to)->before, from);
     }
-    return changed;
+    return *to;
 }
 
-// Accesses of one array that share a barrier are joined, by union-find over the barriers.
-typedef struct Group {
-    struct Group *parent;
-    Region *region;
-    bool has_atomic;
-} Group;
-
-static Group *group_of(Table *groups, uint32_t start) {
-    void **slot = table_slot(groups, &start, sizeof start);
-    if (!*slot)
-        *slot = ARENA_NEW(groups->arena, Group);
-    Group *root = *slot;
-    while (root->parent)
-        root = root->parent;
-    *slot = root;
-    return root;
-}
-
-static const IndexSet *starts_of(Regions *regions, const IrValue *access, const IndexSet *whole_launch) {
-    return whole_launch ? whole_launch : &place_of(regions, access)->starts;
-}
-
-static void add_regions(Regions *regions, uint32_t origin, const IrValueList *accesses) {
+static void follow_paths(Regions *regions, const IrBlock *block, Stretch *stretch) {
     Arena *arena = regions->origins.arena;
-    const IndexSet launch = index_set_of(arena, KERNEL_START);
-    const IndexSet *whole = regions->origins.list.items[origin].space == SPACE_GLOBAL ? &launch : NULL;
-    Table groups = {.arena = arena};
-    VECTOR_FOR_EACH (access, accesses) {
-        Group *first = NULL;
-        VECTOR_FOR_EACH (start, starts_of(regions, *access, whole)) {
-            Group *group = group_of(&groups, *start);
-            first = first ? first : group;
-            first->has_atomic |= group->has_atomic || (*access)->op == IR_ATOMIC;
-            group->parent = group == first ? NULL : first;
+    for (IrValue *value = block->first; value && stretch; value = value->next) {
+        Place *place = place_of(regions, value);
+        place->stretch = value->op == IR_LOOP ? flow_into(arena, stretch, &place->stretch) : stretch;
+        for (unsigned i = 0; i < ir_block_count(value); i++)
+            follow_paths(regions, ir_block(value, i), place->stretch);
+        if (ir_is_construct(value)) {
+            stretch = place->exit;
+        } else if (ir_is_barrier(value->op)) {
+            VECTOR_PUSH(arena, &stretch->barriers, value);
+            stretch = ARENA_NEW(arena, Stretch);
+        } else if (value->op == IR_BREAK) {
+            flow_into(arena, stretch, &place_of(regions, value->target)->exit);
+        } else if (value->op == IR_REPEAT) {
+            flow_into(arena, stretch, &place_of(regions, value->target)->stretch);
         }
     }
+}
+
+static Group *root_of(Group *group) {
+    for (; group->parent; group = group->parent)
+        if (group->parent->parent)
+            group->parent = group->parent->parent;
+    return group;
+}
+
+// Goes back from an access as far as the barriers, and joins it with all others that are reached from on the way.
+static Group *join_backwards(Arena *arena, Stretch *last, uint32_t origin, StretchList *visited) {
+    Group *own = last->origin == origin ? root_of(last->group) : ARENA_NEW(arena, Group);
+    uint32_t next = visited->count;
+    for (StretchList leads = {&last, 1, 1};; leads = visited->items[next++]->before) {
+        VECTOR_FOR_EACH (item, &leads) {
+            Stretch *stretch = *item;
+            if (stretch->origin != origin) {
+                stretch->origin = origin;
+                stretch->group = own;
+                VECTOR_PUSH(arena, visited, stretch);
+            } else if (root_of(stretch->group) != own) {
+                own->has_atomic |= root_of(stretch->group)->has_atomic;
+                root_of(stretch->group)->parent = own;
+            }
+        }
+        if (next == visited->count)
+            return own;
+    }
+}
+
+// They are sought from the region's own barriers, not from its accesses: a thread that makes one may return, while
+// others come to a barrier by another path.
+static void find_ends(Arena *arena, Group *group) {
+    StretchList *pending = &group->stretches;
+    while (pending->count) {
+        Stretch *stretch = pending->items[--pending->count];
+        if (stretch->region == group->region)
+            continue;
+        stretch->region = group->region;
+        VECTOR_FOR_EACH (barrier, &stretch->barriers)
+            VECTOR_PUSH(arena, &group->region->ends, *barrier);
+        VECTOR_FOR_EACH (next, &stretch->after)
+            VECTOR_PUSH(arena, pending, *next);
+    }
+}
+
+// `launch` stands for the stretch of each access to global memory.
+static void add_regions(Regions *regions, uint32_t origin, const IrValueList *accesses, Stretch *launch) {
+    Arena *arena = regions->origins.arena;
+    StretchList visited = {0};
+    VECTOR_FOR_EACH (access, accesses)
+        join_backwards(arena, launch ? launch : place_of(regions, *access)->stretch, origin, &visited)->has_atomic |=
+            (*access)->op == IR_ATOMIC;
     VECTOR_FOR_EACH (access, accesses) {
-        const IndexSet *starts = starts_of(regions, *access, whole);
-        Group *group = starts->count ? group_of(&groups, starts->items[0]) : NULL;
-        if (!group || !group->has_atomic)
+        Group *group = root_of((launch ? launch : place_of(regions, *access)->stretch)->group);
+        if (!group->has_atomic)
             continue;
         if (!group->region) {
             group->region = ARENA_NEW(arena, Region);
@@ -95,9 +125,13 @@ static void add_regions(Regions *regions, uint32_t origin, const IrValueList *ac
             VECTOR_PUSH(arena, &regions->list, group->region);
         }
         VECTOR_PUSH(arena, &group->region->accesses, *access);
-        index_set_include(arena, &group->region->starts, *starts);
         VECTOR_PUSH(arena, &place_of(regions, *access)->regions, group->region);
     }
+    VECTOR_FOR_EACH (stretch, &visited)
+        if (root_of((*stretch)->group)->region)
+            VECTOR_PUSH(arena, &root_of((*stretch)->group)->stretches, *stretch);
+    VECTOR_FOR_EACH (stretch, &visited)
+        find_ends(arena, root_of((*stretch)->group));
 }
 
 static IrAtomicOp kind_of(const IrValue *atomic) {
@@ -142,17 +176,17 @@ Regions find_regions(Arena *arena, const IrFunction *kernel) {
     Regions regions = {.origins = find_origins(arena, kernel),
                        .lives = find_live_values(arena, kernel),
                        .places = SIDE_TABLE(arena, Place)};
-    const IndexSet start = index_set_of(arena, KERNEL_START);
-    while (follow_paths(&regions, &kernel->body, start)) {
-    }
+    follow_paths(&regions, &kernel->body, ARENA_NEW(arena, Stretch));
     IrValueList *accesses = ARENA_ARRAY(arena, IrValueList, regions.origins.list.count);
     IR_WALK (value, &kernel->body)
-        if (ir_is_access(value))
+        if (ir_is_access(value) && place_of(&regions, value)->stretch)
             VECTOR_FOR_EACH (origin, origins_of(&regions.origins, value->operands[0]))
                 VECTOR_PUSH(arena, &accesses[*origin], value);
     for (uint32_t i = 0; i < regions.origins.list.count; i++)
-        if (regions.origins.list.items[i].space == SPACE_SHARED || regions.origins.list.items[i].space == SPACE_GLOBAL)
-            add_regions(&regions, i, &accesses[i]);
+        if (regions.origins.list.items[i].space == SPACE_SHARED)
+            add_regions(&regions, i, &accesses[i], NULL);
+        else if (regions.origins.list.items[i].space == SPACE_GLOBAL)
+            add_regions(&regions, i, &accesses[i], ARENA_NEW(arena, Stretch));
     VECTOR_FOR_EACH (region, &regions.list)
         choose_form(&regions, *region);
     return regions;

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     uint32_t origin;
     IrValueList accesses;
-    IndexSet starts; // the barriers from which they are reached
+    IrValueList ends; // of shared memory: the barriers that may be the first to follow an access
     Form form;
     const char *reason;   // why it is ordered,
     const IrValue *cause; // and the access that shows it
@@ -36,9 +36,6 @@ const RegionList *regions_of(Regions *regions, const IrValue *access);
 static inline const Origin *region_origin(const Regions *regions, const Region *region) {
     return &regions->origins.list.items[region->origin];
 }
-
-// Whether a barrier may be the first to follow an access of the region.
-bool ends_region(Regions *regions, const IrValue *barrier, const Region *region);
 
 bool result_is_used(Regions *regions, const IrValue *atomic);
 

@@ -11,6 +11,7 @@
 #include "passes/passes.h"
 #include "passes/regions.h"
 #include "passes/threads.h"
+#include "support/bits.h"
 
 // More memory would cost small blocks more occupancy than more copies gain.
 enum { MOST_COPIES = 16, ENOUGH_COPIES = 8, FEWEST_COPIES = 2, USUAL_BYTES = 8 << 10, MOST_BYTES = 16 << 10 };
@@ -51,13 +52,10 @@ static bool gains(Replicator *r, const Region *region) {
     return repeats;
 }
 
-static bool find_ends(Replicator *r, const Region *region, IrValueList *ends) {
-    IR_WALK (value, &r->pass->kernel->body)
-        if (ir_is_barrier(value->op) && ends_region(&r->regions, value, region)) {
-            if (!is_convergent(&r->divergence, value))
-                return false;
-            VECTOR_PUSH(r->pass->scratch, ends, value);
-        }
+static bool ends_together(Replicator *r, const Region *region) {
+    VECTOR_FOR_EACH (barrier, &region->ends)
+        if (!is_convergent(&r->divergence, *barrier))
+            return false;
     return true;
 }
 
@@ -73,12 +71,17 @@ static IrValue *cell_count(IrBuilder *b, const Replicas *replicas) {
     return ir_i32(b, replicas->array->size / ir_size(replicas->atomic->type));
 }
 
+static uint32_t copy_alignment(const Replicas *replicas, uint32_t copy) {
+    const unsigned size = ir_size(replicas->atomic->type);
+    return copy * size % 16 ? size : (uint32_t)smaller(16, (uint64_t)replicas->count * size);
+}
+
 static void clear_copies(IrBuilder *b, const Replicas *replicas, IrValue *cell) {
     const unsigned size = ir_size(replicas->atomic->type);
     IrValue *first = ir_element(b, ir_address(b, replicas->copies), cell, (uint64_t)replicas->count * size);
     for (uint32_t i = 0; i < replicas->count; i++)
         ir_store(b, ir_offset(b, first, (int64_t)i * size), neutral_bits(b, replicas->atomic))->access.alignment =
-            i * size % 16 ? size : 16;
+            copy_alignment(replicas, i);
 }
 
 // A cell that got nothing is left alone: it may hold something of another type.
@@ -90,7 +93,7 @@ static void fold_copies(IrBuilder *b, const Replicas *replicas, IrValue *cell) {
             *all = NULL;
     for (uint32_t i = 0; i < replicas->count; i++) {
         IrValue *copy = ir_load(b, type, ir_offset(b, first, (int64_t)i * size));
-        copy->access.alignment = i * size % 16 ? size : 16;
+        copy->access.alignment = copy_alignment(replicas, i);
         all = all ? build_combination(b, atomic, all, copy) : copy;
     }
     clear_copies(b, replicas, cell);
@@ -124,9 +127,8 @@ static void redirect(Replicator *r, const Replicas *replicas, IrValue *atomic) {
 static bool replicate(Replicator *r, const Region *region) {
     IrFunction *kernel = r->pass->kernel;
     Replicas replicas = {region->accesses.items[0], region_origin(&r->regions, region)->object, NULL, 0};
-    IrValueList ends = {0};
     if (!gains(r, region) || (replicas.count = choose_count(r, replicas.array->size)) < FEWEST_COPIES ||
-        !find_ends(r, region, &ends))
+        !ends_together(r, region))
         return false;
     const char *name = arena_format(kernel->module->arena, "%s_copies", replicas.array->name);
     replicas.copies = ir_object_create(kernel->module, SPACE_SHARED, name, replicas.count * replicas.array->size, 16);
@@ -134,7 +136,7 @@ static bool replicate(Replicator *r, const Region *region) {
     for_each_cell(&r->start, &replicas, clear_copies);
     VECTOR_FOR_EACH (atomic, &region->accesses)
         redirect(r, &replicas, *atomic);
-    VECTOR_FOR_EACH (barrier, &ends) {
+    VECTOR_FOR_EACH (barrier, &region->ends) {
         IrBuilder b = ir_builder_before(kernel, *barrier);
         ir_barrier(&b);
         for_each_cell(&b, &replicas, fold_copies);

@@ -4,12 +4,33 @@
 #include "ir/known_bits.h"
 #include "passes/chains.h"
 #include "passes/counts.h"
+#include "passes/liveness.h"
 #include "passes/passes.h"
 
 typedef struct {
+    SideTable breaks;
     SideTable ages; // of uint32_t: for each load, how many effects and loops come before it
     unsigned budget;
 } Settler;
+
+static bool same_shape(Settler *settler, const IrValue *one, const IrValue *other);
+
+// Whether an if has no way out but the ends of its two blocks, as that of `c ? a : b`.
+static bool is_choice(Settler *settler, const IrValue *branch) {
+    const IrValueList *breaks = &SIDE(&settler->breaks, IrValueList, branch);
+    return branch->op == IR_IF && breaks->count == 2 && breaks->items[0] == ir_block(branch, 0)->last &&
+           breaks->items[1] == ir_block(branch, 1)->last;
+}
+
+static bool same_choice(Settler *settler, const IrValue *one, const IrValue *other) {
+    const IrValue *first = one->merge.owner, *second = other->merge.owner;
+    bool is_same = is_choice(settler, first) && is_choice(settler, second) &&
+                   same_shape(settler, first->operands[0], second->operands[0]);
+    for (unsigned side = 0; is_same && side < 2; side++)
+        is_same = same_shape(settler, ir_block(first, side)->last->operands[one->merge.index],
+                             ir_block(second, side)->last->operands[other->merge.index]);
+    return is_same;
+}
 
 // A macro spells its argument out twice, so equal values are found by their shape.
 static bool same_shape(Settler *settler, const IrValue *one, const IrValue *other) {
@@ -18,6 +39,8 @@ static bool same_shape(Settler *settler, const IrValue *one, const IrValue *othe
     if (!settler->budget || one->op != other->op || one->type != other->type)
         return false;
     settler->budget--;
+    if (one->op == IR_RESULT)
+        return same_choice(settler, one, other);
     const bool is_same_load = one->op == IR_LOAD && !one->access.is_volatile && !other->access.is_volatile &&
                               SIDE(&settler->ages, uint32_t, one) == SIDE(&settler->ages, uint32_t, other);
     if (!is_same_load && !ir_op_has(one->op, TRAIT_PURE))
@@ -47,7 +70,7 @@ static IrValue *settle_pair(void *data, IrBuilder *b, const Chain *chain, IrValu
 }
 
 bool settle_rotates(Pass *pass) {
-    Settler settler = {.ages = SIDE_TABLE(pass->scratch, uint32_t)};
+    Settler settler = {.breaks = find_breaks(pass->scratch, pass->kernel), .ages = SIDE_TABLE(pass->scratch, uint32_t)};
     Chains chains = find_chains(pass->scratch, pass->kernel);
     uint32_t age = 0;
     bool changed = false;

@@ -3,6 +3,7 @@
 
 #include "ir/evaluate.h"
 #include "ir/known_bits.h"
+#include "passes/counts.h"
 
 // What is noted of each value.
 typedef struct {
@@ -60,11 +61,15 @@ static IrValue *fold_constants(IrBuilder *b, IrValue *value) {
     return ir_constant(b, value->type, bits);
 }
 
+static bool belongs_right(IrOp op, const IrValue *x, const IrValue *y) {
+    return ir_is_constant(x) || (op == IR_AND && is_sliding_mask(x) && !is_sliding_mask(y) && !ir_is_constant(y));
+}
+
 static IrValue *apply_rules(IrBuilder *b, IrValue *value) {
-    if (ir_op_has(value->op, TRAIT_COMMUTES) && ir_is_constant(value->operands[0])) {
-        IrValue *constant = value->operands[0];
+    if (ir_op_has(value->op, TRAIT_COMMUTES) && belongs_right(value->op, value->operands[0], value->operands[1])) {
+        IrValue *first = value->operands[0];
         value->operands[0] = value->operands[1];
-        value->operands[1] = constant;
+        value->operands[1] = first;
     }
     switch (ir_ops[value->op].shape) {
     case SHAPE_INTEGER_2:

@@ -12,6 +12,9 @@ IrValue *simplify_shift(IrBuilder *b, const IrValue *value);      // shifts, fun
 IrValue *simplify_comparison(IrBuilder *b, const IrValue *value); // and selects
 IrValue *simplify_conversion(IrBuilder *b, const IrValue *value); // and pointer offsets
 
+// A carry from one end of a word to the other, as in `x & 1 ? y | 0x80 : y`, becomes a shift: it may be half a rotate.
+IrValue *carry_as_shift(IrBuilder *b, const IrValue *condition, IrValue *if_true, IrValue *if_false);
+
 // The operand of a bool's or integer's `not`, or NULL if the value is none.
 IrValue *negated_operand(const IrValue *value);
 

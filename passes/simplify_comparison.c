@@ -75,6 +75,36 @@ static IrValue *drop_guard(const IrValue *condition, IrValue *x, IrValue *y) {
                : NULL;
 }
 
+// Which bit of `*x` decides a condition alone, and whether by being set; 64 if there is none.
+static unsigned tested_bit(const IrValue *condition, IrValue **x, bool *is_set) {
+    const bool tests_mask =
+        (condition->op == IR_EQ || condition->op == IR_NE) && is_immediate(condition->operands[0], IR_AND);
+    if ((!tests_mask && condition->op != IR_LT_S) || !ir_equals(condition->operands[1], 0))
+        return 64;
+    *x = condition->operands[0];
+    *is_set = condition->op != IR_EQ;
+    const uint64_t mask = tests_mask ? (*x)->operands[1]->bits : sign_bit(ir_width((*x)->type));
+    return is_power_of_two(mask) && ir_is_integer((*x)->type) ? trailing_zeros(mask) : 64;
+}
+
+IrValue *carry_as_shift(IrBuilder *b, const IrValue *condition, IrValue *if_true, IrValue *if_false) {
+    IrValue *x;
+    bool is_set;
+    const unsigned from = tested_bit(condition, &x, &is_set);
+    if (from == 64 || !ir_is_integer(if_true->type))
+        return NULL;
+    IrValue *with = is_set ? if_true : if_false, *without = is_set ? if_false : if_true;
+    const bool adds_bit = is_immediate(with, IR_OR) && with->operands[0] == without;
+    const uint64_t bit = adds_bit                                        ? with->operands[1]->bits
+                         : ir_is_constant(with) && ir_equals(without, 0) ? with->bits
+                                                                         : 0;
+    const unsigned to = trailing_zeros(bit), span = from + to + 1;
+    if (!is_power_of_two(bit) || (from && to) || span < 8 || !is_power_of_two(span))
+        return NULL;
+    IrValue *carry = ir_resize(b, with->type, ir_immediate(b, IR_AND, ir_immediate(b, IR_SHR_U, x, from), 1));
+    return ir_binary(b, IR_OR, ir_immediate(b, IR_SHL, carry, to), without);
+}
+
 static IrValue *simplify_select(IrBuilder *b, IrValue *condition, IrValue *x, IrValue *y) {
     if (ir_is_constant(condition) || x == y)
         return ir_equals(condition, 0) ? y : x;
@@ -86,6 +116,9 @@ static IrValue *simplify_select(IrBuilder *b, IrValue *condition, IrValue *x, Ir
         return ir_select(b, condition, x->operands[1], y);
     if (y->op == IR_SELECT && y->operands[0] == condition)
         return ir_select(b, condition, x, y->operands[2]);
+    IrValue *carry = carry_as_shift(b, condition, x, y);
+    if (carry)
+        return carry;
     if (ir_is_integer(x->type) && ir_equals(x, 1) && ir_equals(y, 0))
         return ir_resize(b, x->type, condition);
     return drop_guard(condition, x, y);

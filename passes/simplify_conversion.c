@@ -8,6 +8,10 @@ static bool is_extension(const IrValue *value) { return value->op == IR_ZERO_EXT
 static IrValue *simplify_extension(IrBuilder *b, IrOp op, IrType type, IrValue *x) {
     if (op == IR_SIGN_EXTEND && ir_is_non_negative(x))
         return ir_resize(b, type, x);
+    const bool is_number = x->type == IR_BOOL && op == IR_ZERO_EXTEND && type >= IR_I32; // a byte may be a bool still
+    IrValue *carry = is_number ? carry_as_shift(b, x, ir_constant(b, type, 1), ir_constant(b, type, 0)) : NULL;
+    if (carry)
+        return carry;
     if (x->op == op)
         return ir_convert(b, op, type, x->operands[0]);
     if (op == IR_ZERO_EXTEND && x->op == IR_TRUNCATE && !(ir_possible_ones(x->operands[0]) >> ir_width(x->type)))

@@ -5,6 +5,9 @@
 // How many instructions may run in vain, and how many selects may be added, to save a branch.
 enum { SPECULATION_BUDGET = 10, SELECT_BUDGET = 6 };
 
+// Costs are in quarters of an instruction.
+enum { WHOLE = 4, MOST_COST = WHOLE * SPECULATION_BUDGET };
+
 static void adopt(IrBlock *block) {
     IR_FOR_EACH (value, block)
         value->block = block;
@@ -105,11 +108,19 @@ static bool ends_normally(const IrBlock *block) {
     return block->last->op == IR_BREAK && block->last->target == block->owner;
 }
 
+// Variable shifts count for little, so that the branches of a rotate become one expression, which can be recognised.
+static unsigned cost_of(const IrValue *value) {
+    if (ir_ops[value->op].shape == SHAPE_SHIFT && !ir_is_constant(value->operands[1]))
+        return 1;
+    const bool is_mask = is_immediate(value, IR_REM_S) && is_power_of_two(value->operands[1]->bits);
+    return is_mask || (ir_op_has(value->op, TRAIT_PURE) && !ir_op_has(value->op, TRAIT_COSTLY)) ? WHOLE : MOST_COST + 1;
+}
+
 // What it costs to run the instructions from `first` up to the block's last whether they are needed or not.
 static unsigned speculation_cost(const IrValue *first) {
     unsigned cost = 0;
-    for (const IrValue *value = first; value->next && cost <= SPECULATION_BUDGET; value = value->next)
-        cost += ir_op_has(value->op, TRAIT_PURE) && !ir_op_has(value->op, TRAIT_COSTLY) ? 1 : SPECULATION_BUDGET + 1;
+    for (const IrValue *value = first; value->next && cost <= MOST_COST; value = value->next)
+        cost += cost_of(value);
     return cost;
 }
 
@@ -132,7 +143,7 @@ static void select_operands(IrBuilder *b, IrValue *condition, bool when, IrValue
 static bool convert_to_selects(IrFunction *kernel, IrValue *branch, IrValue **resume) {
     const IrBlock *then = ir_block(branch, 0), *otherwise = ir_block(branch, 1);
     if (!ends_normally(then) || !ends_normally(otherwise) || !few_differ(then->last, otherwise->last) ||
-        speculation_cost(then->first) + speculation_cost(otherwise->first) > SPECULATION_BUDGET)
+        speculation_cost(then->first) + speculation_cost(otherwise->first) > MOST_COST)
         return false;
     move_contents(then, branch->block, branch);
     move_contents(otherwise, branch->block, branch);
@@ -207,7 +218,7 @@ IrValue *merge_breaks(IrFunction *kernel, IrValue *last, IrValue **resume) {
     IrValue *early = leaving->last;
     if (!ends_normally(staying) || staying->first != staying->last || early->op != IR_BREAK ||
         early->target != last->target || !few_differ(early, last) ||
-        speculation_cost(leaving->first) + speculation_cost(branch->next) > SPECULATION_BUDGET)
+        speculation_cost(leaving->first) + speculation_cost(branch->next) > MOST_COST)
         return NULL;
     move_contents(leaving, branch->block, branch);
     ir_remove(early);

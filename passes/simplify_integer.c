@@ -19,6 +19,8 @@ static IrValue *constant_minus(IrBuilder *b, uint64_t bits, IrValue *x) {
 static IrValue *simplify_add(IrBuilder *b, IrValue *x, IrValue *y) {
     if (ir_equals(y, 0))
         return x;
+    if (x == y)
+        return ir_immediate(b, IR_SHL, x, 1);
     if (ir_is_constant(y) && is_constant_minus(x))
         return constant_minus(b, x->operands[0]->bits + y->bits, x->operands[1]);
     if (ir_is_constant(y) && negated_operand(x))
@@ -108,6 +110,10 @@ static IrValue *by_operation(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     case IR_ADD: return simplify_add(b, x, y);
     case IR_SUB: return simplify_sub(b, x, y);
     case IR_MUL: return simplify_multiply(b, x, y);
+    case IR_MUL_HIGH_U:
+        if (!ir_is_constant(y) || !is_power_of_two(y->bits))
+            return NULL;
+        return ir_immediate(b, IR_SHR_U, x, ir_width(x->type) - trailing_zeros(y->bits));
     case IR_DIV_S:
     case IR_DIV_U:
     case IR_REM_S:

@@ -74,6 +74,7 @@ static void add_slots(Finder *finder, Slots *slots, const IrObject *object, Byte
             bytes[start + i].slot = slots->slots.count;
         VECTOR_PUSH(finder->scratch, &slots->slots,
                     (Slot){.type = ir_integer_type(8 * (unsigned)size),
+                           .object = object,
                            .name = object->name == ir_unnamed ? NULL : object->name});
     }
 }
@@ -116,7 +117,7 @@ static void cut(Finder *finder, Slots *slots, const Candidate *candidate) {
         VECTOR_PUSH(finder->scratch, &slots->addressing, *offset);
 }
 
-Slots find_slots(Pass *pass) {
+Slots find_slots(Pass *pass, const Table *spared) {
     Finder finder = {.scratch = pass->scratch, .places = SIDE_TABLE(pass->scratch, Place)};
     IR_WALK (value, &pass->kernel->body)
         for (uint32_t i = 0; i < value->operand_count; i++)
@@ -125,7 +126,7 @@ Slots find_slots(Pass *pass) {
 
     Slots slots = {.ranges = SIDE_TABLE(pass->scratch, SlotRange)};
     VECTOR_FOR_EACH (candidate, &finder.candidates)
-        if (!(*candidate)->stays_in_memory)
+        if (!(*candidate)->stays_in_memory && !table_find_pointer(spared, (*candidate)->object))
             cut(&finder, &slots, *candidate);
     VECTOR_FOR_EACH (slot, &slots.slots)
         if (holds_bool(slot))

@@ -8,6 +8,7 @@
 
 typedef struct {
     IrType type;
+    const IrObject *object;
     const char *name;
     IrValueList accesses; // the loads and stores that cover it, in the order of a walk
 } Slot;
@@ -23,6 +24,7 @@ typedef struct {
     IrValueList addressing; // the offsets that served only those accesses
 } Slots;
 
-Slots find_slots(Pass *pass);
+// `spared` has the objects that are to stay in memory in any case.
+Slots find_slots(Pass *pass, const Table *spared);
 
 #endif

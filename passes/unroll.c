@@ -65,7 +65,7 @@ typedef struct {
     bool when;
 } Exit;
 
-// The number of times that the body is begun, or 0 if that is unknown or above `most`.
+// The number of times that the body is begun, 0 if that is unknown, or `most + 1` if it is larger.
 static uint64_t count_rounds(Unroller *unroller, const IrValue *loop, uint64_t most) {
     Arena *scratch = unroller->pass->scratch;
     const IrBlock *body = ir_block(loop, 0);
@@ -89,7 +89,7 @@ static uint64_t count_rounds(Unroller *unroller, const IrValue *loop, uint64_t m
             any_known = true;
         }
     }
-    return 0;
+    return any_known ? most + 1 : 0;
 }
 
 // Whether the value is constant in each copy of the body, given constant carried values.
@@ -166,13 +166,26 @@ static void unroll(Unroller *unroller, IrValue *loop, uint64_t rounds) {
     loop->operand_count = loop->construct->carried.count = 0;
 }
 
+// The request is dropped, so that neither a later run nor a copy of the loop warns again.
+static void refuse_request(Unroller *unroller, IrValue *loop, const char *what, int limit) {
+    loop->construct->unroll = UNROLL_DEFAULT;
+    report_warning(unroller->pass->diagnostics, loop->location,
+                   "this loop is not unrolled: %s would pass the limit of %d instructions", what, limit);
+}
+
 static bool try_to_unroll(Unroller *unroller, IrValue *loop) {
-    if (loop->construct->unroll == UNROLL_NEVER)
+    const uint32_t request = loop->construct->unroll;
+    if (request == UNROLL_NEVER)
         return false;
     bool frees_array = false;
     const uint64_t size = measure(loop, &frees_array), most = allowed_rounds(loop, size, frees_array);
     const uint64_t rounds = count_rounds(unroller, loop, most);
-    if (!rounds || unroller->size + rounds * size > INSTRUCTION_LIMIT)
+    const bool fits = unroller->size + rounds * size <= INSTRUCTION_LIMIT;
+    if (rounds > most && request >= most && request != UNROLL_DEFAULT)
+        refuse_request(unroller, loop, "it", REQUESTED_LOOP);
+    else if (rounds && rounds <= most && !fits && request != UNROLL_DEFAULT)
+        refuse_request(unroller, loop, "the kernel", INSTRUCTION_LIMIT);
+    if (!rounds || rounds > most || !fits)
         return false;
     unroller->size += rounds * size;
     unroll(unroller, loop, rounds);

@@ -6,13 +6,6 @@ IndexSet index_set_of(Arena *arena, uint32_t index) {
     return (IndexSet){item, 1, 1};
 }
 
-bool index_set_has(const IndexSet *set, uint32_t index) {
-    VECTOR_FOR_EACH (item, set)
-        if (*item >= index)
-            return *item == index;
-    return false;
-}
-
 // Writes the union to `items` unless that is NULL, and gives its size.
 static uint32_t unite(const IndexSet *one, const IndexSet *other, uint32_t *items) {
     uint32_t count = 0;
