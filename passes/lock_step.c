@@ -5,8 +5,11 @@
 
 #include "passes/liveness.h"
 
+enum { HOLDS_BARRIER = 1, HOLDS_PICKED_ACCESS = 2 };
+
 typedef struct {
     bool is_shared;
+    uint8_t holds[2];     // of a construct: what stands in each of its blocks
     const IrValue *guard; // that a value has been moved into
     IrVariable home;      // of a value that is used outside its guard, or of a shared construct's merge
     IrVariable rejoins;   // of a split construct: whether the thread has left it by a break
@@ -38,6 +41,22 @@ static void share_around(Rewriter *r, const IrValue *value) {
             VECTOR_FOR_EACH (jump, &SIDE(&r->breaks, IrValueList, around))
                 share_around(r, *jump);
     }
+}
+
+static void note_contents(Rewriter *r, const IrValue *value, unsigned kind) {
+    for (; ir_parent(value); value = ir_parent(value)) {
+        uint8_t *holds = &note(r, ir_parent(value))->holds[value->block != ir_block(ir_parent(value), 0)];
+        if (*holds & kind)
+            return;
+        *holds |= kind;
+    }
+}
+
+// A barrier in `then` waits for the threads that take `else`, so they go first, unless the order of accesses would
+// show.
+static bool else_goes_first(Rewriter *r, const IrValue *branch) {
+    const uint8_t *holds = note(r, branch)->holds;
+    return holds[0] & ~holds[1] & HOLDS_BARRIER && !(holds[0] & holds[1] & HOLDS_PICKED_ACCESS);
 }
 
 static void close_guard(Rewriter *r) {
@@ -175,8 +194,9 @@ static void flatten(Rewriter *r, IrValue *construct) {
     }
     IrValue *entered = ir_get(b, r->active), *condition = construct->operands[0];
     for (unsigned i = 0; i < 2; i++) {
-        ir_set(b, r->active, ir_binary(b, IR_AND, entered, i ? ir_not(b, condition) : condition));
-        rewrite_block(r, ir_block(construct, i));
+        const unsigned side = i ^ else_goes_first(r, construct);
+        ir_set(b, r->active, ir_binary(b, IR_AND, entered, side ? ir_not(b, condition) : condition));
+        rewrite_block(r, ir_block(construct, side));
     }
 }
 
@@ -274,9 +294,13 @@ static void rewrite_block(Rewriter *r, IrBlock *block) {
 static void rewrite_kernel(Rewriter *r) {
     IrFunction *kernel = r->pass->kernel;
     r->breaks = find_breaks(r->pass->scratch, kernel);
-    IR_WALK (value, &kernel->body)
-        if (ir_is_barrier(value->op) || r->picks(r->data, value) || waits_for_lanes(r, value))
-            share_around(r, value);
+    IR_WALK (value, &kernel->body) {
+        if (!ir_is_barrier(value->op) && !r->picks(r->data, value) && !waits_for_lanes(r, value))
+            continue;
+        share_around(r, value);
+        if (ir_is_barrier(value->op) || ir_is_access(value))
+            note_contents(r, value, ir_is_access(value) ? HOLDS_PICKED_ACCESS : HOLDS_BARRIER);
+    }
     IrBlock *contents = take_contents(r, &kernel->body);
     r->active = ir_variable(&r->b, IR_BOOL, "active");
     ir_set(&r->b, r->active, ir_bool(&r->b, true));

@@ -1,5 +1,6 @@
 // Makes all threads of a block come to chosen instructions together, each with a flag that says whether it is really
-// there. `then` runs before `else`, and threads rejoin at the end of each construct.
+// there. `then` runs before `else`, as far as chosen accesses can tell, and threads rejoin at the end of each
+// construct.
 //
 //     if (c) { f(); barrier; g() }        if (c) f(); barrier; if (c) g()
 #ifndef KC_PASSES_LOCK_STEP_H

@@ -16,18 +16,6 @@ static bool holds_barrier(const IrBlock *block) {
     return false;
 }
 
-// Threads on an arm with no barrier finish it before the others get past theirs, and lock step runs `then` first.
-static void put_waiting_arm_last(IrFunction *kernel, IrValue *test) {
-    IrBlock *first = ir_block(test, 0), *second = ir_block(test, 1), spare = {0};
-    if (!holds_barrier(first) || holds_barrier(second))
-        return;
-    IrBuilder b = ir_builder_before(kernel, test);
-    test->operands[0] = ir_not(&b, test->operands[0]);
-    ir_move_tail(first->first, &spare, NULL);
-    ir_move_tail(second->first, first, NULL);
-    ir_move_tail(spare.first, second, NULL);
-}
-
 // The innermost reason why some threads may miss the barrier.
 static const IrValue *find_cause(Divergence *divergence, const IrValue *barrier) {
     for (const IrValue *place = barrier; place; place = ir_parent(place)) {
@@ -71,12 +59,6 @@ bool repair_barriers(Pass *pass) {
         }
     if (!is_needed)
         return false;
-    IrValueList tests = {0};
-    IR_WALK (value, &pass->kernel->body)
-        if (value->op == IR_IF && !is_uniform(&divergence, value->operands[0]))
-            VECTOR_PUSH(pass->scratch, &tests, value);
-    VECTOR_FOR_EACH (test, &tests)
-        put_waiting_arm_last(pass->kernel, *test);
-    lock_step(pass, NULL, is_barrier, NULL);
+    lock_step(pass, &divergence, is_barrier, NULL);
     return true;
 }
