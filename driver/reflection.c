@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "codegen/hlsl/hlsl.h"
 #include "driver/escape.h"
 #include "driver/type_names.h"
 #include "ir/bindings.h"
@@ -210,7 +211,7 @@ static void put_kernel(Writer *writer, const char *key, const IrFunction *kernel
                                                : (Bindings){.offsets = ir_argument_offsets(arena, kernel)};
     open_member(writer, key, "{");
     put_string(writer, "name", kernel->name);
-    put_string(writer, "entry", kernel->entry);
+    put_string(writer, "entry", target->family == FAMILY_HLSL ? hlsl_entry_name(arena, kernel) : kernel->entry);
     put_string(writer, "target", target->name);
     put_parameters(writer, kernel, &bindings, false);
     put_parameters(writer, kernel, &bindings, true);

@@ -114,6 +114,11 @@ class Outputs(CommandTest):
         self.assertEqual((pair["size"], [field["offset"] for field in pair["fields"]]), (struct.calcsize("bd"), [0, 8]))
         self.assertEqual({(v["name"], v["type"], v["space"]) for v in reflection["variables"]}, {("scale", "float[4]", "constant")})
 
+    def test_reflection_names_the_entry_that_the_code_has(self):
+        self.write("lerp.k", "__global__ void lerp(int *out) { *out = 1; }\n")
+        code = self.kc("-target=hlsl", "-reflect=r.json", "-o", "-", "lerp.k").stdout
+        self.assertIn(f"void {json.loads(self.read('r.json'))['kernels'][0]['entry']}(", code)
+
     def test_split_off_adds_no_parameter(self):
         code = self.kc("-target=sm_30", "-split=off", "-o", "-", "in/k.k").stdout
         self.assertEqual(code.split(".entry")[1].split(")")[0].count(".param"), 4)
