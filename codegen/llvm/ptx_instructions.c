@@ -93,17 +93,37 @@ static LLVMValueRef contractible(Translator *t, const IrValue *value) {
     return result;
 }
 
-// PTX clamps the count itself. LLVM knows that only of 32-bit logical shifts.
+// ptxas 13 takes `(x << 27) + (x >> 37)` on 64 bits for a rotate even when the right shift is signed. It does not when
+// the halves are shifted apart, which is what the machine code does anyway.
+static LLVMValueRef signed_shift_on_halves(Translator *t, const IrValue *value) {
+    const unsigned count = (unsigned)smaller(value->operands[1]->bits, 63);
+    const char *low = count < 32 ? arena_format(t->arena, "shr.u64 both, $1, %u; cvt.u32.u64 low, both;", count)
+                                 : arena_format(t->arena, "shr.s32 low, high, %u;", count - 32);
+    const char *code = arena_format(t->arena,
+                                    "{ .reg .b32 low, high; .reg .b64 both; mov.b64 {low, high}, $1; %s "
+                                    "shr.s32 high, high, %u; mov.b64 $0, {low, high}; }",
+                                    low, count < 32 ? count : 31);
+    return call_assembly(t, t->types[IR_I64], code, "=l,l", false, VALUES(operand_of(t, value, 0)));
+}
+
+// PTX clamps a 32-bit count itself. LLVM knows that only of logical shifts, and with a wider count it drops the guard
+// and the count's upper half alike.
 static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
     const IrValue *count = value->operands[1];
-    if (ir_is_constant(count) || ir_possible_ones(count) < ir_width(value->type) || ir_width(value->type) < 32 ||
-        ir_possible_ones(count) > UINT32_MAX)
+    if (ir_is_constant(count))
+        return value->op == IR_SHR_S && value->type == IR_I64 ? signed_shift_on_halves(t, value) : NULL;
+    if (ir_possible_ones(count) < ir_width(value->type))
         return NULL;
+    LLVMValueRef amount = value_of(t, count), x = operand_of(t, value, 0);
+    if (ir_possible_ones(count) > UINT32_MAX)
+        amount = call_intrinsic(t, "llvm.umin", VALUES(amount, constant_of(t, IR_I64, 64)));
+    const IrType type = value->type == IR_I64 ? IR_I64 : IR_I32;
     const char *name = value->op == IR_SHL ? "shl.b" : value->op == IR_SHR_U ? "shr.u" : "shr.s";
-    return call_assembly(t, t->types[value->type],
-                         arena_format(t->arena, "%s%u \t$0, $1, $2;", name, ir_width(value->type)),
-                         value->type == IR_I32 ? "=r,r,r" : "=l,l,r", false,
-                         VALUES(operand_of(t, value, 0), resize_unsigned(t, value_of(t, count), IR_I32)));
+    x = LLVMBuildIntCast2(t->builder, x, t->types[type], value->op == IR_SHR_S, "");
+    LLVMValueRef shifted =
+        call_assembly(t, t->types[type], arena_format(t->arena, "%s%u \t$0, $1, $2;", name, ir_width(type)),
+                      type == IR_I32 ? "=r,r,r" : "=l,l,r", false, VALUES(x, resize_unsigned(t, amount, IR_I32)));
+    return resize_unsigned(t, shifted, value->type);
 }
 
 // A 64-bit division is a long subroutine, and its operands mostly fit in 32 bits, where it is a few instructions.

@@ -37,7 +37,7 @@ def rows(options, folder):
     def count(kernel, keys, mode):
         work = next(work for work in device.works(bench().n) if (work.kernel, work.keys) == (kernel, keys))
         ptx = run([options.kc, f"-target={TARGET}", f"-atomics={mode}", "-split=off", f"-kernel={kernel}", "-o", "-",
-                   device.HERE / "kernels" / f"{work.file}.k"]).stdout
+                   device.HERE / "kernels" / f"{work.file}.k"]).stdout.decode()
         path = folder / f"{kernel}_{mode}_counted.ptx"
         path.write_text(with_counters(ptx) + "\0")
         counts = gpu().buffer("output", 8)

@@ -1,0 +1,14 @@
+// Two shifts that the tools after kc get wrong if they are given them as they are.
+// RUN: %kc -target=sm_90 %s -o - | FileCheck %s
+
+// CHECK-LABEL: .entry wide_count(
+// CHECK: ld.global.b64 [[COUNT:%rd[0-9]+]]
+// CHECK: min.u64 {{.*}}, [[COUNT]], 64;
+// CHECK: shl.b32
+__global__ void wide_count(unsigned *x, const unsigned long long *count) { *x <<= *count; }
+
+// CHECK-LABEL: .entry signed_look_alike(
+// CHECK-NOT: shr.s64
+// CHECK: shr.s32 low, high, 5;
+// CHECK-NOT: shr.s64
+__global__ void signed_look_alike(long long *x) { *x = (*x << 27) + (*x >> 37); }
