@@ -65,6 +65,8 @@ static void check_result(Checker *checker, Function *function, const Specified *
     if (name && name->kind == PART_CONVERSION) {
         function->is_conversion = true;
         function->result = check_type_span(checker, name->arguments);
+        if (function->parameters.count)
+            fail(checker, function->parameters.items[0].location, "a conversion operator takes no parameters");
     } else if (name && !specified->type && function->home->record &&
                names_own_class(checker, function->home, name->lexeme)) {
         function->is_constructor = name->kind == PART_IDENTIFIER;

@@ -89,6 +89,7 @@ NAMES = [
 ]
 
 TYPES = [
+    (kernel("*p = @S();", "struct S { __device__ operator int(int n) { return 1; } };"), "cannot convert"),
     ("__global__ int @k() { return 1; }", "a kernel must return void"),
     ("__global__ void k(int &@r) {}", "cannot be a reference"),
     (kernel("float *q = @p;"), r"cannot convert 'int \*' to 'float \*' without a cast"),
