@@ -32,6 +32,7 @@ for name, value in os.environ.items():
 # The flags matter where a test links against objects that were built with a sanitizer.
 flags = lit_config.params.get("link_flags", "")
 config.substitutions += [
+    (r"%crosscheck\b", "%python %root/tests/crosscheck.py --jobs 1"),
     (r"%kc\b", shlex.quote(str(build / "kc"))),
     (r"%build\b", shlex.quote(str(build))),
     (r"%root\b", shlex.quote(str(root))),

@@ -1,8 +1,8 @@
 #!/bin/sh
 # large_grid.sh KC TARGET: builds large_grid.c with the stub for that target, and runs it.
 # REQUIRES: cuda-gpu
-# RUN: sh %s %kc sm_20
-# RUN: sh %s %kc sm_30
+# RUN: env CC='%cc' sh %s %kc sm_20
+# RUN: env CC='%cc' sh %s %kc sm_30
 set -eu
 kc=$1 target=$2 here=$(dirname "$0") folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT

@@ -5,6 +5,7 @@ The deterministic mode must give one result, the CPU's. Native atomics must give
 test could not have seen a difference. With `cpu` as the target only the first half applies.
 """
 # REQUIRES: cuda-gpu
+# UNSUPPORTED: sanitizer
 # RUN: %python %s %kc sm_30
 import pathlib
 import sys

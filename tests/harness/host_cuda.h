@@ -41,7 +41,7 @@ VECTOR_TYPE(uint4, uint32_t, x, y, z, w);
     })
 #define SHIFT_LEFT(a, n) ((uint64_t)n < 8 * sizeof a ? (__typeof__(a))((uint64_t)a << n) : 0)
 #define SHIFT_RIGHT(a, n) ((uint64_t)n < 8 * sizeof a ? a >> n : a < 0 ? -1 : 0)
-#define IS_MINUS_ONE(a, b) ((__typeof__(a + b))-1 < 0 && b == -1)
+#define IS_MINUS_ONE(a, b) ((__typeof__(a + b))-1 < 0 && (__typeof__(a + b))b == -1)
 #define QUOTIENT(a, b) (IS_MINUS_ONE(a, b) ? a * b : a / b)
 #define REMAINDER(a, b) (IS_MINUS_ONE(a, b) ? 0 : a % b)
 #define SMALLER(a, b) (a < b ? a : b)
