@@ -93,17 +93,26 @@ static LLVMValueRef contractible(Translator *t, const IrValue *value) {
     return result;
 }
 
-// ptxas 13 takes `(x << 27) + (x >> 37)` on 64 bits for a rotate even when the right shift is signed. It does not when
-// the halves are shifted apart, which is what the machine code does anyway.
-static LLVMValueRef signed_shift_on_halves(Translator *t, const IrValue *value) {
-    const unsigned count = (unsigned)smaller(value->operands[1]->bits, 63);
+// ptxas 13 takes `(x << 27) + (x >> 37)` on 64 bits for a rotate even when the right shift is signed, or the `+` is a
+// `-`. It does not when the halves are shifted apart, which is what the machine code does anyway.
+static LLVMValueRef shift_halves_right(Translator *t, const IrValue *value) {
+    const unsigned count = (unsigned)smaller(value->operands[1]->bits, 64);
+    const char sign = value->op == IR_SHR_S ? 's' : 'u';
     const char *low = count < 32 ? arena_format(t->arena, "shr.u64 both, $1, %u; cvt.u32.u64 low, both;", count)
-                                 : arena_format(t->arena, "shr.s32 low, high, %u;", count - 32);
+                                 : arena_format(t->arena, "shr.%c32 low, high, %u;", sign, count - 32);
     const char *code = arena_format(t->arena,
                                     "{ .reg .b32 low, high; .reg .b64 both; mov.b64 {low, high}, $1; %s "
-                                    "shr.s32 high, high, %u; mov.b64 $0, {low, high}; }",
-                                    low, count < 32 ? count : 31);
+                                    "shr.%c32 high, high, %u; mov.b64 $0, {low, high}; }",
+                                    low, sign, count);
     return call_assembly(t, t->types[IR_I64], code, "=l,l", false, VALUES(operand_of(t, value, 0)));
+}
+
+// For the same reason LLVM must not make a shift by 32 of this.
+static LLVMValueRef extend_high_half(Translator *t, const IrValue *value) {
+    if (value->operands[0]->op != IR_HIGH)
+        return NULL;
+    return LLVMBuildIntCast2(t->builder, opaque(t, operand_of(t, value, 0), IR_I32), t->types[IR_I64],
+                             value->op == IR_SIGN_EXTEND, "");
 }
 
 // PTX clamps a 32-bit count itself. LLVM knows that only of logical shifts, and with a wider count it drops the guard
@@ -111,7 +120,7 @@ static LLVMValueRef signed_shift_on_halves(Translator *t, const IrValue *value) 
 static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
     const IrValue *count = value->operands[1];
     if (ir_is_constant(count))
-        return value->op == IR_SHR_S && value->type == IR_I64 ? signed_shift_on_halves(t, value) : NULL;
+        return value->op != IR_SHL && value->type == IR_I64 ? shift_halves_right(t, value) : NULL;
     if (ir_possible_ones(count) < ir_width(value->type))
         return NULL;
     LLVMValueRef amount = value_of(t, count), x = operand_of(t, value, 0);
@@ -203,6 +212,8 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_DIV_U:
     case IR_REM_S:
     case IR_REM_U: return wide_division(t, value);
+    case IR_ZERO_EXTEND:
+    case IR_SIGN_EXTEND: return extend_high_half(t, value);
     case IR_OFFSET: return ptx_offset(t, value);
     case IR_SHL:
     case IR_SHR_U:

@@ -1,7 +1,7 @@
 """The fixed kernels, by topic."""
-from kernels import addresses, arithmetic, atomics, benchmarks, control, forms, groups, intrinsics, memory, tangles, warps
+from kernels import addresses, arithmetic, atomics, benchmarks, control, forms, groups, intrinsics, look_alikes, memory, tangles, warps
 
-MODULES = (arithmetic, addresses, memory, control, atomics, forms, tangles, warps, groups, intrinsics, benchmarks)
+MODULES = (arithmetic, look_alikes, addresses, memory, control, atomics, forms, tangles, warps, groups, intrinsics, benchmarks)
 
 
 def cases(_seed, _count):
