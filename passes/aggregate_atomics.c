@@ -16,7 +16,7 @@ static IrValue *shuffle_among(IrBuilder *b, IrValue *lanes, IrValue *word, IrVal
     return ir_build(b, IR_SHUFFLE, IR_I32, (IrValue *[]){lanes, word, lane}, 3);
 }
 
-// Shared addresses differ in their low words.
+// Shared addresses that differ do so in their low words.
 static IrValue *lanes_with_first_address(IrBuilder *b, IrValue *lanes, IrValue *pointer) {
     IrValue *address = ir_reinterpret(b, IR_I64, pointer), *agrees = ir_bool(b, true);
     IrValue *words[] = {ir_resize(b, IR_I32, address), ir_unary(b, IR_HIGH, address)};
@@ -66,7 +66,9 @@ static bool aggregate(Pass *pass, IrValue *atomic, bool is_uniform, bool is_used
         return false;
     IrBuilder b = ir_builder_before(pass->kernel, atomic);
     const bool is_slow = atomic_is_slow(pass->target, space, atomic);
-    if (is_slow && is_uniform && op == ATOMIC_ADD && atomic->type == IR_I32 && ir_is_constant(atomic->operands[1])) {
+    // Adding 0 is how a thread waits for another, and lanes that wait are best left free of each other.
+    const bool counts = op == ATOMIC_ADD && ir_is_constant(atomic->operands[1]) && atomic->operands[1]->bits;
+    if (is_slow && is_uniform && counts && atomic->type == IR_I32) {
         report_remark(pass->diagnostics, atomic->location, "%s becomes one for each warp: its address is uniform",
                       describe_atomic(pass->scratch, atomic));
         count_in_warp(&b, atomic);

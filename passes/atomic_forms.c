@@ -134,6 +134,7 @@ IrValue *build_cas_loop(IrBuilder *b, const IrValue *atomic) {
     IrValue *expected = ir_get(b, old);
     IrValue *seen = ir_compare_and_swap(b, pointer, expected, build_update(b, atomic, expected));
     seen->access.scope = atomic->access.scope;
+    seen->access.is_explained = true;
     seen->name = "seen";
     ir_set(b, old, seen);
     ir_break_if(b, ir_binary(b, IR_EQ, seen, expected), loop);

@@ -2,27 +2,34 @@
 
 #include "ir/evaluate.h"
 
-static bool evaluate(const IrValue *value, unsigned *budget, uint64_t *bits) {
-    if (ir_is_constant(value)) {
-        *bits = value->bits;
+typedef struct {
+    const IrValue *assumed;
+    uint64_t bits;
+    unsigned budget;
+} Folder;
+
+static bool evaluate(Folder *folder, const IrValue *value, uint64_t *bits) {
+    if (ir_is_constant(value) || value == folder->assumed) {
+        *bits = value == folder->assumed ? folder->bits : value->bits;
         return true;
     }
-    if (!*budget || !ir_op_has(value->op, TRAIT_PURE))
+    if (!folder->budget || !ir_op_has(value->op, TRAIT_PURE))
         return false;
-    --*budget;
+    folder->budget--;
     uint64_t operands[3] = {0};
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!evaluate(value->operands[i], budget, &operands[i]))
+        if (!evaluate(folder, value->operands[i], &operands[i]))
             return false;
     if (ir_ops[value->op].shape == SHAPE_SHIFT && operands[1] >= ir_width(value->type))
         return false;
     return ir_evaluate(value->op, value->type, value->operands[0]->type, operands, bits);
 }
 
-bool constant_value(const IrValue *value, uint64_t *bits) {
-    unsigned budget = 24;
-    return evaluate(value, &budget, bits);
+bool constant_value_if(const IrValue *value, const IrValue *assumed, uint64_t assumed_bits, uint64_t *bits) {
+    return evaluate(&(Folder){assumed, assumed_bits, 24}, value, bits);
 }
+
+bool constant_value(const IrValue *value, uint64_t *bits) { return constant_value_if(value, NULL, 0, bits); }
 
 IrValue *pointer_base(IrValue *pointer) {
     while (pointer->op == IR_OFFSET)

@@ -8,6 +8,9 @@
 // which may be half of a rotate, so it is safe before settle_rotates.
 bool constant_value(const IrValue *value, uint64_t *bits);
 
+// The same, given the bits of one other value.
+bool constant_value_if(const IrValue *value, const IrValue *assumed, uint64_t assumed_bits, uint64_t *bits);
+
 // The pointer that is left when every offset, constant or not, is taken away.
 IrValue *pointer_base(IrValue *pointer);
 

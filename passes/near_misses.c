@@ -20,6 +20,7 @@ static const IrValue *shifted_value(const IrValue *shift) {
     return sets_bits ? value->operands[0] : value;
 }
 
+// NULL if the two have too little in common with a rotate.
 static const char *reason(Arena *arena, const Chain *chain, const IrValue *left, const IrValue *right, bool is_masked) {
     const IrValue *one = left->operands[1], *other = right->operands[1];
     const unsigned width = (unsigned)smaller(ir_width(left->type), ir_width(shifted_value(left)->type));
@@ -27,9 +28,12 @@ static const char *reason(Arena *arena, const Chain *chain, const IrValue *left,
     if (are_constant && one->bits + other->bits != width)
         return arena_format(arena, "the counts add up to %u, and the value has %u bits",
                             (unsigned)(one->bits + other->bits), width);
+    const bool are_unlike = is_masked || left->operands[0] != right->operands[0];
+    if (are_unlike && !counts_cancel(one, other, width))
+        return NULL;
     if (right->op == IR_SHR_S)
         return "the right shift is signed, so it brings in copies of the sign bit";
-    if (is_masked || left->operands[0] != right->operands[0])
+    if (are_unlike)
         return "a mask changes bits on one side only";
     if (width < chain->demanded)
         return arena_format(arena, "the bits that move above bit %u are kept", width - 1);
@@ -48,8 +52,9 @@ static IrValue *explain_pair(void *data, IrBuilder *b, const Chain *chain, IrVal
         shifted_value(first) != shifted_value(second))
         return NULL;
     const bool is_left = first->op == IR_SHL;
-    report_remark(pass->diagnostics, b->location, "not a rotate: %s",
-                  reason(pass->scratch, chain, is_left ? first : second, is_left ? second : first, is_masked));
+    const char *why = reason(pass->scratch, chain, is_left ? first : second, is_left ? second : first, is_masked);
+    if (why)
+        report_remark(pass->diagnostics, b->location, "not a rotate: %s", why);
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 // Simplify's rules for integer arithmetic and logic. A constant stands on the right of an operation that commutes.
 #include "ir/known_bits.h"
+#include "passes/fold.h"
 #include "passes/simplify.h"
 
 static bool is_all_ones(const IrValue *value) { return ir_equals(value, low_mask(ir_width(value->type))); }
@@ -39,6 +40,10 @@ static IrValue *simplify_sub(IrBuilder *b, IrValue *x, IrValue *y) {
         return constant_minus(b, x->bits - y->operands[1]->bits, y->operands[0]);
     if (ir_is_constant(x) && is_constant_minus(y))
         return ir_immediate(b, IR_ADD, y->operands[1], x->bits - y->operands[0]->bits);
+    int64_t from, to;
+    if (x->op == IR_BITCAST && y->op == IR_BITCAST &&
+        split_constant_offset(x->operands[0], &to) == split_constant_offset(y->operands[0], &from))
+        return ir_constant(b, x->type, (uint64_t)to - (uint64_t)from);
     if (x->op == IR_ADD && (x->operands[0] == y || x->operands[1] == y))
         return x->operands[x->operands[0] == y];
     return NULL;

@@ -17,8 +17,9 @@ IrValue *round_to_float(IrBuilder *b, IrType type, IrValue *top, IrValue *positi
     IrValue *kept = ir_immediate(b, IR_MIN_U, position, format.fraction_width); // bits below the leading one
     IrValue *mantissa = ir_binary(b, IR_SHR_U, top, ir_binary(b, IR_SUB, ir_i32(b, 63), kept));
     IrValue *rest = ir_binary(b, IR_SHL, top, ir_immediate(b, IR_ADD, kept, 1));
-    IrValue *tie_break = ir_binary(b, IR_OR, rest, ir_immediate(b, IR_AND, mantissa, 1));
-    IrValue *rounds_up = ir_binary(b, IR_LT_U, ir_i64(b, sign_bit(64)), tie_break);
+    // A tie goes up from an odd mantissa.
+    IrValue *threshold = ir_binary(b, IR_SUB, ir_i64(b, sign_bit(64)), ir_immediate(b, IR_AND, mantissa, 1));
+    IrValue *rounds_up = ir_binary(b, IR_LT_U, threshold, rest);
     // The hidden bit adds one to the exponent field, and so does a mantissa that rounding makes overflow.
     IrValue *shift = ir_resize(b, IR_I64, ir_binary(b, IR_SUB, position, kept));
     IrValue *bits = ir_binary(b, IR_ADD, ir_immediate(b, IR_SHL, shift, format.fraction_width), mantissa);

@@ -6,6 +6,7 @@
 #include "ir/evaluate.h"
 #include "passes/fold.h"
 #include "passes/passes.h"
+#include "support/bits.h"
 
 // The most instructions that a loop may grow to: by itself, to free a local array, and at the user's word.
 enum { SMALL_LOOP = 400, ARRAY_LOOP = 12000, REQUESTED_LOOP = INSTRUCTION_LIMIT / 4, MOST_ARRAY_ROUNDS = 128 };
@@ -15,35 +16,61 @@ typedef struct {
     uint32_t round;
     bool is_known;
     uint64_t bits;
+    const IrValue *base; // of a pointer, whose bits are then its distance from that
 } Trial;
 
 typedef struct {
     Pass *pass;
     SideTable trials;
     IrCloner cloner;
+    const IrValue *loop; // that is being tried
     uint32_t round;
     uint64_t size; // of the kernel
 } Unroller;
 
-static bool try_value(Unroller *unroller, const IrValue *value, unsigned depth, uint64_t *bits) {
-    Trial *trial = &SIDE(&unroller->trials, Trial, value);
-    if (trial->round != unroller->round) {
-        *trial = (Trial){unroller->round, ir_is_constant(value), ir_is_constant(value) ? value->bits : 0};
-        uint64_t operands[3] = {0};
-        bool can_fold = depth && ir_op_has(value->op, TRAIT_PURE);
-        for (uint32_t i = 0; can_fold && i < value->operand_count; i++)
-            can_fold = try_value(unroller, value->operands[i], depth - 1, &operands[i]);
-        if (can_fold)
-            trial->is_known = ir_evaluate(value->op, value->type, value->operands[0]->type, operands, &trial->bits);
+static Trial try_value(Unroller *unroller, const IrValue *value, unsigned depth);
+
+// Pointers into one array compare as their distances from its start, and nothing else can be told of them.
+static Trial try_operation(Unroller *unroller, const IrValue *value, unsigned depth) {
+    const bool compares = ir_ops[value->op].shape == SHAPE_COMPARE;
+    const IrValue *base = NULL;
+    uint64_t operands[3] = {0};
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const Trial operand = try_value(unroller, value->operands[i], depth);
+        base = i ? base : operand.base;
+        if (!operand.is_known || (compares ? operand.base != base : operand.base && value->op != IR_OFFSET))
+            return (Trial){0};
+        operands[i] =
+            operand.bits ^ (compares && base && value->op != IR_LT_S && value->op != IR_LE_S ? sign_bit(64) : 0);
     }
-    *bits = trial->bits;
-    return trial->is_known;
+    Trial trial = {.base = compares ? NULL : base};
+    trial.is_known = ir_evaluate(value->op, value->type, value->operands[0]->type, operands, &trial.bits);
+    return trial;
+}
+
+// Whether it is defined before the loop, as far as that is quick to see.
+static bool is_fixed(const IrValue *value, const IrValue *loop) {
+    return ir_is_leaf(value) || value->block == loop->block || (value->block && !value->block->owner);
+}
+
+static Trial try_value(Unroller *unroller, const IrValue *value, unsigned depth) {
+    Trial *trial = &SIDE(&unroller->trials, Trial, value);
+    if (trial->round == unroller->round)
+        return *trial;
+    if (ir_is_constant(value))
+        *trial = (Trial){.is_known = true, .bits = value->bits};
+    else
+        *trial = depth && ir_op_has(value->op, TRAIT_PURE) ? try_operation(unroller, value, depth - 1) : (Trial){0};
+    if (!trial->is_known && value->type == IR_POINTER && is_fixed(value, unroller->loop))
+        *trial = (Trial){.is_known = true, .base = value};
+    trial->round = unroller->round;
+    return *trial;
 }
 
 // Starts a round whose carried values are the operands of `from`: the loop itself, or its repeat.
 static void start_round(Unroller *unroller, const IrValue *loop, const IrValue *from, Trial *next) {
     for (uint32_t i = 0; i < from->operand_count; i++)
-        next[i].is_known = try_value(unroller, from->operands[i], 16, &next[i].bits);
+        next[i] = try_value(unroller, from->operands[i], 16);
     unroller->round++;
     for (uint32_t i = 0; i < from->operand_count; i++) {
         next[i].round = unroller->round;
@@ -75,16 +102,17 @@ static uint64_t count_rounds(Unroller *unroller, const IrValue *loop, uint64_t m
             if (side_leaves(value, side))
                 VECTOR_PUSH(scratch, &exits, (Exit){value->operands[0], side == 0});
     Trial *next = ARENA_ARRAY(scratch, Trial, loop->operand_count);
+    unroller->loop = loop;
     unroller->round++;
     bool any_known = body->last->op == IR_REPEAT;
     for (uint64_t rounds = 1; any_known && rounds <= most; rounds++) {
         start_round(unroller, loop, rounds == 1 ? loop : body->last, next);
         any_known = false;
         VECTOR_FOR_EACH (exit, &exits) {
-            uint64_t truth;
-            if (!try_value(unroller, exit->condition, 16, &truth))
+            const Trial truth = try_value(unroller, exit->condition, 16);
+            if (!truth.is_known)
                 continue;
-            if (truth == exit->when)
+            if (truth.bits == exit->when)
                 return rounds;
             any_known = true;
         }
@@ -117,6 +145,8 @@ static bool follows_counters(const IrValue *value, const IrValue *loop, unsigned
 static bool indexes_local_array(const IrValue *access, const IrValue *loop) {
     enum { LARGEST_ARRAY = 1024 };
     const IrValue *base = pointer_base(access->operands[0]);
+    if (base->op == IR_CARRIED && base->merge.owner == loop)
+        base = pointer_base(loop->operands[base->merge.index]);
     unsigned budget = 64;
     bool uses_counter = false;
     return base->op == IR_ADDRESS && base->object->space == SPACE_LOCAL && base->object->size <= LARGEST_ARRAY &&
