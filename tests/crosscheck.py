@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Runs kernels on any number of places and compares them with answers that owe nothing to kc.
 
-    tests/crosscheck.py                                   every suite, on the CPU
-    tests/crosscheck.py kernels/scan sums --on spirv 'sm_30 -emulate -atomics=cas'
-    tests/crosscheck.py integers --seed 500 --count 1000 --keep /tmp/failures
+tests/crosscheck.py                                   every suite, on the CPU
+tests/crosscheck.py kernels/scan sums --on spirv 'sm_30 -emulate -atomics=cas'
+tests/crosscheck.py integers --seed 500 --count 1000 --keep /tmp/failures
 """
+
 import argparse
 import collections
 import concurrent.futures
@@ -63,7 +64,9 @@ def parse_options():
 
 def keep(label, launch, place, folder):
     if isinstance(place, Place):
-        (folder / "run.sh").write_text(shlex.join(map(str, place.command(launch, folder))).replace(f"{folder}/", "") + "\n")
+        (folder / "run.sh").write_text(
+            shlex.join(map(str, place.command(launch, folder))).replace(f"{folder}/", "") + "\n"
+        )
     for name, wanted in launch.expect.items():
         if not callable(wanted):
             (folder / f"{name}.wanted").write_bytes(bytes(wanted))
@@ -71,7 +74,9 @@ def keep(label, launch, place, folder):
 
 
 def attempt(name, launch, place):
-    if place.required_features() - OPTIONS.features or any(place.lacks(need, OPTIONS.features) for need in launch.needs):
+    if place.required_features() - OPTIONS.features or any(
+        place.lacks(need, OPTIONS.features) for need in launch.needs
+    ):
         return "skipped"
     label = f"{name} {launch.kernel} on {place.name}"
     with tempfile.TemporaryDirectory() as folder:

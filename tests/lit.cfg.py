@@ -26,7 +26,11 @@ llvm_tools = lit_config.params.get("llvm_tools", os.path.dirname(os.path.abspath
 path = os.pathsep.join([os.environ["PATH"], llvm_tools])
 config.environment.update(PATH=path, PYTHONPATH=str(tests), PYTHONDONTWRITEBYTECODE="1", KC=str(build / "kc"))
 for name, value in os.environ.items():
-    if name in ("HOME", "CC", "CXX") or name.startswith(("VK_", "LP_", "MESA_", "CUDA_", "XDG_", "KC_")) or "SAN_" in name:
+    if (
+        name in ("HOME", "CC", "CXX")
+        or name.startswith(("VK_", "LP_", "MESA_", "CUDA_", "XDG_", "KC_"))
+        or "SAN_" in name
+    ):
         config.environment[name] = value
 
 # The flags matter where a test links against objects that were built with a sanitizer.

@@ -1,4 +1,5 @@
 """The rows that need no GPU: machine instructions for rotates, and the compiler's own time and memory."""
+
 import functools
 import os
 import pathlib
@@ -33,7 +34,12 @@ def sass_rows(options, folder):
     run(["ptxas", "-O3", f"-arch={target}", folder / "ours.ptx", "-o", folder / "ours.cubin"])
     ours, theirs = (instruction_counts(folder / f"{side}.cubin") for side in ("ours", "theirs"))
     for name in sorted(theirs):
-        yield f"sass/{name}", functools.partial(dict, ours=ours[name], theirs=theirs[name], unit="instructions", against="nvcc", machine=target)
+        yield (
+            f"sass/{name}",
+            functools.partial(
+                dict, ours=ours[name], theirs=theirs[name], unit="instructions", against="nvcc", machine=target
+            ),
+        )
 
 
 def cost(command, runs):
@@ -51,13 +57,26 @@ def cost(command, runs):
 
 
 def long_kernel(name, steps):
-    lines = [f"a = (a ^ data[(b + {step}) & 1023]) * {2 * step + 3}; b += a << {step % 31 + 1} | a >> {31 - step % 31};" +
-             (f" if (a & {1 << step % 32}u) data[{step}] = b;" if step % 4 == 0 else "") for step in range(steps)]
-    return "\n".join([f"__global__ void {name}(unsigned *data) {{", "unsigned a = threadIdx.x, b = 1;", *lines, "data[a] = b;", "}\n"])
+    lines = [
+        f"a = (a ^ data[(b + {step}) & 1023]) * {2 * step + 3}; b += a << {step % 31 + 1} | a >> {31 - step % 31};"
+        + (f" if (a & {1 << step % 32}u) data[{step}] = b;" if step % 4 == 0 else "")
+        for step in range(steps)
+    ]
+    return "\n".join(
+        [
+            f"__global__ void {name}(unsigned *data) {{",
+            "unsigned a = threadIdx.x, b = 1;",
+            *lines,
+            "data[a] = b;",
+            "}\n",
+        ]
+    )
 
 
-GROWTH = {"longer": lambda factor: long_kernel("k", 200 * factor),
-          "more-kernels": lambda factor: "".join(long_kernel(f"k{index}", 20) for index in range(20 * factor))}
+GROWTH = {
+    "longer": lambda factor: long_kernel("k", 200 * factor),
+    "more-kernels": lambda factor: "".join(long_kernel(f"k{index}", 20) for index in range(20 * factor)),
+}
 
 
 def rows(options, folder):
@@ -72,7 +91,9 @@ def rows(options, folder):
         ms, megabytes = kc(source, target)
         if target != "sm_90":
             return dict(row(ms, kc(source, "sm_90")[0], "kc sm_90"), megabytes=megabytes)
-        nvcc = cost(["nvcc", "-ptx", "-arch=sm_90", "-x", "cu", source, "-o", folder / "output.ptx"], (options.runs + 1) // 2)
+        nvcc = cost(
+            ["nvcc", "-ptx", "-arch=sm_90", "-x", "cu", source, "-o", folder / "output.ptx"], (options.runs + 1) // 2
+        )
         return dict(row(ms, nvcc[0], "nvcc -ptx"), megabytes=megabytes)
 
     def scaling(shape, target, index, unit):

@@ -1,4 +1,5 @@
 """The rows that run on a device: each kernel as kc builds it, beside a baseline, on the same buffers."""
+
 import array
 import bisect
 import concurrent.futures
@@ -37,6 +38,7 @@ class Work:
 
 def works(n):
     """`n` is the number of 32-bit items in an input."""
+
     def output(size):
         return ("output", size)
 
@@ -46,19 +48,39 @@ def works(n):
     for kernel, block_words in (("chacha20", 16), ("rc5", 2)):
         yield Work("ciphers", kernel, n // block_words // 256, 256, (("key",), words, output(4 * n)), 8 * n)
     for keys in KEY_SETS:
-        for kernel, weights, size, kind in (("histogram_u32", "words", 4, "words"), ("histogram_u64", "words", 8, "words"),
-                                            ("histogram_f32", "weights", 4, "f"), ("histogram_f64", "weights", 8, "d"),
-                                            ("maximum_f32", "weights", 4, "words")):
+        for kernel, weights, size, kind in (
+            ("histogram_u32", "words", 4, "words"),
+            ("histogram_u64", "words", 8, "words"),
+            ("histogram_f32", "weights", 4, "f"),
+            ("histogram_f64", "weights", 8, "d"),
+            ("maximum_f32", "weights", 4, "words"),
+        ):
             arguments = (("keys", keys, 256), (weights,), n, output(256 * size))
             yield Work("histograms", kernel, min(STRIDING_BLOCKS, n // 4096), 256, arguments, 5 * n, kind, keys)
-        yield Work("scatter", "scatter_add", n // 256, 256, (("keys", keys, CELLS), ("weights",), n, output(4 * CELLS)), 8 * n, "f", keys)
+        yield Work(
+            "scatter",
+            "scatter_add",
+            n // 256,
+            256,
+            (("keys", keys, CELLS), ("weights",), n, output(4 * CELLS)),
+            8 * n,
+            "f",
+            keys,
+        )
     for kernel in ("compact", "compact_by_block"):
         yield Work("scatter", kernel, n // 256, 256, (("weights",), n, output(4), output(4 * n)), 6 * n, "list")
     yield Work("scatter", "halve_pixels", min(PIXELS, n), 1, (words, output(4 * n)), 8 * min(PIXELS, n))
     yield Work("dense", "reduce", min(STRIDING_BLOCKS, n // 4096), 256, (words, n, output(4)), 4 * n)
     yield Work("dense", "scan", n // 1024, 256, (words, output(4 * n)), 8 * n)
     yield Work("dense", "stencil", (side // 32, side // 8), (32, 8), (("small_integers",), side, output(4 * n)), 8 * n)
-    yield Work("dense", "matrix_product", (side // 32, side // 32), (16, 16), (("small_integers",), side // 2, output(n)), 3 * n)
+    yield Work(
+        "dense",
+        "matrix_product",
+        (side // 32, side // 32),
+        (16, 16),
+        (("small_integers",), side // 2, output(n)),
+        3 * n,
+    )
 
 
 def plan(n):
@@ -145,7 +167,9 @@ def agree(work, ours, theirs, n, is_deterministic):
         return ours[0] > 0 and ours[:2] == theirs[:2] and not (is_deterministic and ours[3])
     # The baseline's own sums carry rounding errors, which grow with the typical size of a sum.
     typical = max(max(map(abs, theirs)), math.sqrt(n / max(1, sum(map(bool, theirs)))))
-    return any(theirs) and all(abs(a - b) <= typical * (2e-3 if work.output == "f" else 1e-9) for a, b in zip(ours, theirs))
+    return any(theirs) and all(
+        abs(a - b) <= typical * (2e-3 if work.output == "f" else 1e-9) for a, b in zip(ours, theirs)
+    )
 
 
 class Bench:
@@ -164,15 +188,33 @@ class Bench:
     def build(self, file, variant):
         source = HERE / "support.k" if file == "support" else HERE / "kernels" / f"{file}.k"
         if variant == "nvcc" and not self.is_rehearsal:
-            run(["nvcc", "-O3", f"-arch={self.driver.architecture()}", "-cubin", "-x", "cu", source, "-o", self.folder / f"{file}.cubin"])
+            run(
+                [
+                    "nvcc",
+                    "-O3",
+                    f"-arch={self.driver.architecture()}",
+                    "-cubin",
+                    "-x",
+                    "cu",
+                    source,
+                    "-o",
+                    self.folder / f"{file}.cubin",
+                ]
+            )
             return self.folder / f"{file}.cubin"
         flags = {"deterministic": DETERMINISTIC, "nvcc": ("-atomics=native",)}.get(variant, ())
-        return self.builder.stub(f"{file}_{variant}", source, self.vulkan_target if variant == "vulkan" else self.target, *flags)
+        return self.builder.stub(
+            f"{file}_{variant}", source, self.vulkan_target if variant == "vulkan" else self.target, *flags
+        )
 
     def build_all(self, rows):
         """In parallel, and to the end, so that no compiler runs beside a timing."""
-        wanted = {(file, variant.replace("split", "auto")) for _, work, *variants in rows for variant in variants
-                  for file in [work.file] + ["support"] * (variant == "vulkan")}
+        wanted = {
+            (file, variant.replace("split", "auto"))
+            for _, work, *variants in rows
+            for variant in variants
+            for file in [work.file] + ["support"] * (variant == "vulkan")
+        }
         self.builds = {key: self.pool.submit(self.build, *key) for key in wanted | {("support", "nvcc")}}
         self.pool.shutdown()
 
@@ -183,7 +225,11 @@ class Bench:
     def open_device(self, is_vulkan):
         api = stubs.VULKAN if is_vulkan else stubs.CPU if self.is_rehearsal else stubs.CUDA
         context = stubs.Context(self.runtime, api, None if is_vulkan else self.driver)
-        if is_vulkan and not self.is_rehearsal and context.name.split()[:2] != self.device(False).context.name.split()[:2]:
+        if (
+            is_vulkan
+            and not self.is_rehearsal
+            and context.name.split()[:2] != self.device(False).context.name.split()[:2]
+        ):
             raise Failure(f"Vulkan opened another device, {context.name}")
         return Device(context, self.load(context, "support", "vulkan" if is_vulkan else "nvcc"), self.n, not is_vulkan)
 
@@ -194,7 +240,9 @@ class Bench:
         """Runs the work once. Returns its outcome, and a function that times another run."""
         options = dict(max_blocks=-(-work.grid // 58)) if variant == "split" else {}
         device = self.device(variant == "vulkan")
-        time = functools.partial(device.time, self.program(work.file, variant.replace("split", "auto")), work, **options)
+        time = functools.partial(
+            device.time, self.program(work.file, variant.replace("split", "auto")), work, **options
+        )
         time()
         return device.outcome(work), time
 
@@ -204,7 +252,9 @@ class Bench:
             raise Failure(f"wrong result: {list(ours[:4])}, where {baseline} has {list(theirs[:4])}")
         # Taking turns, so that a drifting clock affects both alike; but a change of API costs a context switch.
         burst, pairs = 3 if variant == "vulkan" else 1, []
-        while len(pairs) < (1 if self.is_rehearsal else MOST_RUNS) and (len(pairs) < 3 or sum(map(sum, pairs)) < MOST_SECONDS):
+        while len(pairs) < (1 if self.is_rehearsal else MOST_RUNS) and (
+            len(pairs) < 3 or sum(map(sum, pairs)) < MOST_SECONDS
+        ):
             pairs.append([[time() for _ in range(burst)][-1] for time in (time_ours, time_theirs)])
         return [1000 * statistics.median(times) for times in zip(*pairs)]
 
@@ -221,8 +271,14 @@ def rows(options, folder, wanted):
     def measure(work, variant, baseline):
         floor = 1000 * work.traffic / bandwidth()
         ours, theirs = bench.measure(work, variant, baseline)
-        return dict(ours=ours, theirs=theirs, unit="ms", against="nvcc" if baseline == "nvcc" else f"kc {bench.target}",
-                    floor=floor, machine=bench.device(False).context.name)
+        return dict(
+            ours=ours,
+            theirs=theirs,
+            unit="ms",
+            against="nvcc" if baseline == "nvcc" else f"kc {bench.target}",
+            floor=floor,
+            machine=bench.device(False).context.name,
+        )
 
     for name, *row in chosen:
         yield name, functools.partial(measure, *row)

@@ -1,5 +1,6 @@
 """Counts the shared atomics of sm_30 code. Before sm_50 each is a lock loop, and a warp goes round it once for each of
 its lanes that share the busiest address. No such card is needed: the PTX is given counters, and runs on a newer one."""
+
 import array
 import functools
 import re
@@ -22,7 +23,9 @@ def with_counters(ptx):
     """The kernel gets a last parameter: two words, for the atomics issued and the rounds."""
     ptx = re.sub(r"\.version .*\n\.target .*", ".version 7.0\n.target sm_80", ptx)
     ptx = re.sub(r"(\.entry [^)]*)\n\)", r"\1,\n\t.param .u64 kc_counts\n)", ptx)
-    return re.sub(r"(?m)^\s*(atom|red)\.shared\S*\s.*\[(%r\d+)", lambda found: COUNTERS.format(address=found[2]) + found[0], ptx)
+    return re.sub(
+        r"(?m)^\s*(atom|red)\.shared\S*\s.*\[(%r\d+)", lambda found: COUNTERS.format(address=found[2]) + found[0], ptx
+    )
 
 
 def rows(options, folder):
@@ -36,8 +39,18 @@ def rows(options, folder):
     @functools.cache
     def count(kernel, keys, mode):
         work = next(work for work in device.works(bench().n) if (work.kernel, work.keys) == (kernel, keys))
-        ptx = run([options.kc, f"-target={TARGET}", f"-atomics={mode}", "-split=off", f"-kernel={kernel}", "-o", "-",
-                   device.HERE / "kernels" / f"{work.file}.k"]).stdout.decode()
+        ptx = run(
+            [
+                options.kc,
+                f"-target={TARGET}",
+                f"-atomics={mode}",
+                "-split=off",
+                f"-kernel={kernel}",
+                "-o",
+                "-",
+                device.HERE / "kernels" / f"{work.file}.k",
+            ]
+        ).stdout.decode()
         path = folder / f"{kernel}_{mode}_counted.ptx"
         path.write_text(with_counters(ptx) + "\0")
         counts = gpu().buffer("output", 8)
@@ -48,8 +61,13 @@ def rows(options, folder):
         return dict(issued=issued, rounds=rounds)
 
     def measure(kernel, keys, figure):
-        return dict(ours=count(kernel, keys, "auto")[figure], theirs=count(kernel, keys, "native")[figure],
-                    unit="for 32 items", against="native", machine=gpu().context.name)
+        return dict(
+            ours=count(kernel, keys, "auto")[figure],
+            theirs=count(kernel, keys, "native")[figure],
+            unit="for 32 items",
+            against="native",
+            machine=gpu().context.name,
+        )
 
     for kernel in KERNELS:
         for keys in device.KEY_SETS:

@@ -1,4 +1,5 @@
 """Prints the median milliseconds of PyTorch's deterministic index_add_, on work of the size of scatter_add's."""
+
 import statistics
 
 import torch

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Prints Markdown tables of benchmark results and draws their chart: report.py [--svg FILE] RESULTS.json..."""
+
 import argparse
 import fnmatch
 import json
@@ -54,7 +55,9 @@ def goals(results):
             names = [name for name in names if name != "auto/histogram_f32/uniform"]  # It has a goal of its own.
         if names:
             figure = combine(ratio(results[name]) for name in names)
-            worst = f" ({max(names, key=lambda name: ratio(results[name]))})" if combine is max and len(names) > 1 else ""
+            worst = (
+                f" ({max(names, key=lambda name: ratio(results[name]))})" if combine is max and len(names) > 1 else ""
+            )
             yield f"{words}, at most {most:.3g}", f"{figure:.3f}{worst}", figure <= most
     if sizes := [row["megabytes"] for row in results.values() if "megabytes" in row]:
         yield f"Memory of a compilation, under {MOST_MEGABYTES} MB", f"{max(sizes):.0f} MB", max(sizes) < MOST_MEGABYTES
@@ -65,20 +68,40 @@ def table(header, rows):
 
 
 def markdown(results):
-    parts = [table(("Goal (kc's figure over the other's)", "Measured", "Met"),
-                   [(goal, figure, "yes" if met else "**no**") for goal, figure, met in goals(results)])]
+    parts = [
+        table(
+            ("Goal (kc's figure over the other's)", "Measured", "Met"),
+            [(goal, figure, "yes" if met else "**no**") for goal, figure, met in goals(results)],
+        )
+    ]
     for group in dict.fromkeys(name.split("/")[0] for name in results):
         rows = {name.split("/", 1)[1]: row for name, row in results.items() if name.startswith(group + "/")}
         has_floor = all("floor" in row for row in rows.values())
-        cells = [(f"`{name}`", f"{row['ours']:.4g} {row['unit']}", f"{row['theirs']:.4g} ({row['against']})", f"{ratio(row):.2f}",
-                  *[f"{row['ours'] / row.get('floor', 1):.1f}"] * has_floor) for name, row in rows.items()]
-        parts += [f"### {group}\n\nOn {'; '.join(machines(rows))}.\n", table(("Row", "kc", "Against", "Ratio", *["Times the floor"] * has_floor), cells)]
+        cells = [
+            (
+                f"`{name}`",
+                f"{row['ours']:.4g} {row['unit']}",
+                f"{row['theirs']:.4g} ({row['against']})",
+                f"{ratio(row):.2f}",
+                *[f"{row['ours'] / row.get('floor', 1):.1f}"] * has_floor,
+            )
+            for name, row in rows.items()
+        ]
+        parts += [
+            f"### {group}\n\nOn {'; '.join(machines(rows))}.\n",
+            table(("Row", "kc", "Against", "Ratio", *["Times the floor"] * has_floor), cells),
+        ]
     return "\n".join(parts)
 
 
 def chart(results):
     """A bar for each row, from nvcc's speed to kc's, on a logarithmic axis."""
-    rows = [(mode, name.split("/", 1)[1], 1 / ratio(row)) for mode in COLOURS for name, row in sorted(results.items()) if name.startswith(mode + "/")]
+    rows = [
+        (mode, name.split("/", 1)[1], 1 / ratio(row))
+        for mode in COLOURS
+        for name, row in sorted(results.items())
+        if name.startswith(mode + "/")
+    ]
     powers = [math.log2(speed) for _, _, speed in rows]
     low, high = min(-1, math.floor(min(powers))), max(1, math.ceil(max(powers)))
     left, width, top, pitch = 240, 480, 76, 18
@@ -91,19 +114,35 @@ def chart(results):
         return f'<text x="{x}" y="{y}" text-anchor="{anchor}"{more}>{words}</text>'
 
     card = next(row["machine"] for row in results.values() if "floor" in row)
-    shapes = ['<rect width="100%" height="100%" fill="#fff"/>',
-              text(12, 24, f"kc's speed as a multiple of nvcc's, on {card}", more=' font-size="15" font-weight="bold"')]
+    shapes = [
+        '<rect width="100%" height="100%" fill="#fff"/>',
+        text(12, 24, f"kc's speed as a multiple of nvcc's, on {card}", more=' font-size="15" font-weight="bold"'),
+    ]
     for index, (mode, colour) in enumerate(COLOURS.items()):
-        shapes += [f'<rect x="{12 + 130 * index}" y="38" width="12" height="12" fill="{colour}"/>', text(30 + 130 * index, 48, f"-atomics={mode}")]
+        shapes += [
+            f'<rect x="{12 + 130 * index}" y="38" width="12" height="12" fill="{colour}"/>',
+            text(30 + 130 * index, 48, f"-atomics={mode}"),
+        ]
     for power in range(low, high + 1):
-        shapes += [f'<path d="M{x(power)} {top - 4}V{bottom}" stroke="{"#e2e2e2" if power else "#555"}"/>',
-                   text(x(power), top - 10, f"{2**power}×" if power >= 0 else f"1/{2**-power}", "middle")]
+        shapes += [
+            f'<path d="M{x(power)} {top - 4}V{bottom}" stroke="{"#e2e2e2" if power else "#555"}"/>',
+            text(x(power), top - 10, f"{2**power}×" if power >= 0 else f"1/{2**-power}", "middle"),
+        ]
     for index, ((mode, name, speed), power) in enumerate(zip(rows, powers)):
         y, (start, end) = top + pitch * index, sorted((x(0), x(power)))
-        shapes += [text(left - 16, y + 12, name.replace("/", ", "), "end"), text(end + 5, y + 12, f"{speed:.2f}"),
-                   f'<rect x="{start}" y="{y + 2}" width="{max(end - start, 1):.1f}" height="{pitch - 5}" fill="{COLOURS[mode]}"/>']
-    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {left + width + 60} {bottom + 12}" '
-                      'font-family="sans-serif" font-size="12" fill="#222">', *shapes, "</svg>\n"])
+        shapes += [
+            text(left - 16, y + 12, name.replace("/", ", "), "end"),
+            text(end + 5, y + 12, f"{speed:.2f}"),
+            f'<rect x="{start}" y="{y + 2}" width="{max(end - start, 1):.1f}" height="{pitch - 5}" fill="{COLOURS[mode]}"/>',
+        ]
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {left + width + 60} {bottom + 12}" '
+            'font-family="sans-serif" font-size="12" fill="#222">',
+            *shapes,
+            "</svg>\n",
+        ]
+    )
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Measures kc against nvcc. Rows are named GROUP/..., and the groups are:
 
-    auto, deterministic, split, vulkan, pytorch, locks      on an NVIDIA GPU
-    sass, compile, scaling                                  on any machine
+auto, deterministic, split, vulkan, pytorch, locks      on an NVIDIA GPU
+sass, compile, scaling                                  on any machine
 
-    tests/bench/run.py auto/histogram_f32 'deterministic/*/zipf'
+tests/bench/run.py auto/histogram_f32 'deterministic/*/zipf'
 """
+
 import argparse
 import fnmatch
 import importlib.util
@@ -31,23 +32,33 @@ def parse_options():
         return pathlib.Path(text).resolve()
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("patterns", nargs="*", metavar="ROW", help="the start of a row's name, with * and ? (default: all)")
+    parser.add_argument(
+        "patterns", nargs="*", metavar="ROW", help="the start of a row's name, with * and ? (default: all)"
+    )
     parser.add_argument("--kc", type=path, default=os.environ.get("KC", "build/kc"))
     parser.add_argument("--json", type=path, help="saves the results, for report.py")
-    parser.add_argument("--keep", type=path, metavar="FOLDER", help="builds there, so that the code can be read afterwards")
+    parser.add_argument(
+        "--keep", type=path, metavar="FOLDER", help="builds there, so that the code can be read afterwards"
+    )
     parser.add_argument("--target", help="kc's PTX target (default: the GPU's own)")
     parser.add_argument("--vulkan-target", default="spirv+all")
-    parser.add_argument("--rotates", type=path, default=compiler.KERNELS / "rotates.k", help="the file of the sass rows")
+    parser.add_argument(
+        "--rotates", type=path, default=compiler.KERNELS / "rotates.k", help="the file of the sass rows"
+    )
     parser.add_argument("--sources", type=path, nargs="+", help="the files of the compile rows")
     parser.add_argument("--runs", type=int, default=3, help="of each compilation")
-    parser.add_argument("--rehearse", action="store_true", help="checks the benchmarks themselves, small and on the CPU")
+    parser.add_argument(
+        "--rehearse", action="store_true", help="checks the benchmarks themselves, small and on the CPU"
+    )
     return parser.parse_args()
 
 
 def all_rows(options, folder, wanted, results):
     def is_possible(groups, *needs):
         """Says so if a wanted group has to be left out."""
-        groups = [g for g in groups if any(fnmatch.fnmatch(g, p.split("/")[0] + "*") for p in options.patterns or ["*"])]
+        groups = [
+            g for g in groups if any(fnmatch.fnmatch(g, p.split("/")[0] + "*") for p in options.patterns or ["*"])
+        ]
         missing = [need for need in needs if need not in features]
         if groups and missing:
             print(f"skipped {', '.join(groups)}: this machine lacks {' and '.join(missing)}")
@@ -56,12 +67,17 @@ def all_rows(options, folder, wanted, results):
     def against_pytorch():
         if SCATTER not in results:
             raise Failure(f"{SCATTER} has no result")
-        return dict(results[SCATTER], theirs=float(run([sys.executable, HERE / "pytorch.py"]).stdout), against="PyTorch")
+        return dict(
+            results[SCATTER], theirs=float(run([sys.executable, HERE / "pytorch.py"]).stdout), against="PyTorch"
+        )
 
     features = machine.features() | ({"torch"} if importlib.util.find_spec("torch") else set())
     with_pytorch = wanted("pytorch/scatter_add/uniform") and is_possible(["pytorch"], "cuda-gpu", "nvcc", "torch")
     with_vulkan = is_possible(["vulkan"], *(["vulkan"] if options.rehearse else ["vulkan-gpu"]))
-    if is_possible(["auto", "deterministic", "split", "vulkan", "pytorch"], *([] if options.rehearse else ["cuda-gpu", "nvcc"])):
+    if is_possible(
+        ["auto", "deterministic", "split", "vulkan", "pytorch"], *([] if options.rehearse else ["cuda-gpu", "nvcc"])
+    ):
+
         def runs(name):
             return wanted(name) and (with_vulkan or not name.startswith("vulkan")) or with_pytorch and name == SCATTER
 
@@ -73,7 +89,9 @@ def all_rows(options, folder, wanted, results):
     if is_possible(["sass"], "nvcc", "ptxas", "cuobjdump"):
         yield from (row for row in compiler.sass_rows(options, folder) if wanted(row[0]))
     with_nvcc = is_possible(["compile"], "nvcc")
-    yield from (row for row in compiler.rows(options, folder) if wanted(row[0]) and (with_nvcc or row[0].startswith("scaling")))
+    yield from (
+        row for row in compiler.rows(options, folder) if wanted(row[0]) and (with_nvcc or row[0].startswith("scaling"))
+    )
 
 
 def main():
@@ -95,7 +113,11 @@ def main():
             if options.json:
                 options.json.write_text(json.dumps(results, indent=1) + "\n")
     if not options.rehearse:
-        print("", *(f"{'met   ' if met else 'MISSED'} {goal}: {figure}" for goal, figure, met in report.goals(results)), sep="\n")
+        print(
+            "",
+            *(f"{'met   ' if met else 'MISSED'} {goal}: {figure}" for goal, figure, met in report.goals(results)),
+            sep="\n",
+        )
     print("on", "; ".join(report.machines(results)) or "nothing")
     sys.exit(bool(failures or not results))
 

@@ -4,106 +4,36 @@ The host's C compiler gives the answers, so a kernel has no behaviour that C lea
 bounded, everything is initialised, and a side effect stands only where the order of evaluation is fixed. That stays
 true when lines are deleted, which reduce.py relies on. Each kernel returns a hash of all that it computed.
 """
-import dataclasses
+
 import functools
 from random import Random
 
+from generated.c_types import INTEGERS, SIZES, VALUE_TYPES, VECTORS, Array, BitField, Helper, Object, Record
+from generated.c_types import declare, fits, holds, is_scalar, leaves, spell
 from generated.frame import PREAMBLE, batches, braces, pick
 from harness.host import with_host_answers
 from harness.launch import Launch
 from harness.reference import awkward_integer, u32, u64
 
 THREADS, INPUTS, GLOBAL_WORDS, SHARED_WORDS, RECORD_WORDS, BATCH = 32, 8, 8, 4, 48, 5
-SIZES = {f"{sign}int{8 * size}_t": size for size in (1, 2, 4, 8) for sign in ("", "u")}
-INTEGERS = list(SIZES)
-VALUE_TYPES = INTEGERS + ["int32_t", "uint32_t", "bool", "char", "long long", "unsigned long"]
 BUILTINS = {
-    "uint32_t": {"__popc": 1, "__brev": 1, "__umulhi": 2, "min": 2, "max": 2, "__byte_perm": 3, "__funnelshift_l": 3,
-                 "__funnelshift_r": 3, "__funnelshift_lc": 3, "__funnelshift_rc": 3},
+    "uint32_t": {
+        "__popc": 1,
+        "__brev": 1,
+        "__umulhi": 2,
+        "min": 2,
+        "max": 2,
+        "__byte_perm": 3,
+        "__funnelshift_l": 3,
+        "__funnelshift_r": 3,
+        "__funnelshift_lc": 3,
+        "__funnelshift_rc": 3,
+    },
     "int32_t": {"__clz": 1, "__ffs": 1, "abs": 1, "__mulhi": 2, "min": 2, "max": 2},
     "unsigned long long": {"__popcll": 1, "__brevll": 1, "__umul64hi": 2, "min": 2, "max": 2},
     "long long": {"__clzll": 1, "__ffsll": 1, "__mul64hi": 2, "min": 2, "max": 2},
 }
 MIX = "__device__ static uint32_t mix(uint32_t h, uint64_t v) { return (h * 31 + (uint32_t)v) * 33 + (uint32_t)(v >> 32); }\n"
-
-
-@dataclasses.dataclass(frozen=True)
-class Array:
-    element: object
-    length: int
-
-
-@dataclasses.dataclass(frozen=True)
-class Record:
-    name: str
-    fields: tuple
-    is_union: bool = False
-
-
-class BitField(str):
-    """Its text is its width, which is the type of no pointer."""
-
-
-def vector(name, element, length):
-    return Record(name, tuple((field, element) for field in "xyzw"[:length]))
-
-
-VECTORS = {vector("uchar4", "uint8_t", 4): 4, vector("short2", "int16_t", 2): 4, vector("ushort4", "uint16_t", 4): 8,
-           vector("int2", "int32_t", 2): 8, vector("uint4", "uint32_t", 4): 16}
-
-
-@dataclasses.dataclass
-class Object:
-    """Something that holds values: a variable, a view of memory, or what a pointer points to."""
-
-    text: str
-    type: object
-    writable: bool = True
-    lasting: bool = True  # It lives as long as the function's pointers do.
-
-
-@dataclasses.dataclass
-class Helper:
-    name: str
-    result: object
-    parameters: list  # Of (type, is_pointer).
-    is_pure: bool
-
-
-def spell(type):
-    return type.name if isinstance(type, Record) else type
-
-
-def declare(type, name):
-    if isinstance(type, BitField):
-        return f"{'uint32_t' if int(type) % 2 else 'int32_t'} {name} : {type}"
-    return declare(type.element, f"{name}[{type.length}]") if isinstance(type, Array) else f"{spell(type)} {name}"
-
-
-def leaves(text, type):
-    """Each scalar of an object; of a union, only those of the member that covers it."""
-    if isinstance(type, Array):
-        return [leaf for index in range(type.length) for leaf in leaves(f"{text}[{index}]", type.element)]
-    if isinstance(type, Record):
-        fields = type.fields[:1] if type.is_union else type.fields
-        return [leaf for name, field in fields for leaf in leaves(f"{text}.{name}", field)]
-    return [text]
-
-
-def holds(type, wanted):
-    parts = [type.element] if isinstance(type, Array) else [field for _, field in getattr(type, "fields", ())]
-    return wanted(type) or any(holds(part, wanted) for part in parts)
-
-
-def is_scalar(type):
-    return isinstance(type, str)
-
-
-def fits(pointee):
-    """A pointer to an Array points at the first of that many elements, anywhere in a longer array."""
-    if isinstance(pointee, Array):
-        return lambda type: isinstance(type, Array) and type.element == pointee.element and type.length >= pointee.length
-    return lambda type: type == pointee
 
 
 class Function:
@@ -164,8 +94,20 @@ class Function:
     def expression(self, depth):
         if depth <= 0:
             return self.constant() if self.chance(0.25) else self.path(is_scalar, 0)[0]
-        forms = {self.leaf: 3, self.binary: 8, self.shift: 3, self.division: 1, self.unary: 1, self.cast: 3, self.choice: 2,
-                 self.builtin: 1, self.call: 1, self.rotation: 0.7, self.through_float: 0.2, self.pointer_test: 0.4}
+        forms = {
+            self.leaf: 3,
+            self.binary: 8,
+            self.shift: 3,
+            self.division: 1,
+            self.unary: 1,
+            self.cast: 3,
+            self.choice: 2,
+            self.builtin: 1,
+            self.call: 1,
+            self.rotation: 0.7,
+            self.through_float: 0.2,
+            self.pointer_test: 0.4,
+        }
         return pick(self.random, forms)(depth - 1) or self.binary(depth - 1)
 
     def leaf(self, depth):
@@ -176,14 +118,21 @@ class Function:
 
     def shift_count(self, depth):
         masked = f"({self.expression(depth)} & {self.random.choice((7, 15, 31, 31, 63, 127))})"
-        return pick(self.random, {str(self.random.randrange(self.random.choice((9, 32, 66)))): 5, masked: 4, self.expression(0): 1})
+        return pick(
+            self.random,
+            {str(self.random.randrange(self.random.choice((9, 32, 66)))): 5, masked: 4, self.expression(0): 1},
+        )
 
     def shift(self, depth):
         return f"{self.random.choice(('SHL', 'SHR'))}({self.expression(depth)}, {self.shift_count(depth)})"
 
     def division(self, depth):
-        fixed = self.random.choice(("", "-")) + str(self.random.choice((1, 2, 3, 7, 8, 10, 256, 1000003, 2**31, 2**32 + 1)))
-        divisor = fixed + self.random.choice(("", "", "u", "ll")) if self.chance(0.6) else f"{self.expression(depth)} | 1"
+        fixed = self.random.choice(("", "-")) + str(
+            self.random.choice((1, 2, 3, 7, 8, 10, 256, 1000003, 2**31, 2**32 + 1))
+        )
+        divisor = (
+            fixed + self.random.choice(("", "", "u", "ll")) if self.chance(0.6) else f"{self.expression(depth)} | 1"
+        )
         return f"{self.random.choice(('DIV', 'REM'))}({self.expression(depth)}, {divisor})"
 
     def unary(self, depth):
@@ -207,7 +156,9 @@ class Function:
         value, type = self.path(is_scalar, 0)
         width = 8 * SIZES.get(type, 4)
         count, fixed = self.path(is_scalar, 0)[0], self.random.randrange(1, width)
-        left, right = self.random.choice(((fixed, width - fixed), (f"{count} & {width - 1}", f"-{count} & {width - 1}")))
+        left, right = self.random.choice(
+            ((fixed, width - fixed), (f"{count} & {width - 1}", f"-{count} & {width - 1}"))
+        )
         other = value if self.chance(0.8) else self.expression(depth)
         return f"(SHL({value}, {left}) {self.random.choice('||^+')} SHR({other}, {right}))"
 
@@ -224,7 +175,9 @@ class Function:
         return f"({name} {self.random.choice(('==', '!='))} {self.address(pointee, 0)})"
 
     def arguments(self, helper, depth):
-        values = [self.address(type) if is_pointer else self.value(type, depth) for type, is_pointer in helper.parameters]
+        values = [
+            self.address(type) if is_pointer else self.value(type, depth) for type, is_pointer in helper.parameters
+        ]
         return None if None in values else f"{helper.name}({', '.join(values)})"
 
     def call(self, depth):
@@ -274,8 +227,17 @@ class Function:
 
     def statement(self, depth, jumps):
         self.budget -= 1
-        simple = {self.assignment: 8, self.observation: 3, self.effect_in_expression: 1.5, self.temporary: 1,
-                  self.pointer_change: 2, self.record_copy: 1, self.helper_call: 2, self.neighbours: 1, self.striding_sum: 0.7}
+        simple = {
+            self.assignment: 8,
+            self.observation: 3,
+            self.effect_in_expression: 1.5,
+            self.temporary: 1,
+            self.pointer_change: 2,
+            self.record_copy: 1,
+            self.helper_call: 2,
+            self.neighbours: 1,
+            self.striding_sum: 0.7,
+        }
         nested = {self.branch: 4, self.loop: 3, self.switch: 1.5} if depth > 0 and self.budget > 0 else {}
         form = pick(self.random, {**simple, **nested, self.jump: 3 if jumps else 0.3})
         return (form() if form in simple else form(depth - 1, jumps)) or self.assignment()
@@ -283,12 +245,17 @@ class Function:
     def assignment(self):
         target, type = self.path(is_scalar, 2, writable=True)
         if type != "bool" and self.chance(0.15):
-            return [self.random.choice(("%s++;", "%s--;", "++%s;", "--%s;", "%s >>= 3;", "%s /= 5;", "%s %%= 77;")) % target]
+            return [
+                self.random.choice(("%s++;", "%s--;", "++%s;", "--%s;", "%s >>= 3;", "%s /= 5;", "%s %%= 77;")) % target
+            ]
         return [f"{target} {self.random.choice(('', '', '+', '-', '^', '^', '*', '|', '&'))}= {self.expression(3)};"]
 
     def neighbours(self):
         """Stores to adjacent elements, which a compiler may merge."""
-        text, type = self.path(lambda type: isinstance(type, Array) and is_scalar(type.element), 0, writable=True) or (None, Array(None, 0))
+        text, type = self.path(lambda type: isinstance(type, Array) and is_scalar(type.element), 0, writable=True) or (
+            None,
+            Array(None, 0),
+        )
         first = self.random.randrange(0, max(type.length, 1), 2)
         indices = list(range(first, min(first + 4, type.length)))
         if self.chance(0.3):
@@ -300,7 +267,10 @@ class Function:
         text, type = self.path(lambda type: isinstance(type, Array) and is_scalar(type.element), 0)
         counter, test = self.random.choice(INTEGERS), self.random.choice(("i < end", "i <= end", "end > i + 1"))
         start = f"{counter} i = {self.expression(0)} & 3, end = {self.expression(0)} & 15, stride = 1 + ({self.expression(0)} & 1)"
-        body = [f"h = mix(h, {text}[i % {type.length}]);", *self.block(0, ("break", "continue") * self.chance(0.3), most=1)]
+        body = [
+            f"h = mix(h, {text}[i % {type.length}]);",
+            *self.block(0, ("break", "continue") * self.chance(0.3), most=1),
+        ]
         return braces(f"for ({start}; {test}; i += stride)", body)
 
     def observation(self):
@@ -309,8 +279,16 @@ class Function:
     def effect_in_expression(self):
         """`step` is reached by no pointer and no other expression, so these have one order of evaluation."""
         test, value, target = self.condition(1), self.expression(1), self.path(is_scalar, 1, writable=True)[0]
-        return [self.random.choice((f"{target} = {test} && ++step & 1;", f"{target} += {test} || (step += {value}) > 9;",
-                                    f"{target} = {test} ? step++ : (step ^= {value}, --step);", f"{target} ^= step = {value};"))]
+        return [
+            self.random.choice(
+                (
+                    f"{target} = {test} && ++step & 1;",
+                    f"{target} += {test} || (step += {value}) > 9;",
+                    f"{target} = {test} ? step++ : (step ^= {value}, --step);",
+                    f"{target} ^= step = {value};",
+                )
+            )
+        ]
 
     def temporary(self):
         name, type = self.program.name("t"), self.random.choice(VALUE_TYPES)
@@ -337,11 +315,18 @@ class Function:
         if not self.program.helpers or not self.program.spend_call():
             return None
         helper = self.random.choice(self.program.helpers)
-        call, target = self.arguments(helper, 1), self.path(is_scalar if is_scalar(helper.result) else fits(helper.result), 1, True)
+        call, target = (
+            self.arguments(helper, 1),
+            self.path(is_scalar if is_scalar(helper.result) else fits(helper.result), 1, True),
+        )
         return call and target and [f"{{ {spell(helper.result)} result = {call}; {target[0]} = result; }}"]
 
     def returned(self):
-        return f"({self.result})(h + step + {self.expression(1)})" if is_scalar(self.result) else self.value(self.result, 1)
+        return (
+            f"({self.result})(h + step + {self.expression(1)})"
+            if is_scalar(self.result)
+            else self.value(self.result, 1)
+        )
 
     def jump(self, depth, jumps):
         jump = self.random.choice(jumps) if jumps and self.chance(0.85) else f"return {self.returned()}"
@@ -359,16 +344,18 @@ class Function:
         bound = f"({self.expression(1)} & 3)"
         start, stride = awkward_integer(self.random, 8 * SIZES[type]), self.random.choice((1, 1, -1, 3, -7))
         end = (start + trips * stride) % 2**64
-        opening, closing = self.random.choice((
-            (f"for ({type} {name} = 0; {name} < {trips}; {name}++)", "}"),
-            (f"for ({type} {name} = 0; {name} <= {bound}; ++{name})", "}"),
-            (f"for ({type} {name} = {bound}; {name}-- > 0;)", "}"),
-            (f"for ({type} {name} = ({type}){start}ull; {name} != ({type}){end}ull; {name} += {stride})", "}"),
-            (f"for ({type} {name} = 1; {name} < 20 && {self.condition(1)}; {name} *= 2)", "}"),
-            (f"{{ {type} {name} = 0; while ({name}++ < {bound})", "} }"),
-            (f"{{ {type} {name} = 0; do", f"}} while (++{name} < {bound}); }}"),
-            (f"for ({type} {name} = 0;; {name}++) {{ if ({name} > {bound}) break;", "} }"),
-        ))
+        opening, closing = self.random.choice(
+            (
+                (f"for ({type} {name} = 0; {name} < {trips}; {name}++)", "}"),
+                (f"for ({type} {name} = 0; {name} <= {bound}; ++{name})", "}"),
+                (f"for ({type} {name} = {bound}; {name}-- > 0;)", "}"),
+                (f"for ({type} {name} = ({type}){start}ull; {name} != ({type}){end}ull; {name} += {stride})", "}"),
+                (f"for ({type} {name} = 1; {name} < 20 && {self.condition(1)}; {name} *= 2)", "}"),
+                (f"{{ {type} {name} = 0; while ({name}++ < {bound})", "} }"),
+                (f"{{ {type} {name} = 0; do", f"}} while (++{name} < {bound}); }}"),
+                (f"for ({type} {name} = 0;; {name}++) {{ if ({name} > {bound}) break;", "} }"),
+            )
+        )
         self.objects.append(Object(name, type, writable=False, lasting=False))
         body = self.block(depth, ("break", "continue"))
         self.objects.pop()
@@ -383,7 +370,9 @@ class Function:
         for label in labels:
             body = self.block(depth, ("break", *jumps), most=2) if self.chance(0.85) else []
             lines += braces(label, body + (["break;"] if self.chance(0.6) else []))
-        return braces(f"switch (({self.random.choice(('int8_t', 'int32_t', 'int64_t'))})({self.expression(2)} & 7) - 2)", lines)
+        return braces(
+            f"switch (({self.random.choice(('int8_t', 'int32_t', 'int64_t'))})({self.expression(2)} & 7) - 2)", lines
+        )
 
     def body(self, variables, statements, depth):
         first = len(self.objects)
@@ -435,12 +424,16 @@ class Program:
 
     def helper(self, table):
         result = self.random.choice(VALUE_TYPES + self.records)
-        helper = Helper(self.name("Helper"), result, [(self.random.choice(VALUE_TYPES), False)], self.random.random() < 0.5)
+        helper = Helper(
+            self.name("Helper"), result, [(self.random.choice(VALUE_TYPES), False)], self.random.random() < 0.5
+        )
         helper.parameters += [(result, False)] + [(self.pointee(), True) for _ in range(self.random.randrange(3))]
         function, declarations = Function(self, [table], result), []
         for type, is_pointer in helper.parameters:
             name = self.name("a")
-            declarations.append(function.add_pointer(name, type, not helper.is_pure) if is_pointer else declare(type, name))
+            declarations.append(
+                function.add_pointer(name, type, not helper.is_pure) if is_pointer else declare(type, name)
+            )
             function.objects += [] if is_pointer else [Object(name, type)]
         self.calls_left = 1
         lines, _ = function.body((1, self.random.randrange(2), 0), self.random.randint(1, 4), 2)
@@ -462,10 +455,16 @@ class Program:
         for name, words in (("global", GLOBAL_WORDS), ("shared", SHARED_WORDS)):
             for type in (self.random.choice(self.favourites), self.random.choice(INTEGERS)):
                 objects.append(Object(f"(({type} *){name})", Array(type, 8 * words // SIZES[type])))
-            objects.append(Object(f"(({self.records[0].name} *){name})", Array(self.records[0], 8 * words // VECTORS[self.records[0]])))
+            objects.append(
+                Object(
+                    f"(({self.records[0].name} *){name})", Array(self.records[0], 8 * words // VECTORS[self.records[0]])
+                )
+            )
         function = Function(self, objects + memory, "uint32_t")
         self.calls_left = 4
-        body, observed = function.body((self.random.randint(2, 5), self.random.randrange(4), self.random.randrange(5)), 16, 3)
+        body, observed = function.body(
+            (self.random.randint(2, 5), self.random.randrange(4), self.random.randrange(5)), 16, 3
+        )
         scalars = [leaf for o in observed + memory for leaf in leaves(o.text, o.type)]
         body += [f"h = mix(h, {leaf});" for leaf in self.random.sample(scalars, min(len(scalars), 24))]
         parameters = "const uint64_t *in, uint64_t *global, uint64_t *shared, uint64_t *spare, uint32_t uniform"
@@ -476,15 +475,18 @@ class Program:
 def entry(seeds):
     """Block b runs the kernel of the b-th seed; each thread has memory of its own."""
     arguments = f"inputs + id * {INPUTS}, memory + id * {GLOBAL_WORDS}, mine, records + id * {RECORD_WORDS}, uniform"
-    return braces("__global__ void run(const uint64_t *inputs, uint64_t *memory, uint64_t *records, uint32_t *hashes, uint32_t uniform)", [
-        f"__shared__ uint4 pool[{THREADS * SHARED_WORDS // 2}];",
-        f"uint32_t id = blockIdx.x * {THREADS} + threadIdx.x, h = 0;",
-        f"uint64_t *mine = (uint64_t *)pool + threadIdx.x * {SHARED_WORDS};",
-        f"for (int i = 0; i < {SHARED_WORDS}; i++) mine[i] = ~inputs[id * {INPUTS} + i];",
-        *(f"if (blockIdx.x == {block}) h = kernel_{seed}({arguments});" for block, seed in enumerate(seeds)),
-        f"for (int i = 0; i < {SHARED_WORDS}; i++) h = mix(h, mine[i]);",
-        "hashes[id] = h;",
-    ])
+    return braces(
+        "__global__ void run(const uint64_t *inputs, uint64_t *memory, uint64_t *records, uint32_t *hashes, uint32_t uniform)",
+        [
+            f"__shared__ uint4 pool[{THREADS * SHARED_WORDS // 2}];",
+            f"uint32_t id = blockIdx.x * {THREADS} + threadIdx.x, h = 0;",
+            f"uint64_t *mine = (uint64_t *)pool + threadIdx.x * {SHARED_WORDS};",
+            f"for (int i = 0; i < {SHARED_WORDS}; i++) mine[i] = ~inputs[id * {INPUTS} + i];",
+            *(f"if (blockIdx.x == {block}) h = kernel_{seed}({arguments});" for block, seed in enumerate(seeds)),
+            f"for (int i = 0; i < {SHARED_WORDS}; i++) h = mix(h, mine[i]);",
+            "hashes[id] = h;",
+        ],
+    )
 
 
 def source_lines(seeds):
@@ -497,11 +499,17 @@ def launch(seeds, lines):
         randoms = [Random(f"{name} {seed}") for seed in seeds]
         return u64(awkward_integer(random, 64) for random in randoms for _ in range(THREADS * count))
 
-    arguments = dict(inputs=words("inputs", INPUTS), memory=words("memory", GLOBAL_WORDS),
-                     records=b"".join(Random(seed).randbytes(8 * RECORD_WORDS * THREADS) for seed in seeds),
-                     hashes=u32(THREADS * len(seeds)), uniform=0x9E3779B9)
+    arguments = dict(
+        inputs=words("inputs", INPUTS),
+        memory=words("memory", GLOBAL_WORDS),
+        records=b"".join(Random(seed).randbytes(8 * RECORD_WORDS * THREADS) for seed in seeds),
+        hashes=u32(THREADS * len(seeds)),
+        uniform=0x9E3779B9,
+    )
     source = PREAMBLE + MIX + "\n".join(lines + entry(seeds)) + "\n"
-    return with_host_answers(Launch(source, "run", len(seeds), THREADS, arguments, {}, needs=("kc",)), ("hashes", "memory"))
+    return with_host_answers(
+        Launch(source, "run", len(seeds), THREADS, arguments, {}, needs=("kc",)), ("hashes", "memory")
+    )
 
 
 def launches(seeds):

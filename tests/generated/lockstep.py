@@ -1,256 +1,17 @@
 """Random kernels with atomics in divergent control flow, against a model of a block that runs in lock step.
 
-Each construct below has its source text and its meaning side by side. An expression is evaluated for a list of
-threads at once and gives a value for each; a statement takes the threads that reach it and returns those that go on.
-The model knows nothing of kc's three deterministic forms: on these kernels all three must agree with lock step.
-
+The model knows nothing of kc's three deterministic forms: on the `ordered` kernels all three must agree with lock step.
 The `any-order` kernels are built so that the order of their atomics cannot show, and run in the place's own mode.
 """
-import dataclasses
+
 import functools
-import operator
 from random import Random
 
+from generated import lockstep_model as model
 from generated.frame import braces, pick
+from generated.lockstep_model import KINDS, VARIABLES, Frame, Memory, assign, binary, constant, sequence, variable
 from harness.launch import DETERMINISTIC, Launch
-from harness.reference import FLOAT, signed, u32, u64
-
-MASK = 2**32 - 1
-VARIABLES = ("a", "b", "c")
-OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "^": operator.xor, "&": operator.and_,
-             "<": operator.lt, "==": operator.eq, ">>": operator.rshift, "%": operator.mod}
-UPDATES = {
-    "Add": operator.add, "Sub": operator.sub, "And": operator.and_, "Or": operator.or_, "Xor": operator.xor,
-    "Min": min, "Max": max, "Exch": lambda old, value: value,
-    "Inc": lambda old, limit: 0 if old >= limit else old + 1,
-    "Dec": lambda old, limit: limit if old == 0 or old > limit else old - 1,
-    "CAS": lambda old, expected, value: value if old == expected else old,
-}
-
-
-@dataclasses.dataclass
-class Kind:
-    """A type of cell, and how the kernel's 32-bit values go into it and come out."""
-
-    type: str
-    operations: tuple
-    to_cell: str
-    from_cell: str
-    encode: object
-    width: int = 32
-
-
-KINDS = {
-    "unsigned": Kind("unsigned", tuple(UPDATES), "%s", "%s", lambda value: value),
-    "int": Kind("int", ("Add", "Sub", "Min", "Max", "Xor", "Exch", "CAS"), "(int)%s", "(unsigned)%s", lambda value: value),
-    "wide": Kind("unsigned long long", ("Add", "Min", "Max", "Or", "Xor", "Exch", "CAS"), "%s * 0x80000001ull", "fold(%s)",
-                 lambda value: value * 0x80000001, 64),
-    "float": Kind("float", ("Add",), "(float)(short)%s * 0.1f", "__float_as_uint(%s)",
-                  lambda value: FLOAT.bits(signed(value, 16) * FLOAT.value(FLOAT.bits(0.1)))),
-    "whole float": Kind("float", ("Add", "Min", "Max"), "(float)(signed char)%s", "__float_as_uint(%s)",
-                        lambda value: FLOAT.bits(signed(value, 8))),
-}
-
-
-@dataclasses.dataclass
-class Memory:
-    name: str
-    kind: Kind
-    length: int
-    is_shared: bool
-    operations: list
-    results_used: bool
-    has_plain_accesses: bool
-    is_tally: bool = False  # Its last cell sums a function of the results of the adds to the others.
-
-    def update(self, operation, old, *values):
-        if self.kind.type == "float":
-            return FLOAT.exact_sum([old, *values]) if operation == "Add" else UPDATES[operation](old, *values, key=FLOAT.value)
-        if self.kind.type == "int":
-            old, values = signed(old), map(signed, values)
-        return UPDATES[operation](old, *values) % 2**self.kind.width
-
-
-def fold(bits):
-    return (bits ^ bits >> 32) & MASK
-
-
-@dataclasses.dataclass
-class Node:
-    code: object  # The text of an expression, or the lines of a statement.
-    run: object
-
-
-class Frame:
-    """One call of a function by some threads: their variables, and where those that jumped are waiting."""
-
-    def __init__(self, cells, variables):
-        self.cells, self.variables = cells, variables
-        self.waiting = {"break": [], "continue": [], "return": []}
-
-    def catching(self, jump, run, threads):
-        """Returns the threads that finish `run`, and those that leave it by this jump."""
-        outer, self.waiting[jump] = self.waiting[jump], []
-        finished = run(self, threads)
-        jumped, self.waiting[jump] = self.waiting[jump], outer
-        return finished, jumped
-
-
-def constant(value):
-    return Node(f"{value}u", lambda frame, threads: dict.fromkeys(threads, value))
-
-
-def variable(name):
-    return Node(name, lambda frame, threads: {t: frame.variables[name][t] for t in threads})
-
-
-def binary(left, symbol, right):
-    def run(frame, threads):
-        a, b = left.run(frame, threads), right.run(frame, threads)
-        return {t: OPERATORS[symbol](a[t], b[t]) & MASK for t in threads}
-
-    return Node(f"{'(unsigned)' * (symbol in ('<', '=='))}({left.code} {symbol} {right.code})", run)
-
-
-def split(condition, frame, threads):
-    values = condition.run(frame, threads)
-    return [t for t in threads if values[t]], [t for t in threads if not values[t]]
-
-
-def choice(condition, first, second, code=None):
-    def run(frame, threads):
-        taken, others = split(condition, frame, threads)
-        return {**first.run(frame, taken), **second.run(frame, others)}
-
-    return Node(code or f"({condition.code} ? {first.code} : {second.code})", run)
-
-
-def logical(left, symbol, right):
-    truth = binary(constant(0), "<", right)
-    arms = (truth, constant(0)) if symbol == "&&" else (constant(1), truth)
-    return choice(left, *arms, code=f"(unsigned)({left.code} {symbol} {right.code})")
-
-
-def atomic(memory, operation, index, operands):
-    def run(frame, threads):
-        at, *values = (node.run(frame, threads) for node in (index, *operands))
-        cells, results = frame.cells[memory.name], {}
-        for t in sorted(threads):
-            results[t] = fold(cells[at[t]])
-            cells[at[t]] = memory.update(operation, cells[at[t]], *(memory.kind.encode(value[t]) for value in values))
-        return results
-
-    arguments = ", ".join(memory.kind.to_cell % operand.code for operand in operands)
-    return Node(f"atomic{operation}(&{memory.name}[{index.code}], {arguments})", run)
-
-
-def as_value(memory, node):
-    return Node(memory.kind.from_cell % node.code, node.run)
-
-
-def load(memory, index):
-    return as_value(memory, Node(f"{memory.name}[{index.code}]", lambda frame, threads: {
-        t: fold(frame.cells[memory.name][at]) for t, at in index.run(frame, threads).items()}))
-
-
-def call(name, body, arguments, memories):
-    def run(frame, threads):
-        values = {parameter: argument.run(frame, threads) for parameter, argument in zip(VARIABLES, arguments)}
-        callee = Frame(frame.cells, {"t": frame.variables["t"], "u": frame.variables["u"], **values})
-        body.run(callee, threads)
-        return {t: callee.variables["a"][t] for t in threads}
-
-    return Node(f"{name}({', '.join([*(a.code for a in arguments), 't', 'u', *(m.name for m in memories)])})", run)
-
-
-def count_in_block(condition):
-    return Node(f"__syncthreads_count({condition.code})",
-                lambda frame, threads: dict.fromkeys(threads, len(split(condition, frame, threads)[0])))
-
-
-def ballot(condition):
-    """Only for places that every thread reaches unless it has returned."""
-
-    def run(frame, threads):
-        voters = split(condition, frame, threads)[0]
-        return {t: sum(1 << voter % 32 for voter in voters if voter // 32 == t // 32) for t in threads}
-
-    return Node(f"__ballot_sync(~0u, {condition.code})", run)
-
-
-def effect(line, run):
-    def statement(frame, threads):
-        run(frame, threads)
-        return threads
-
-    return Node([line], statement)
-
-
-def assign(name, value):
-    return effect(f"{name} = {value.code};", lambda frame, threads: frame.variables.setdefault(name, {}).update(value.run(frame, threads)))
-
-
-def store(memory, index, value):
-    def run(frame, threads):
-        values, at = value.run(frame, threads), index.run(frame, threads)
-        for t in sorted(threads):
-            frame.cells[memory.name][at[t]] = memory.kind.encode(values[t])
-
-    return effect(f"{memory.name}[{index.code}] = {memory.kind.to_cell % value.code};", run)
-
-
-def jump(kind, line):
-    def run(frame, threads):
-        frame.waiting[kind] += threads
-        return []
-
-    return Node([line], run)
-
-
-def sequence(statements):
-    def run(frame, threads):
-        return functools.reduce(lambda going, statement: statement.run(frame, going), statements, threads)
-
-    return Node([line for statement in statements for line in statement.code], run)
-
-
-def branch(condition, first, second=None):
-    def run(frame, threads):
-        taken, others = split(condition, frame, threads)
-        return first.run(frame, taken) + (second.run(frame, others) if second else others)
-
-    return Node(braces(f"if ({condition.code})", first.code) + (braces("else", second.code) if second else []), run)
-
-
-def loop(counter, condition, body, tests_first):
-    step = assign(counter, binary(variable(counter), "+", constant(1)))
-
-    def run(frame, threads):
-        assign(counter, constant(0)).run(frame, threads)
-        threads, done = split(condition, frame, threads) if tests_first else (threads, [])
-        while threads:
-            (finished, continued), broken = frame.catching("break", lambda f, going: f.catching("continue", body.run, going), threads)
-            threads, ended = split(condition, frame, step.run(frame, finished + continued))
-            done += broken + ended
-        return done
-
-    if tests_first:
-        return Node(braces(f"for (unsigned {counter} = 0; {condition.code}; {counter}++)", body.code), run)
-    return Node(braces(f"{{ unsigned {counter} = 0; do", body.code, f"}} while ({counter}++, {condition.code}); }}"), run)
-
-
-def switch(selector, arms):
-    """`arms` maps each label, None for the default, to its statements. Threads that fall through join the next case."""
-
-    def run_cases(frame, threads):
-        labels = {t: value if value in arms else None for t, value in selector.run(frame, threads).items()}
-        going = []
-        for label, body in arms.items():
-            going = body.run(frame, going + [t for t in threads if labels[t] == label])
-        return going + [t for t in threads if labels[t] not in arms]
-
-    lines = [line for label, body in arms.items() for line in braces("default:" if label is None else f"case {label}:", body.code)]
-    return Node(braces(f"switch ({selector.code})", lines), lambda frame, threads: sum(frame.catching("break", run_cases, threads), []))
+from harness.reference import u32, u64
 
 
 class Generator:
@@ -266,15 +27,21 @@ class Generator:
     def memory(self, name):
         """Often a plain counter, the case that compilers like to treat specially."""
         if self.chance(0.35):
-            return Memory(name, KINDS["unsigned"], self.random.choice((1, 1, 4)), self.chance(0.5), ["Add"], True, False)
+            return Memory(
+                name, KINDS["unsigned"], self.random.choice((1, 1, 4)), self.chance(0.5), ["Add"], True, False
+            )
         kind = KINDS[pick(self.random, {"unsigned": 5, "int": 2, "wide": 2, "float": 1})]
         operations = self.random.choices(kind.operations, k=self.random.choice((1, 2, 4)))
         used = kind.type == "float" or self.chance(0.7)
-        return Memory(name, kind, self.random.choice((1, 2, 5, 16)), self.chance(0.6), operations, used, used and self.chance(0.3))
+        return Memory(
+            name, kind, self.random.choice((1, 2, 5, 16)), self.chance(0.6), operations, used, used and self.chance(0.3)
+        )
 
     def order_free_memory(self, name):
         if self.chance(0.25):
-            return Memory(name, KINDS["unsigned"], self.random.choice((2, 2, 5)), self.chance(0.5), ["Add"], False, False, True)
+            return Memory(
+                name, KINDS["unsigned"], self.random.choice((2, 2, 5)), self.chance(0.5), ["Add"], False, False, True
+            )
         kind = KINDS[self.random.choice(("unsigned", "int", "wide", "whole float"))]
         operation = self.random.choice(["Add", *(o for o in kind.operations if o not in ("Exch", "Inc", "Dec", "CAS"))])
         return Memory(name, kind, self.random.choice((1, 2, 5, 16)), self.chance(0.6), [operation], False, False)
@@ -288,41 +55,61 @@ class Generator:
     def atomic(self, memory, depth):
         operation = self.random.choice(memory.operations)
         index = self.index(memory, depth)
-        operands = [constant(self.random.randrange(1, 9)) if self.chance(0.3) else self.expression(0 if memory.is_tally else depth)]
+        operands = [
+            constant(self.random.randrange(1, 9))
+            if self.chance(0.3)
+            else self.expression(0 if memory.is_tally else depth)
+        ]
         if operation == "CAS":
             operands = [binary(self.expression(0), "&", constant(3)) for _ in range(2)]
-        node = atomic(memory, operation, index, operands)
+        node = model.atomic(memory, operation, index, operands)
         if memory.is_tally:
             # The terms (old + added)^2 - old^2 have the same sum in any order, but only if each `old` is right.
             term = binary(binary(binary(node, "*", constant(2)), "+", operands[0]), "*", operands[0])
-            return atomic(memory, "Add", constant(memory.length - 1), [term])
+            return model.atomic(memory, "Add", constant(memory.length - 1), [term])
         return node
 
     def expression(self, depth):
         memory = self.random.choice(self.memories)
-        form = pick(self.random, {"leaf": 2, "binary": 4, "atomic": 3 * memory.results_used, "choice": 1, "logical": 1,
-                                  "load": 2 * memory.has_plain_accesses, "call": bool(self.helpers) and self.budget > 0})
+        form = pick(
+            self.random,
+            {
+                "leaf": 2,
+                "binary": 4,
+                "atomic": 3 * memory.results_used,
+                "choice": 1,
+                "logical": 1,
+                "load": 2 * memory.has_plain_accesses,
+                "call": bool(self.helpers) and self.budget > 0,
+            },
+        )
         depth -= 1
         if depth < 0 or form == "leaf":
             names = (*VARIABLES, "t", "t", "u", *self.counters)
             return variable(self.random.choice(names)) if self.chance(0.85) else constant(self.random.randrange(100))
         if form == "atomic":
-            return as_value(memory, self.atomic(memory, depth))
+            return model.as_value(memory, self.atomic(memory, depth))
         if form == "load":
-            return load(memory, self.index(memory, depth))
+            return model.load(memory, self.index(memory, depth))
         if form == "choice":
-            return choice(self.condition(depth), self.expression(depth), self.expression(depth))
+            return model.choice(self.condition(depth), self.expression(depth), self.expression(depth))
         if form == "logical":
-            return logical(self.condition(depth), self.random.choice(("&&", "||")), self.condition(depth))
+            return model.logical(self.condition(depth), self.random.choice(("&&", "||")), self.condition(depth))
         if form == "call":
             self.budget -= 2
-            return call(*self.random.choice(self.helpers), [self.expression(depth) for _ in VARIABLES], self.memories)
+            return model.call(
+                *self.random.choice(self.helpers), [self.expression(depth) for _ in VARIABLES], self.memories
+            )
         return binary(self.expression(depth), self.random.choice("++-*^^"), self.expression(depth))
 
     def condition(self, depth):
         if self.chance(0.2):
             return binary(variable("t"), self.random.choice(("<", "<", "==")), constant(self.random.randrange(40)))
-        return binary(binary(self.expression(depth), ">>", constant(self.random.randrange(4))), "&", constant(self.random.choice((1, 1, 3))))
+        return binary(
+            binary(self.expression(depth), ">>", constant(self.random.randrange(4))),
+            "&",
+            constant(self.random.choice((1, 1, 3))),
+        )
 
     def block(self, depth, jumps):
         return sequence([self.statement(depth, jumps) for _ in range(self.random.randint(1, 3))])
@@ -330,60 +117,88 @@ class Generator:
     def loop(self, make_body, is_uniform=False):
         self.loops += 1
         counter = f"i{self.loops}"
-        bound = constant(2) if self.chance(0.25) else binary(variable("u") if is_uniform else self.expression(1), "&", constant(3))
+        bound = (
+            constant(2)
+            if self.chance(0.25)
+            else binary(variable("u") if is_uniform else self.expression(1), "&", constant(3))
+        )
         self.counters.append(counter)
         body = make_body()
         self.counters.pop()
-        return loop(counter, binary(variable(counter), "<", bound), body, self.chance(0.7))
+        return model.loop(counter, binary(variable(counter), "<", bound), body, self.chance(0.7))
 
     def statement(self, depth, jumps):
         self.budget -= 1
         memory, nests = self.random.choice(self.memories), depth > 0 and self.budget > 0
-        form = pick(self.random, {"assign": 5, "atomic": 3 if self.is_ordered else 8, "store": 2 * memory.has_plain_accesses, "jump": 2.5 if jumps else 0.5,
-                                  "branch": 4 * nests, "loop": 3 * nests, "switch": 1.5 * nests})
+        form = pick(
+            self.random,
+            {
+                "assign": 5,
+                "atomic": 3 if self.is_ordered else 8,
+                "store": 2 * memory.has_plain_accesses,
+                "jump": 2.5 if jumps else 0.5,
+                "branch": 4 * nests,
+                "loop": 3 * nests,
+                "switch": 1.5 * nests,
+            },
+        )
         if form == "atomic":
             node = self.atomic(memory, 1)
-            return effect(node.code + ";", node.run)
+            return model.effect(node.code + ";", node.run)
         if form == "store":
-            return store(memory, self.index(memory, 1), self.expression(1))
+            return model.store(memory, self.index(memory, 1), self.expression(1))
         if form == "jump" and jumps and self.chance(0.8):
             kind = self.random.choice(jumps)
-            return branch(self.condition(1), jump(kind, kind + ";"))
+            return model.branch(self.condition(1), model.jump(kind, kind + ";"))
         if form == "jump":
-            return branch(binary(binary(self.expression(1), "&", constant(7)), "==", constant(5)), self.leave)
+            return model.branch(binary(binary(self.expression(1), "&", constant(7)), "==", constant(5)), self.leave)
         if form == "branch":
-            return branch(self.condition(1), self.block(depth - 1, jumps), self.block(depth - 1, jumps) if self.chance(0.6) else None)
+            return model.branch(
+                self.condition(1),
+                self.block(depth - 1, jumps),
+                self.block(depth - 1, jumps) if self.chance(0.6) else None,
+            )
         if form == "loop":
             return self.loop(lambda: self.block(depth - 1, ("break", "continue")))
         if form == "switch":
             selector = binary(self.expression(1), "%", constant(5))
-            return switch(selector, {
-                label: sequence([self.block(depth - 1, ("break", *jumps))] + [jump("break", "break;")] * self.chance(0.7))
-                for label in self.random.sample((0, 1, 2, 3, None), self.random.randint(2, 3))})
+            return model.switch(
+                selector,
+                {
+                    label: sequence(
+                        [self.block(depth - 1, ("break", *jumps))] + [model.jump("break", "break;")] * self.chance(0.7)
+                    )
+                    for label in self.random.sample((0, 1, 2, 3, None), self.random.randint(2, 3))
+                },
+            )
         name = self.random.choice(VARIABLES)
         return assign(name, binary(binary(variable(name), "*", constant(3)), "+", self.expression(2)))
 
     def anchors(self):
         """A used result makes memory ordered. Without one, floats would be summed exactly and plain accesses race."""
         memories = [memory for memory in self.memories if memory.has_plain_accesses or memory.kind is KINDS["float"]]
-        return sequence([assign("c", binary(variable("c"), "^", as_value(m, self.atomic(m, 0)))) for m in memories])
+        return sequence(
+            [assign("c", binary(variable("c"), "^", model.as_value(m, self.atomic(m, 0)))) for m in memories]
+        )
 
     def barrier(self):
-        statements = [effect("__syncthreads();", lambda frame, threads: None), self.anchors()]
+        statements = [model.effect("__syncthreads();", lambda frame, threads: None), self.anchors()]
         if self.chance(0.4):
-            vote = self.random.choice((count_in_block, ballot))(self.condition(0))
+            vote = self.random.choice((model.count_in_block, model.ballot))(self.condition(0))
             statements.insert(1, assign("b", binary(variable("b"), "+", vote)))
         return sequence(statements)
 
     def helper(self):
-        name, self.budget, self.leave = f"helper{len(self.helpers)}", 4, jump("return", "return a;")
+        name, self.budget, self.leave = f"helper{len(self.helpers)}", 4, model.jump("return", "return a;")
         body = sequence([self.block(2, ()), assign("a", binary(variable("a"), "+", variable("b"))), self.leave])
         self.helpers.append((name, body))
-        parameters = [f"unsigned {name}" for name in (*VARIABLES, "t", "u")] + [f"{m.kind.type} *{m.name}" for m in self.memories]
+        parameters = [f"unsigned {name}" for name in (*VARIABLES, "t", "u")] + [
+            f"{m.kind.type} *{m.name}" for m in self.memories
+        ]
         return braces(f"__device__ static unsigned {name}({', '.join(parameters)})", body.code)
 
     def kernel_body(self):
-        self.budget, self.leave = self.random.choice((1, 4, 10, 16)), jump("return", "LEAVE;")
+        self.budget, self.leave = self.random.choice((1, 4, 10, 16)), model.jump("return", "LEAVE;")
         statements = [self.anchors()]
         while self.budget > 0:
             statements.append(self.statement(3, ()))
@@ -399,24 +214,43 @@ def source(helpers, body, memories):
     parameters = [f"{m.kind.type} *{m.name}{'_by_block' * m.is_shared}" for m in memories]
 
     def copies(line):
-        return [f"if (t < {m.length}) " + line.format(m.name, f"{m.name}_by_block[block * {m.length} + t]") for m in shared]
+        return [
+            f"if (t < {m.length}) " + line.format(m.name, f"{m.name}_by_block[block * {m.length} + t]") for m in shared
+        ]
 
-    return "\n".join([
-        "#define LEAVE do { mine[0] = a, mine[1] = b, mine[2] = c; return; } while (0)",
-        "__device__ static unsigned fold(unsigned long long x) { return x ^ x >> 32; }", *helpers,
-        *braces(f"__global__ void run(unsigned *values, {', '.join(parameters)})", [
-            *(f"__shared__ {m.kind.type} {m.name}[{m.length}];" for m in shared),
-            "unsigned t = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;",
-            "unsigned block = blockIdx.y * gridDim.x + blockIdx.x, u = 7 * block + 2;",
-            "unsigned *mine = values + 3 * (block * blockDim.x * blockDim.y * blockDim.z + t);",
-            "unsigned a = mine[0], b = mine[1], c = mine[2];",
-            *copies("{0}[t] = {1};"), "__syncthreads();", *body.code, "__syncthreads();", *copies("{1} = {0}[t];"), "LEAVE;"]), ""])
+    return "\n".join(
+        [
+            "#define LEAVE do { mine[0] = a, mine[1] = b, mine[2] = c; return; } while (0)",
+            "__device__ static unsigned fold(unsigned long long x) { return x ^ x >> 32; }",
+            *helpers,
+            *braces(
+                f"__global__ void run(unsigned *values, {', '.join(parameters)})",
+                [
+                    *(f"__shared__ {m.kind.type} {m.name}[{m.length}];" for m in shared),
+                    "unsigned t = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;",
+                    "unsigned block = blockIdx.y * gridDim.x + blockIdx.x, u = 7 * block + 2;",
+                    "unsigned *mine = values + 3 * (block * blockDim.x * blockDim.y * blockDim.z + t);",
+                    "unsigned a = mine[0], b = mine[1], c = mine[2];",
+                    *copies("{0}[t] = {1};"),
+                    "__syncthreads();",
+                    *body.code,
+                    "__syncthreads();",
+                    *copies("{1} = {0}[t];"),
+                    "LEAVE;",
+                ],
+            ),
+            "",
+        ]
+    )
 
 
 def simulate(body, memories, blocks, threads, buffers):
     """Runs the blocks in ascending order, changing the buffers in place."""
     for block in range(blocks):
-        cells = {m.name: buffers[m.name + "_by_block"][block * m.length :][: m.length] if m.is_shared else buffers[m.name] for m in memories}
+        cells = {
+            m.name: buffers[m.name + "_by_block"][block * m.length :][: m.length] if m.is_shared else buffers[m.name]
+            for m in memories
+        }
         slots = {(name, t): 3 * (block * threads + t) + i for i, name in enumerate(VARIABLES) for t in range(threads)}
         variables = {name: {t: buffers["values"][slots[name, t]] for t in range(threads)} for name in VARIABLES}
         variables.update(t={t: t for t in range(threads)}, u=dict.fromkeys(range(threads), 7 * block + 2))
@@ -439,14 +273,22 @@ def launches(seed, is_ordered):
     blocks, threads = grid[0] * grid[1], block[0] * block[1] * block[2]
     arguments = dict(values=u32(random.getrandbits(32) for _ in range(3 * blocks * threads)))
     for m in memories:
-        starts = [m.kind.encode(random.choice((0, 1, random.getrandbits(32)))) for _ in range(m.length * (blocks if m.is_shared else 1))]
+        starts = [
+            m.kind.encode(random.choice((0, 1, random.getrandbits(32))))
+            for _ in range(m.length * (blocks if m.is_shared else 1))
+        ]
         arguments[m.name + "_by_block" * m.is_shared] = (u64 if m.kind.width == 64 else u32)(starts)
     expect = {name: buffer[:] for name, buffer in arguments.items()}
     simulate(body, memories, blocks, threads, expect)
     flags = DETERMINISTIC * is_ordered + ("-max-groups=2,1",) * (random.random() < 0.3)
-    yield Launch(source(helpers, body, memories), "run", grid, block, arguments, expect, flags=flags, needs=("kc", "long-loops"))
+    yield Launch(
+        source(helpers, body, memories), "run", grid, block, arguments, expect, flags=flags, needs=("kc", "long-loops")
+    )
 
 
 def cases(first, count):
-    return [(f"{name}-{seed}", functools.partial(launches, seed, name == "ordered"))
-            for name in ("ordered", "any-order") for seed in range(first, first + (count or 10))]
+    return [
+        (f"{name}-{seed}", functools.partial(launches, seed, name == "ordered"))
+        for name in ("ordered", "any-order")
+        for seed in range(first, first + (count or 10))
+    ]

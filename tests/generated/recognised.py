@@ -1,4 +1,5 @@
 """Every true spelling of a rotate or funnel shift becomes one: recognised.py KC [COUNT]."""
+
 # RUN: %python %s %kc
 import pathlib
 import re
@@ -19,7 +20,9 @@ def missed(kc, width, count, folder):
     lines = [f"typedef uint{width}_t T;"]
     for index, body in enumerate(bodies):
         lines += braces(f"__device__ static T spelling_{index}(T x, T y, uint32_t n)", body)
-        lines.append(f"__global__ void kernel_{index}(T *data, uint32_t *counts) {{ *data = spelling_{index}(data[0], data[1], *counts); }}")
+        lines.append(
+            f"__global__ void kernel_{index}(T *data, uint32_t *counts) {{ *data = spelling_{index}(data[0], data[1], *counts); }}"
+        )
     (folder / "spellings.k").write_text(PREAMBLE + "\n".join(lines) + "\n")
     done = run([kc, "-w", "-target=sm_90", "-dump-ir=recognise-rotates", "spellings.k"], folder)
     parts = re.split(r"\bkernel_(\d+)\b", (done.stdout + done.stderr).decode())
@@ -29,7 +32,11 @@ def missed(kc, width, count, folder):
 
 def main(kc, count="100"):
     with tempfile.TemporaryDirectory() as folder:
-        misses = [miss for width in rotates.WIDTHS for miss in missed(pathlib.Path(kc).resolve(), width, int(count), pathlib.Path(folder))]
+        misses = [
+            miss
+            for width in rotates.WIDTHS
+            for miss in missed(pathlib.Path(kc).resolve(), width, int(count), pathlib.Path(folder))
+        ]
     print(*misses, f"{len(misses)} not recognised", sep="\n")
     sys.exit(bool(misses))
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Shrinks a failing kernel of the `integers` suite and prints it: reduce.py SEED 'PLACE' [KC]."""
+
 import pathlib
 import re
 import sys
@@ -47,7 +48,9 @@ def simplifications(lines, at):
         elif character == ")":
             spans.append((opened.pop(), index + 1))
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-        is_syntax = re.search(r"(if|for|while|switch|static \w+) $", line[:start]) or re.search(r"\*\)\w*\)?$", line[:end])
+        is_syntax = re.search(r"(if|for|while|switch|static \w+) $", line[:start]) or re.search(
+            r"\*\)\w*\)?$", line[:end]
+        )
         if " " in line[start:end] and not is_syntax:
             for replacement in ("1", "in[0]"):
                 yield lines[:at] + [line[:start] + replacement + line[end:]] + lines[at + 1 :]

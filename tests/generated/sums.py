@@ -1,4 +1,5 @@
 """Random atomic float and double sums in the deterministic mode, against exact arithmetic on big integers."""
+
 import collections
 import functools
 import pathlib
@@ -29,25 +30,27 @@ def hard_terms(random, real):
     big = number(middle, middle, random.choice((None, None, 0, 2**real.fraction_bits - 1)))
     half_step = number(middle - precision, middle - precision, 0)
     largest = real.infinity - 1
-    terms = random.choice((
-        some(0, top),
-        some(middle - precision, middle, 40),
-        some(0, 1),
-        cancelling(some(0, top)),
-        cancelling(some(0, top)) + some(0, middle, 2),
-        [big, half_step],
-        [big, half_step, number(0, 0, 1)],
-        [big, half_step, *cancelling(some(0, top))],
-        [big, big ^ real.sign ^ 1],
-        some(top - 1, top),
-        [largest] * 5 + [largest | real.sign] * random.choice((4, 5)),
-        [largest, number(top - precision, top - precision, 0)] + [number(0, 0, 1)] * random.randrange(2),
-        [big] * random.choice((3, 300)),
-        [real.sign] * random.randint(1, 4),
-        [real.sign, real.sign, 0],
-        some(0, top) + [number(top + 1, top + 1, 0) for _ in range(random.randint(1, 3))],
-        some(0, top) + [number(top + 1, top + 1, random.randint(1, 2**real.fraction_bits - 1))],
-    ))
+    terms = random.choice(
+        (
+            some(0, top),
+            some(middle - precision, middle, 40),
+            some(0, 1),
+            cancelling(some(0, top)),
+            cancelling(some(0, top)) + some(0, middle, 2),
+            [big, half_step],
+            [big, half_step, number(0, 0, 1)],
+            [big, half_step, *cancelling(some(0, top))],
+            [big, big ^ real.sign ^ 1],
+            some(top - 1, top),
+            [largest] * 5 + [largest | real.sign] * random.choice((4, 5)),
+            [largest, number(top - precision, top - precision, 0)] + [number(0, 0, 1)] * random.randrange(2),
+            [big] * random.choice((3, 300)),
+            [real.sign] * random.randint(1, 4),
+            [real.sign, real.sign, 0],
+            some(0, top) + [number(top + 1, top + 1, 0) for _ in range(random.randint(1, 3))],
+            some(0, top) + [number(top + 1, top + 1, random.randint(1, 2**real.fraction_bits - 1))],
+        )
+    )
     random.shuffle(terms)
     # A NaN that no term reaches may keep its payload, so every cell here gets a term.
     return terms if len(terms) > 1 else [0] + terms
@@ -71,7 +74,10 @@ def launches(seed, real, form, space):
     random, bits = Random(f"{seed} {real.name} {form} {space}"), UNSIGNED[real.width]
     # The accumulators of 2000 cells are too big for shared memory, and those of 24 are not.
     count = (24, 2000, BUSY_CELLS)[seed % 3] if space == "shared" else 2000
-    blocks, threads = (random.choice((1, 1, 3)) if space == "shared" else random.randint(2, 9)), random.choice((32, 100, 128))
+    blocks, threads = (
+        (random.choice((1, 1, 3)) if space == "shared" else random.randint(2, 9)),
+        random.choice((32, 100, 128)),
+    )
     start, pairs = [random.choice((0, real.sign, real.bits(1.5))) for _ in range(count)], []
     for cell in random.sample(range(count), min(count, BUSY_CELLS)):
         start[cell], *terms = hard_terms(random, real)
@@ -82,9 +88,13 @@ def launches(seed, real, form, space):
 
     # Blocks in ascending order, and in each the terms in the order of the loop's iterations and then of the threads.
     block_of = [index // threads % blocks for index in range(len(pairs))]
-    steps = [(index, cell + count * block_of[index] * (space == "shared"), term) for index, (cell, term) in enumerate(pairs)]
+    steps = [
+        (index, cell + count * block_of[index] * (space == "shared"), term) for index, (cell, term) in enumerate(pairs)
+    ]
     steps.sort(key=lambda step: block_of[step[0]])
-    arguments = dict(keys=u32(cell for cell, _ in pairs), terms=bits(term for _, term in pairs), n=len(pairs), cells=bits(start))
+    arguments = dict(
+        keys=u32(cell for cell, _ in pairs), terms=bits(term for _, term in pairs), n=len(pairs), cells=bits(start)
+    )
     expect = dict(cells=bits(start))
     if form == "ordered":
         arguments["before"], expect["before"] = bits(len(pairs)), bits(len(pairs))
@@ -100,6 +110,10 @@ def launches(seed, real, form, space):
 
 
 def cases(first, count):
-    return [(f"{form}-{space}-{real.name}-{seed}", functools.partial(launches, seed, real, form, space))
-            for seed in range(first, first + (count or 2))
-            for form in ("exact", "ordered") for space in ("shared", "global") for real in (FLOAT, DOUBLE)]
+    return [
+        (f"{form}-{space}-{real.name}-{seed}", functools.partial(launches, seed, real, form, space))
+        for seed in range(first, first + (count or 2))
+        for form in ("exact", "ordered")
+        for space in ("shared", "global")
+        for real in (FLOAT, DOUBLE)
+    ]

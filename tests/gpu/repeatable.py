@@ -4,6 +4,7 @@
 The deterministic mode must give one result, the CPU's. Native atomics must give several on the same work, or the
 test could not have seen a difference. With `cpu` as the target only the first half applies.
 """
+
 # REQUIRES: cuda-gpu
 # UNSUPPORTED: sanitizer
 # RUN: %python %s %kc sm_30
@@ -25,10 +26,12 @@ WEIGHTS = f32(RANDOM.gauss(0, 1) * 2 ** RANDOM.randrange(-12, 12) for _ in range
 KEYS = [int(RANDOM.expovariate(0.05)) % 256 for _ in range(ITEMS)]
 
 # The file, the kernel, its blocks, its inputs and the sizes of its outputs.
-WORKS = (("histograms", "histogram_f32", 64, (u8(KEYS), WEIGHTS), (1024,)),
-         ("scatter", "scatter_add", ITEMS // 128, (u32(KEYS), WEIGHTS), (1024,)),
-         ("scatter", "compact", ITEMS // 128, (WEIGHTS,), (4, 4 * ITEMS)),
-         ("scatter", "compact_by_block", ITEMS // 128, (WEIGHTS,), (4, 4 * ITEMS)))
+WORKS = (
+    ("histograms", "histogram_f32", 64, (u8(KEYS), WEIGHTS), (1024,)),
+    ("scatter", "scatter_add", ITEMS // 128, (u32(KEYS), WEIGHTS), (1024,)),
+    ("scatter", "compact", ITEMS // 128, (WEIGHTS,), (4, 4 * ITEMS)),
+    ("scatter", "compact_by_block", ITEMS // 128, (WEIGHTS,), (4, 4 * ITEMS)),
+)
 
 
 def distinct_results(stub, runs, kernel, blocks, inputs, sizes):
@@ -49,14 +52,24 @@ def main(folder, kc, target, runs="1000"):
     cpu, device = stubs.Context(runtime, stubs.CPU), stubs.Context(runtime, api)
     passed = True
     for file, kernel, *work in WORKS:
+
         def results(label, context, target, mode, runs):
-            library = builder.stub(f"{kernel}_{label}", TESTS / "bench" / "kernels" / f"{file}.k", target, f"-kernel={kernel}", f"-atomics={mode}")
+            library = builder.stub(
+                f"{kernel}_{label}",
+                TESTS / "bench" / "kernels" / f"{file}.k",
+                target,
+                f"-kernel={kernel}",
+                f"-atomics={mode}",
+            )
             return distinct_results(stubs.Stub(context, library), runs, kernel, *work)
 
         wanted = results("reference", cpu, "cpu", "deterministic", 1)
         steady, native = (results(mode, device, target, mode, int(runs)) for mode in ("deterministic", "native"))
-        print(f"{kernel}, {runs} runs as {target} on {device.name}: {len(steady)} deterministic result(s), "
-              f"{'equal to' if steady == wanted else 'NOT'} the CPU's; {len(native)} with native atomics", flush=True)
+        print(
+            f"{kernel}, {runs} runs as {target} on {device.name}: {len(steady)} deterministic result(s), "
+            f"{'equal to' if steady == wanted else 'NOT'} the CPU's; {len(native)} with native atomics",
+            flush=True,
+        )
         passed &= steady == wanted and any(*wanted) and (len(native) > 1 or target == "cpu")
     return passed
 

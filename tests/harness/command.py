@@ -1,4 +1,5 @@
 """A test case that runs kc and other programs in a folder of its own, as a user would."""
+
 import os
 import pathlib
 import subprocess

@@ -1,4 +1,5 @@
 """The CUDA driver through ctypes, for running what nvcc compiled."""
+
 import ctypes
 
 from harness.launch import Failure, axes

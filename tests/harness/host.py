@@ -1,4 +1,5 @@
 """Runs a kernel through the host's C compiler, one thread after another. The kernel must have no barrier."""
+
 import os
 import pathlib
 import shlex
@@ -7,8 +8,17 @@ import tempfile
 from harness.launch import axes, run
 
 HEADER = pathlib.Path(__file__).with_name("host_cuda.h")
-FLAGS = ["-std=gnu11", "-O0", "-fwrapv", "-fsigned-char", "-fno-strict-aliasing", "-Werror=return-type",
-         "-Werror=implicit-function-declaration", "-Werror=int-conversion", "-Werror=incompatible-pointer-types"]
+FLAGS = [
+    "-std=gnu11",
+    "-O0",
+    "-fwrapv",
+    "-fsigned-char",
+    "-fno-strict-aliasing",
+    "-Werror=return-type",
+    "-Werror=implicit-function-declaration",
+    "-Werror=int-conversion",
+    "-Werror=incompatible-pointer-types",
+]
 
 
 def main_function(launch, sizes):
@@ -16,7 +26,9 @@ def main_function(launch, sizes):
     lines = [f"static _Alignas(16) char buffer_{name}[{size}];" for name, size in sizes.items()]
     lines += ["int main(void) {"]
     lines += [f"if (!fread(buffer_{name}, {size}, 1, stdin)) return 1;" for name, size in sizes.items()]
-    lines += ["gridDim = (dim3){%d, %d, %d}, blockDim = (dim3){%d, %d, %d};" % (*axes(launch.grid), *axes(launch.block))]
+    lines += [
+        "gridDim = (dim3){%d, %d, %d}, blockDim = (dim3){%d, %d, %d};" % (*axes(launch.grid), *axes(launch.block))
+    ]
     lines += [f"EACH(blockIdx, gridDim) EACH(threadIdx, blockDim) {launch.kernel}({', '.join(names)});"]
     lines += [f"fwrite(buffer_{name}, {size}, 1, stdout);" for name, size in sizes.items()]
     return "\n".join(lines + ["}\n"])

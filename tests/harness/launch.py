@@ -1,4 +1,5 @@
 """A launch with its expected results, and how kc runs it on a place: a target and flags, as in 'sm_30 -emulate'."""
+
 import array
 import dataclasses
 import pathlib
@@ -80,7 +81,11 @@ class Place:
         if any(flag.startswith("-atomics=") for flag in launch.flags):
             flags = [flag for flag in flags if not flag.startswith("-atomics=")]
         words = [self.kc, "run", "-w", f"-target={self.target}", *flags, *launch.flags, launch.file(folder)]
-        words += [f"-kernel={launch.kernel}", "-grid=%d,%d,%d" % axes(launch.grid), "-block=%d,%d,%d" % axes(launch.block)]
+        words += [
+            f"-kernel={launch.kernel}",
+            "-grid=%d,%d,%d" % axes(launch.grid),
+            "-block=%d,%d,%d" % axes(launch.block),
+        ]
         words += [f"-shared={launch.shared}"] if launch.shared else []
         for name, value in launch.arguments.items():
             if isinstance(value, (int, float)):

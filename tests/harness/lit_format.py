@@ -1,4 +1,5 @@
 """The lit format: a file is a test if it has a RUN line, so tests and their inputs can share a folder."""
+
 import pathlib
 import re
 

@@ -1,12 +1,30 @@
 """Finds out what this machine can run, without asking kc: a fault in kc must fail a test, never skip it."""
+
 import ctypes
 import shutil
 import struct
 import subprocess
 import sys
 
-TOOLS = {name: name for name in ("nvcc", "ptxas", "cuobjdump", "dxc", "spirv-val", "spirv-dis", "cmake", "ninja", "clang",
-                                 "pkg-config", "dpkg-deb", "git", "man", "wine")}
+TOOLS = {
+    name: name
+    for name in (
+        "nvcc",
+        "ptxas",
+        "cuobjdump",
+        "dxc",
+        "spirv-val",
+        "spirv-dis",
+        "cmake",
+        "ninja",
+        "clang",
+        "pkg-config",
+        "dpkg-deb",
+        "git",
+        "man",
+        "wine",
+    )
+}
 TOOLS.update(glslang="glslangValidator", mingw="x86_64-w64-mingw32-gcc")
 
 

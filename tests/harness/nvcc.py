@@ -1,4 +1,5 @@
 """The place called `nvcc`: NVIDIA's compiler builds the kernel and its driver runs it, with no part of kc."""
+
 import ctypes
 import dataclasses
 import pathlib
@@ -9,8 +10,14 @@ import sys
 from harness.cuda import Driver
 from harness.launch import Failure, run
 
-SCALARS = {"8": ctypes.c_uint8, "16": ctypes.c_uint16, "32": ctypes.c_uint32, "64": ctypes.c_uint64,
-           "f32": ctypes.c_float, "f64": ctypes.c_double}
+SCALARS = {
+    "8": ctypes.c_uint8,
+    "16": ctypes.c_uint16,
+    "32": ctypes.c_uint32,
+    "64": ctypes.c_uint64,
+    "f32": ctypes.c_float,
+    "f64": ctypes.c_double,
+}
 
 
 class NvccPlace:
@@ -32,13 +39,33 @@ class NvccPlace:
 def build(launch, folder, architecture):
     """Returns the machine code, the kernel's symbol, its parameters' PTX types, and the names of the file's variables."""
     macros = [flag for flag in launch.flags if flag.startswith("-D")]
-    run(["nvcc", "-O3", f"-arch={architecture}", "-cubin", "-keep", "-x", "cu", *macros, launch.file(folder), "-o", "code"], folder)
+    run(
+        [
+            "nvcc",
+            "-O3",
+            f"-arch={architecture}",
+            "-cubin",
+            "-keep",
+            "-x",
+            "cu",
+            *macros,
+            launch.file(folder),
+            "-o",
+            "code",
+        ],
+        folder,
+    )
     ptx = next(folder.glob("*.ptx")).read_text()
     variables = re.findall(r"^(?:\.visible )?\.(?:const|global) \.align \d+ \.\w+ (\w+)", ptx, re.MULTILINE)
     for symbol, parameters in re.findall(r"\.entry (\w+)\((.*?)\)", ptx, re.DOTALL):
         name = run(["c++filt", "--no-params", symbol]).stdout.decode()
         if re.sub(r"^void |\s|(?<=\d)u\b", "", name) == launch.kernel.replace(" ", ""):
-            return (folder / "code").read_bytes(), symbol, re.findall(r"\.param (?:\.align \d+ )?\.[usb]?(f?\d+)", parameters), variables
+            return (
+                (folder / "code").read_bytes(),
+                symbol,
+                re.findall(r"\.param (?:\.align \d+ )?\.[usb]?(f?\d+)", parameters),
+                variables,
+            )
     raise Failure(f"nvcc made no kernel called {launch.kernel}")
 
 

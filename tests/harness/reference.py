@@ -1,4 +1,5 @@
 """Typed buffers and reference arithmetic. Nothing here comes from kc."""
+
 import array
 import math
 import struct

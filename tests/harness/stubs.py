@@ -1,4 +1,5 @@
 """kc's runtime library and generated stubs, built as shared libraries and called through ctypes."""
+
 import ctypes
 import os
 import pathlib
@@ -14,8 +15,13 @@ class Buffer(ctypes.Structure):
 
 
 class Shape(ctypes.Structure):
-    _fields_ = [("grid", ctypes.c_uint32 * 3), ("block", ctypes.c_uint32 * 3), ("shared_bytes", ctypes.c_uint32),
-                ("max_blocks", ctypes.c_uint32), ("reserved", ctypes.c_uint64 * 4)]
+    _fields_ = [
+        ("grid", ctypes.c_uint32 * 3),
+        ("block", ctypes.c_uint32 * 3),
+        ("shared_bytes", ctypes.c_uint32),
+        ("max_blocks", ctypes.c_uint32),
+        ("reserved", ctypes.c_uint64 * 4),
+    ]
 
 
 class Builder:

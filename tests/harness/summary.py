@@ -1,4 +1,5 @@
 """Prints the totals of a lit run from its JSON report. Fails if a test did, or if there was none."""
+
 import json
 import sys
 

@@ -1,4 +1,5 @@
 """Atomics in any mode: a result passes if some order of the operations gives it."""
+
 import collections
 import functools
 import math
@@ -37,14 +38,20 @@ def reduction_launch(type, operations, keys, values, start, blocks, threads):
     cells = TYPES[type]
 
     def final(operation, indices):
-        return [functools.reduce(operation, (values[i] for i in indices if keys[i] == key), start[key]) for key in range(KEYS)]
+        return [
+            functools.reduce(operation, (values[i] for i in indices if keys[i] == key), start[key])
+            for key in range(KEYS)
+        ]
 
     def matches(wanted):
         """Bit for bit, except that any NaN serves for another."""
         return lambda got: list(map(repr, got)) == list(map(repr, cells(wanted)))
 
-    rows = [final(operation, [i for i in range(len(keys)) if i // threads % blocks == block]) if operation else start
-            for block in range(blocks) for operation in (*operations, None, None, None)[:6]]
+    rows = [
+        final(operation, [i for i in range(len(keys)) if i // threads % blocks == block]) if operation else start
+        for block in range(blocks)
+        for operation in (*operations, None, None, None)[:6]
+    ]
     arguments = dict(keys=u8(keys), values=values, n=len(keys), by_block=cells(list(start) * 6 * blocks))
     expect = dict(by_block=matches([cell for row in rows for cell in row]))
     for index, operation in enumerate(operations):
@@ -59,7 +66,15 @@ def integer_reductions():
         # Some bits are always set and some never, so that `and` and `or` keep something to show.
         values = cells(random.getrandbits(64) & ~0x0101010101010101 | 0x1000100010001000 for _ in range(700))
         operations = (operator.add, min, max, operator.and_, operator.or_, operator.xor)
-        yield reduction_launch(type, operations, skewed_keys(random, 700), values, cells(random.getrandbits(64) for _ in range(KEYS)), 3, 72)
+        yield reduction_launch(
+            type,
+            operations,
+            skewed_keys(random, 700),
+            values,
+            cells(random.getrandbits(64) for _ in range(KEYS)),
+            3,
+            72,
+        )
 
 
 def real_reductions():
@@ -71,10 +86,20 @@ def real_reductions():
         yield reduction_launch(type, operations, skewed_keys(random, 700), values, cells(range(-4, 4)), 3, 72)
 
         nan, infinity = math.nan, math.inf
-        columns = ((0.0, -0.0, 0.0), (-0.0, 0.0, -0.0), (nan, -3, 2), (1, nan, -nan), (-nan, -1, -2), (5, infinity, -infinity),
-                   (-infinity, -7, nan), (nan, nan, nan))
+        columns = (
+            (0.0, -0.0, 0.0),
+            (-0.0, 0.0, -0.0),
+            (nan, -3, 2),
+            (1, nan, -nan),
+            (-nan, -1, -2),
+            (5, infinity, -infinity),
+            (-infinity, -7, nan),
+            (nan, nan, nan),
+        )
         terms = [column[row] for row in (1, 2, 1, 2) for column in columns]
-        yield reduction_launch(type, operations, list(range(KEYS)) * 4, cells(terms), cells(column[0] for column in columns), 1, 32)
+        yield reduction_launch(
+            type, operations, list(range(KEYS)) * 4, cells(terms), cells(column[0] for column in columns), 1, 32
+        )
 
 
 def forms_a_chain(steps, update):
@@ -95,13 +120,26 @@ def used_results():
             return [(found[(i * 6 + index) * 2 + space], values[i]) for i in ids if keys[i] == key and values[i]]
 
         def consistent(found, used=used, steps=steps):
-            groups = [(1, range(blocks * threads))] + [(0, range(b * threads, (b + 1) * threads)) for b in range(blocks)]
-            return all(forms_a_chain(steps(found, index, space, key, ids), update)
-                       for index, update in enumerate(used) for key in range(KEYS) for space, ids in groups)
+            groups = [(1, range(blocks * threads))] + [
+                (0, range(b * threads, (b + 1) * threads)) for b in range(blocks)
+            ]
+            return all(
+                forms_a_chain(steps(found, index, space, key, ids), update)
+                for index, update in enumerate(used)
+                for key in range(KEYS)
+                for space, ids in groups
+            )
 
         sums = [sum(value for k, value in zip(keys, values) if k == key) for key in range(KEYS)]
-        yield Launch(FILE, "used_results", blocks, threads, {"keys": u8(keys), "values": values, "global": cells(6 * KEYS), "found": cells(12 * len(keys))},
-                     {"found": consistent, "global": lambda got, sums=sums: list(got[:KEYS]) == sums}, **options(type))
+        yield Launch(
+            FILE,
+            "used_results",
+            blocks,
+            threads,
+            {"keys": u8(keys), "values": values, "global": cells(6 * KEYS), "found": cells(12 * len(keys))},
+            {"found": consistent, "global": lambda got, sums=sums: list(got[:KEYS]) == sums},
+            **options(type),
+        )
 
 
 def wrapping_counters():
@@ -109,21 +147,41 @@ def wrapping_counters():
     for step in range(90):
         seen[(step - 1) % 13 if step else 13] += 2
         seen[-step % 13 if step else 13] += 2 << 16
-    yield Launch(FILE, "wrapping_counters", 2, 90, dict(limit=limit, counters=u32([5, 5, 5]), seen=u32(14)),
-                 dict(counters=u32([185 % 13, -175 % 13, 5 - 2 * sum(range(90))]), seen=u32(seen)))
+    yield Launch(
+        FILE,
+        "wrapping_counters",
+        2,
+        90,
+        dict(limit=limit, counters=u32([5, 5, 5]), seen=u32(14)),
+        dict(counters=u32([185 % 13, -175 % 13, 5 - 2 * sum(range(90))]), seen=u32(seen)),
+    )
 
 
 def retry_loops():
     values = Random(4).choices(range(-500, 500), k=27)
     start = [7, 0, FLOAT.bits(0.5), FLOAT.bits(3.0), 3, 0, 4, 0]
-    results = [7 + sum(values), min(values), FLOAT.bits(0.5 + sum(values)), FLOAT.bits(min(values)), 3 * math.prod(v | 1 for v in values),
-               min(sum(map(abs, values)), 5000), 73, 2**27 - 1]
+    results = [
+        7 + sum(values),
+        min(values),
+        FLOAT.bits(0.5 + sum(values)),
+        FLOAT.bits(min(values)),
+        3 * math.prod(v | 1 for v in values),
+        min(sum(map(abs, values)), 5000),
+        73,
+        2**27 - 1,
+    ]
     yield Launch(FILE, "retry_loops", 1, 27, dict(values=i32(values), results=i32(start)), dict(results=i32(results)))
 
 
 def last_block_sums():
-    yield Launch(FILE, "last_block_sums", 30, 64, dict(values=u32(range(1920)), partial=u32(30), finished=u32(1), total=u32(1)),
-                 dict(finished=u32([30]), total=u32([sum(range(1920))])))
+    yield Launch(
+        FILE,
+        "last_block_sums",
+        30,
+        64,
+        dict(values=u32(range(1920)), partial=u32(30), finished=u32(1), total=u32(1)),
+        dict(finished=u32([30]), total=u32([sum(range(1920))])),
+    )
 
 
 def tallies():
@@ -131,11 +189,15 @@ def tallies():
 
     def after(is_shared):
         threads = [[t for t in range(60) if bool(t % 3) == is_shared and t % 2 == half] for half in (0, 1)]
-        rows = [(*(9 if i in ts else 1 for i in range(4)), -len(ts), 0xC0000000 * len(ts), len(ts) / 2) for ts in threads]
+        rows = [
+            (*(9 if i in ts else 1 for i in range(4)), -len(ts), 0xC0000000 * len(ts), len(ts) / 2) for ts in threads
+        ]
         return lambda got: list(tally.iter_unpack(got)) == rows
 
     start = tally.pack(1, 1, 1, 1, 0, 0, 0) * 2
-    yield Launch(FILE, "tallies", 1, 60, {"global": start, "copied": start}, {"global": after(False), "copied": after(True)})
+    yield Launch(
+        FILE, "tallies", 1, 60, {"global": start, "copied": start}, {"global": after(False), "copied": after(True)}
+    )
 
 
 CASES = (integer_reductions, real_reductions, used_results, wrapping_counters, retry_loops, last_block_sums, tallies)

@@ -1,7 +1,34 @@
 """The fixed kernels, by topic."""
-from kernels import addresses, arithmetic, atomics, benchmarks, control, forms, groups, intrinsics, look_alikes, memory, tangles, warps
 
-MODULES = (arithmetic, look_alikes, addresses, memory, control, atomics, forms, tangles, warps, groups, intrinsics, benchmarks)
+from kernels import (
+    addresses,
+    arithmetic,
+    atomics,
+    benchmarks,
+    control,
+    forms,
+    groups,
+    intrinsics,
+    look_alikes,
+    memory,
+    tangles,
+    warps,
+)
+
+MODULES = (
+    arithmetic,
+    look_alikes,
+    addresses,
+    memory,
+    control,
+    atomics,
+    forms,
+    tangles,
+    warps,
+    groups,
+    intrinsics,
+    benchmarks,
+)
 
 
 def cases(_seed, _count):

@@ -1,4 +1,5 @@
 """Barriers, jumps and grids."""
+
 import math
 import pathlib
 from random import Random
@@ -13,7 +14,15 @@ def dwindling_block():
     lives, values = Random(1).choices(range(7), k=100), list(range(100))
     for round in range(6):
         values = [5 * value + values[(t + 37) % 100] if round < lives[t] else value for t, value in enumerate(values)]
-    yield Launch(FILE, "dwindling_block", 1, 100, dict(lives=u32(lives), results=u32(100)), dict(results=u32(values)), needs=("kc",))
+    yield Launch(
+        FILE,
+        "dwindling_block",
+        1,
+        100,
+        dict(lives=u32(lives), results=u32(100)),
+        dict(results=u32(values)),
+        needs=("kc",),
+    )
 
 
 def conditional_rounds(values):
@@ -34,8 +43,14 @@ def conditional_rounds(values):
 
 def barriers_under_conditions():
     blocks = [Random(block).choices(range(1000), k=77) for block in range(8)]
-    yield Launch(FILE, "barriers_under_conditions", 8, 77, dict(values=i32(sum(blocks, [])), results=i32(8 * 77)),
-                 dict(results=i32(sum(map(conditional_rounds, blocks), []))))
+    yield Launch(
+        FILE,
+        "barriers_under_conditions",
+        8,
+        77,
+        dict(values=i32(sum(blocks, [])), results=i32(8 * 77)),
+        dict(results=i32(sum(map(conditional_rounds, blocks), []))),
+    )
 
 
 def search(t):
@@ -64,22 +79,39 @@ def labels_inside_a_loop():
             total = total * factor + term
         return total
 
-    yield Launch(FILE, "labels_inside_a_loop", 1, 20, dict(results=u32(20)), dict(results=u32(map(unrolled, range(1, 21)))))
+    yield Launch(
+        FILE, "labels_inside_a_loop", 1, 20, dict(results=u32(20)), dict(results=u32(map(unrolled, range(1, 21))))
+    )
 
 
 def long_loop():
     states = [0, 1]
     for i in range(70000):
         states = [((state ^ state >> 9) * 69069 + i) % 2**32 for state in states]
-    yield Launch(FILE, "long_loop", 1, 2, dict(trips=70000, results=u32(2)), dict(results=u32(states)), needs=("long-loops",))
+    yield Launch(
+        FILE, "long_loop", 1, 2, dict(trips=70000, results=u32(2)), dict(results=u32(states)), needs=("long-loops",)
+    )
 
 
 def grids():
-    for grid, block, flags in (((3, 4, 5), (4, 3, 2), ()), ((9, 7, 4), (1, 1, 5), ("-max-groups=4,3,3",)),
-                               ((131073, 1, 1), (1, 1, 1), ()), ((1, 65536, 2), (1, 2, 1), ()), ((2, 1, 65600), (1, 1, 1), ())):
+    for grid, block, flags in (
+        ((3, 4, 5), (4, 3, 2), ()),
+        ((9, 7, 4), (1, 1, 5), ("-max-groups=4,3,3",)),
+        ((131073, 1, 1), (1, 1, 1), ()),
+        ((1, 65536, 2), (1, 2, 1), ()),
+        ((2, 1, 65600), (1, 1, 1), ()),
+    ):
         count = math.prod(grid + block)
-        yield Launch(FILE, "who_am_i", grid, block, dict(cells=u32(count + 8)),
-                     dict(cells=u32([*range(grid[2], count + grid[2]), *[0] * 8])), flags=flags, needs=("kc",))
+        yield Launch(
+            FILE,
+            "who_am_i",
+            grid,
+            block,
+            dict(cells=u32(count + 8)),
+            dict(cells=u32([*range(grid[2], count + grid[2]), *[0] * 8])),
+            flags=flags,
+            needs=("kc",),
+        )
     yield Launch(FILE, "who_am_i", (4, 0, 1), 2, dict(cells=u32(8)), dict(cells=u32(8)), needs=("kc",))
 
 

@@ -1,4 +1,5 @@
 """Matches, reductions, the old forms of warp operations, and cooperative groups."""
+
 import functools
 import operator
 import pathlib
@@ -21,7 +22,15 @@ def mask(threads):
 
 def launch(kernel, row, source=FILE, needs=()):
     results = [result for t in range(64) for result in row(t)]
-    return Launch(source, kernel, 1, 64, dict(values=i32(VALUES), results=i32(len(results))), dict(results=i32(results)), needs=needs)
+    return Launch(
+        source,
+        kernel,
+        1,
+        64,
+        dict(values=i32(VALUES), results=i32(len(results))),
+        dict(results=i32(results)),
+        needs=needs,
+    )
 
 
 def matches_and_reductions():
@@ -38,8 +47,18 @@ def matches_and_reductions():
             return mask(other for other in group if remainder(VALUES[other]) == remainder(VALUES[t]))
 
         uniform = len({other < 40 for other in group}) == 1
-        return (alike(5), alike(3), mask(group) * uniform, uniform, sum(values), min(values), max(v % 2**32 for v in values),
-                functools.reduce(operator.xor, values), mask({v % 32 for v in values}), uniform)
+        return (
+            alike(5),
+            alike(3),
+            mask(group) * uniform,
+            uniform,
+            sum(values),
+            min(values),
+            max(v % 2**32 for v in values),
+            functools.reduce(operator.xor, values),
+            mask({v % 32 for v in values}),
+            uniform,
+        )
 
     yield launch("matches_and_reductions", row)
 
@@ -47,8 +66,17 @@ def matches_and_reductions():
 def tiles():
     def row(t):
         tile, rank = VALUES[t // 8 * 8 :][:8], t % 8
-        return (sum(VALUES), sum(VALUES[t // 4 * 4 :][:4]), t // 8 * 100 + rank, tile[3], tile[rank + 2 * (rank < 6)],
-                mask(i for i in range(8) if tile[i] & 1), max(tile), sum(tile[: rank + 1]), sum(tile[:rank]))
+        return (
+            sum(VALUES),
+            sum(VALUES[t // 4 * 4 :][:4]),
+            t // 8 * 100 + rank,
+            tile[3],
+            tile[rank + 2 * (rank < 6)],
+            mask(i for i in range(8) if tile[i] & 1),
+            max(tile),
+            sum(tile[: rank + 1]),
+            sum(tile[:rank]),
+        )
 
     yield launch("tiles", row)
 
@@ -56,7 +84,11 @@ def tiles():
 def active_lanes():
     def row(t):
         group = odd_threads(t)
-        return (mask(group), VALUES[group[0]] + group.index(t), sum(VALUES[other] for other in group)) if t in group else (0, 0, 0)
+        return (
+            (mask(group), VALUES[group[0]] + group.index(t), sum(VALUES[other] for other in group))
+            if t in group
+            else (0, 0, 0)
+        )
 
     yield launch("active_lanes", row)
 

@@ -1,4 +1,5 @@
 """The integer and SIMD intrinsics, against their descriptions in CUDA's manual."""
+
 import operator
 from random import Random
 
@@ -20,7 +21,9 @@ def low(word, width):
 
 
 def nth_set_bit(word, base, n):
-    places = [place for place in (range(base, 32) if n > 0 else range(base, -1, -1) if n else [base]) if word >> place & 1]
+    places = [
+        place for place in (range(base, 32) if n > 0 else range(base, -1, -1) if n else [base]) if word >> place & 1
+    ]
     return (places + [-1] * 32)[max(abs(n) - 1, 0)]
 
 
@@ -69,23 +72,39 @@ def simd(count):
     for letter, signed in (("s", True), ("u", False)):
         yield f"__vadd{letter}s{count}(a, b)", packed(width, signed, operator.add, True)
         yield f"__vsub{letter}s{count}(a, b)", packed(width, signed, operator.sub, True)
-        yield f"__vavg{letter}{count}(a, b)", packed(width, signed, lambda x, y: (abs(x + y) + 1) // 2 * (-1 if x + y < 0 else 1))
+        yield (
+            f"__vavg{letter}{count}(a, b)",
+            packed(width, signed, lambda x, y: (abs(x + y) + 1) // 2 * (-1 if x + y < 0 else 1)),
+        )
         yield f"__vabsdiff{letter}{count}(a, b)", packed(width, signed, lambda x, y: abs(x - y))
         yield f"__vmin{letter}{count}(a, b)", packed(width, signed, min)
         yield f"__vcmplt{letter}{count}(a, b)", packed(width, signed, lambda x, y: -(x < y))
         yield f"__vsetge{letter}{count}(a, b)", packed(width, signed, operator.ge)
-        yield f"__vsad{letter}{count}(a, b)", lambda a, b, signed=signed: sum(
-            abs(x - y) for x, y in zip(parts(a, width, signed), parts(b, width, signed)))
+        yield (
+            f"__vsad{letter}{count}(a, b)",
+            lambda a, b, signed=signed: sum(
+                abs(x - y) for x, y in zip(parts(a, width, signed), parts(b, width, signed))
+            ),
+        )
 
 
 def all_of_them():
     calls = {**SCALAR, **dict(simd(2)), **dict(simd(4))}
-    source = ("__global__ void apply(const unsigned *pairs, unsigned *results) {\n"
-              f"    unsigned t = threadIdx.x, a = pairs[2 * t], b = pairs[2 * t + 1], *next = results + {len(calls)} * t;\n"
-              + "".join(f"    *next++ = {call};\n" for call in calls) + "}\n")
+    source = (
+        "__global__ void apply(const unsigned *pairs, unsigned *results) {\n"
+        f"    unsigned t = threadIdx.x, a = pairs[2 * t], b = pairs[2 * t + 1], *next = results + {len(calls)} * t;\n"
+        + "".join(f"    *next++ = {call};\n" for call in calls)
+        + "}\n"
+    )
     results = [expected(a, b) % 2**32 for a, b in PAIRS for expected in calls.values()]
-    yield Launch(source, "apply", 1, len(PAIRS), dict(pairs=u32(word for pair in PAIRS for word in pair), results=u32(len(results))),
-                 dict(results=u32(results)))
+    yield Launch(
+        source,
+        "apply",
+        1,
+        len(PAIRS),
+        dict(pairs=u32(word for pair in PAIRS for word in pair), results=u32(len(results))),
+        dict(results=u32(results)),
+    )
 
 
 CASES = (all_of_them,)

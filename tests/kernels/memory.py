@@ -1,4 +1,5 @@
 """Layouts and pointers. The byte offsets below are worked out from CUDA's alignment rules."""
+
 import pathlib
 import struct
 from random import Random
@@ -18,30 +19,82 @@ def neighbours():
     for t in filter(lambda t: t % 5, range(99)):
         staged = signed(old_halves[98 - t] - 30000, 16)
         new_bytes[t], new_halves[t], flags[t] = (old_bytes[t] + 3 * old_bytes[98 - t]) % 256, staged >> 2, staged < 0
-    yield Launch(FILE, "neighbours", 1, 99, dict(bytes=old_bytes, halves=old_halves, flags=u8([1] * 101)),
-                 dict(bytes=new_bytes, halves=new_halves, flags=flags))
+    yield Launch(
+        FILE,
+        "neighbours",
+        1,
+        99,
+        dict(bytes=old_bytes, halves=old_halves, flags=u8([1] * 101)),
+        dict(bytes=new_bytes, halves=new_halves, flags=flags),
+    )
 
 
 def layout():
     def sample(k):
-        return dict(zip(FIELDS, (k, k << 40, 100 + k, 200 + k, k, k + 1, k + 2, k / 2, k / 4, 70000, 3 * k, 7, 5 * k, -k, k, 2 * k, 9, k == 40)))
+        return dict(
+            zip(
+                FIELDS,
+                (
+                    k,
+                    k << 40,
+                    100 + k,
+                    200 + k,
+                    k,
+                    k + 1,
+                    k + 2,
+                    k / 2,
+                    k / 4,
+                    70000,
+                    3 * k,
+                    7,
+                    5 * k,
+                    -k,
+                    k,
+                    2 * k,
+                    9,
+                    k == 40,
+                ),
+            )
+        )
 
     def changed(t, old, model):
-        return {**old, "tag": t - 3, "stamp": old["stamp"] - model["stamp"], "high": model["low"] + 1000,
-                f"mark{t % 3}": model[f"mark{(t + 1) % 3}"], "x": old["y"], "y": model["x"], "shade": -1 if t & 1 else 70000,
-                "green": old["blue"] ^ model["red"], "c0": old["c3"], "c1": model["c2"], "c2": old["c1"], "c3": t, "seen": True}
+        return {
+            **old,
+            "tag": t - 3,
+            "stamp": old["stamp"] - model["stamp"],
+            "high": model["low"] + 1000,
+            f"mark{t % 3}": model[f"mark{(t + 1) % 3}"],
+            "x": old["y"],
+            "y": model["x"],
+            "shade": -1 if t & 1 else 70000,
+            "green": old["blue"] ^ model["red"],
+            "c0": old["c3"],
+            "c1": model["c2"],
+            "c2": old["c1"],
+            "c3": t,
+            "seen": True,
+        }
 
     def pack(samples):
         return b"".join(SAMPLE.pack(*fields.values()) for fields in samples)
 
     arguments = dict(before=-3, model=pack([sample(40)]), after=1000, samples=pack(map(sample, range(20))), size=u32(1))
-    yield Launch(FILE, "layout", 1, 20, arguments,
-                 dict(size=u32([SAMPLE.size]), samples=pack(changed(t, sample(t), sample(40)) for t in range(20))), needs=("kc",))
+    yield Launch(
+        FILE,
+        "layout",
+        1,
+        20,
+        arguments,
+        dict(size=u32([SAMPLE.size]), samples=pack(changed(t, sample(t), sample(40)) for t in range(20))),
+        needs=("kc",),
+    )
 
 
 def scalar_parameters():
     values = dict(a=-128, b=2**64 - 2, c=65535, d=-2.75, e=1, f=-(2**40), g=255, h=-2)
-    yield Launch(FILE, "scalar_parameters", 1, 8, dict(values, results=i64(8)), dict(results=i64(dict(values, d=-11).values())))
+    yield Launch(
+        FILE, "scalar_parameters", 1, 8, dict(values, results=i64(8)), dict(results=i64(dict(values, d=-11).values()))
+    )
 
 
 def views():
@@ -60,28 +113,49 @@ def views():
 def any_space():
     first, second, results = [], [], []
     for t in range(64):
-        rows = [[10 * t + i for i in range(4)], [1000 + t * i for i in range(4)], [4 * t + i for i in range(4)],
-                [-4 * t - i for i in range(4)], [2, 3, 5, 7]]
+        rows = [
+            [10 * t + i for i in range(4)],
+            [1000 + t * i for i in range(4)],
+            [4 * t + i for i in range(4)],
+            [-4 * t - i for i in range(4)],
+            [2, 3, 5, 7],
+        ]
         if t % 7:
             rows[t % 4][t % 3] = -5
         results.append(sum(rows[t % 5]) + 100000 * (t % 7 != 0 and t % 5 == t % 4) + 1000000 * (t % 4))
         first, second = first + rows[2], second + rows[3]
-    yield Launch(FILE, "any_space", 1, 64, dict(first=i32(range(256)), second=i32(range(0, -256, -1)), results=i32(64)),
-                 dict(first=i32(first), second=i32(second), results=i32(results)))
+    yield Launch(
+        FILE,
+        "any_space",
+        1,
+        64,
+        dict(first=i32(range(256)), second=i32(range(0, -256, -1)), results=i32(64)),
+        dict(first=i32(first), second=i32(second), results=i32(results)),
+    )
 
 
 def rotate_roles():
     arrays = [list(range(48)), None, None]
     for round in range(7):
         arrays[(round + 1) % 3] = [3 * arrays[round % 3][(t + 1) % 48] + round for t in range(48)]
-    yield Launch(FILE, "rotate_roles", 1, 48, dict(first=u32(range(48)), second=u32(48), rounds=7),
-                 dict(first=u32(arrays[0]), second=u32(arrays[2])))
+    yield Launch(
+        FILE,
+        "rotate_roles",
+        1,
+        48,
+        dict(first=u32(range(48)), second=u32(48), rounds=7),
+        dict(first=u32(arrays[0]), second=u32(arrays[2])),
+    )
 
 
 def carved_pool():
     values = u32(Random(t).getrandbits(32) for t in range(40))
-    results = [(n << 32) + values[n] + (values[n] >> 7) % 2**16 + 200 + t % 3 for t in range(40) for n in [(t + 1) % 40]]
-    yield Launch(FILE, "carved_pool", 1, 40, dict(values=values, results=u64(40)), dict(results=u64(results)), shared=400)
+    results = [
+        (n << 32) + values[n] + (values[n] >> 7) % 2**16 + 200 + t % 3 for t in range(40) for n in [(t + 1) % 40]
+    ]
+    yield Launch(
+        FILE, "carved_pool", 1, 40, dict(values=values, results=u64(40)), dict(results=u64(results)), shared=400
+    )
 
 
 def private_sort():
@@ -91,8 +165,15 @@ def private_sort():
 
 def linked_list():
     sums = [sum(5 + (t >> up) for up in range(t.bit_length() + 1)) for t in range(60)]
-    yield Launch(FILE, "linked_list", 1, 60, dict(links=bytes(16 * 60), values=i32(range(5, 65)), sums=i32(60)),
-                 dict(sums=i32(sums)), needs=("stored-pointers",))
+    yield Launch(
+        FILE,
+        "linked_list",
+        1,
+        60,
+        dict(links=bytes(16 * 60), values=i32(range(5, 65)), sums=i32(60)),
+        dict(sums=i32(sums)),
+        needs=("stored-pointers",),
+    )
 
 
 CASES = (neighbours, layout, scalar_parameters, views, any_space, rotate_roles, carved_pool, private_sort, linked_list)

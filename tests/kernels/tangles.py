@@ -1,4 +1,5 @@
 """Atomics among pointers, returns, switches, warp operations and barriers, in blocks of awkward shapes."""
+
 import collections
 import functools
 import math
@@ -104,9 +105,24 @@ def bytes_beside_atomics(values, row, _):
     row[1] = sum(1 + byte << 8 * byte for byte in {v % 4 for v in values})
 
 
-MODELS = (chosen_pointer, swapped_pointers, table_of_pointers, fields, dynamic_twice, device_variables, adders_return,
-          adders_in_else, rounds_with_returns, switch_in_loop, leaders_count, work_queue, hash_set, polite_lock, wide_extremes,
-          bytes_beside_atomics)
+MODELS = (
+    chosen_pointer,
+    swapped_pointers,
+    table_of_pointers,
+    fields,
+    dynamic_twice,
+    device_variables,
+    adders_return,
+    adders_in_else,
+    rounds_with_returns,
+    switch_in_loop,
+    leaders_count,
+    work_queue,
+    hash_set,
+    polite_lock,
+    wide_extremes,
+    bytes_beside_atomics,
+)
 
 
 def launch(model, shape, flags=()):
@@ -117,9 +133,17 @@ def launch(model, shape, flags=()):
         row = [0] * 16
         model(values[block * threads :][:threads], row, shared)
         shared.results[16 * block : 16 * block + 16] = map(operator.add, row, shared.results[16 * block :])
-    return Launch(FILE, model.__name__, BLOCKS, shape, dict(values=u32(values), results=i32(16 * BLOCKS), floats=f32(4), longs=u64(2)),
-                  dict(results=i32(shared.results), floats=f32(shared.floats), longs=u64(shared.longs)),
-                  shared=16 * (model is dynamic_twice), flags=flags, needs=("kc", "long-loops"))
+    return Launch(
+        FILE,
+        model.__name__,
+        BLOCKS,
+        shape,
+        dict(values=u32(values), results=i32(16 * BLOCKS), floats=f32(4), longs=u64(2)),
+        dict(results=i32(shared.results), floats=f32(shared.floats), longs=u64(shared.longs)),
+        shared=16 * (model is dynamic_twice),
+        flags=flags,
+        needs=("kc", "long-loops"),
+    )
 
 
 def in_any_mode():

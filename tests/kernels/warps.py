@@ -1,4 +1,5 @@
 """Shuffles and votes."""
+
 import pathlib
 from random import Random
 
@@ -14,16 +15,36 @@ def shuffles():
         def within(offset, width):
             return t + offset if 0 <= t % width + offset < width else t
 
-        return (t // 32 * 32 + 5, t // 32 * 32 + VALUES[t] % 32, t // 8 * 8 + (t + 3) % 8, within(-3, 32), within(-1, 4),
-                within(17, 32), within(2, 16), t ^ 21, t ^ 1, t ^ 2)
+        return (
+            t // 32 * 32 + 5,
+            t // 32 * 32 + VALUES[t] % 32,
+            t // 8 * 8 + (t + 3) % 8,
+            within(-3, 32),
+            within(-1, 4),
+            within(17, 32),
+            within(2, 16),
+            t ^ 21,
+            t ^ 1,
+            t ^ 2,
+        )
 
-    yield Launch(FILE, "shuffles", 1, (12, 8), dict(values=i32(VALUES), results=i32(960)),
-                 dict(results=i32(VALUES[source] for t in range(96) for source in sources(t))))
+    yield Launch(
+        FILE,
+        "shuffles",
+        1,
+        (12, 8),
+        dict(values=i32(VALUES), results=i32(960)),
+        dict(results=i32(VALUES[source] for t in range(96) for source in sources(t))),
+    )
 
 
 def votes():
-    ballots = [sum((value >> 2 & 1) << lane for lane, value in enumerate(VALUES[first : first + 32])) for first in (0, 32, 64)]
-    results = [r for t in range(96) for r in (ballots[t // 32], t // 32 == 1, t // 32 != 2, sum(v & 1 for v in VALUES), 0, 1)]
+    ballots = [
+        sum((value >> 2 & 1) << lane for lane, value in enumerate(VALUES[first : first + 32])) for first in (0, 32, 64)
+    ]
+    results = [
+        r for t in range(96) for r in (ballots[t // 32], t // 32 == 1, t // 32 != 2, sum(v & 1 for v in VALUES), 0, 1)
+    ]
     yield Launch(FILE, "votes", 1, (48, 2), dict(values=i32(VALUES), results=u32(576)), dict(results=u32(results)))
 
 
