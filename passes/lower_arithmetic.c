@@ -57,6 +57,24 @@ static IrValue *mask_halves(IrBuilder *b, IrOp op, IrValue *x, const IrValue *ma
     return ir_binary(b, IR_PACK, low, ir_immediate(b, op, ir_unary(b, IR_HIGH, x), mask->bits >> 32));
 }
 
+static bool is_shifted_down(const IrValue *value) {
+    if (value->op == IR_ZERO_EXTEND || value->op == IR_SIGN_EXTEND)
+        return value->operands[0]->op == IR_HIGH;
+    if (value->op == IR_XOR && ir_is_constant(value->operands[1]))
+        value = value->operands[0];
+    return (value->op == IR_SHR_U || value->op == IR_SHR_S) && ir_is_constant(value->operands[1]);
+}
+
+// NVIDIA's drivers take `(x << 5) + (x >> 59)` for a rotate even when the right shift is signed, or the `+` is a `-`.
+static IrValue *add_halves(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
+    if (x->type != IR_I64 || (!is_shifted_down(x) && !is_shifted_down(y)))
+        return NULL;
+    IrValue *first = ir_resize(b, IR_I32, x), *second = ir_resize(b, IR_I32, y), *low = ir_binary(b, op, first, second);
+    IrValue *carry = ir_binary(b, IR_LT_U, op == IR_ADD ? low : first, second);
+    IrValue *high = ir_binary(b, op, ir_unary(b, IR_HIGH, x), ir_unary(b, IR_HIGH, y));
+    return ir_binary(b, IR_PACK, low, ir_binary(b, op, high, ir_resize(b, IR_I32, carry)));
+}
+
 static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) {
     IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     switch (value->op) {
@@ -64,6 +82,8 @@ static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) 
     case IR_SHR_U:
     case IR_SHR_S: return lower_shift(b, value->op, x, y);
     case IR_REM_S: return ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, ir_binary(b, IR_DIV_S, x, y), y));
+    case IR_ADD:
+    case IR_SUB: return add_halves(b, value->op, x, y);
     case IR_AND:
     case IR_OR: return target_can(target, CAN_MASK_HALVES) ? mask_halves(b, value->op, x, y) : NULL;
     case IR_FMIN:
