@@ -74,7 +74,8 @@ class Spelling:
 
     def has_exception(self):
         """Whether this is the one spelling that takes its count modulo the width, unlike its two shifts alone."""
-        return (self.near, self.far, self.join, self.other, self.two_steps) == ("n", "{W} - n", "|", "x", False)
+        is_one_value = self.other in ("x", "(int{W}_t)x")
+        return is_one_value and (self.near, self.far, self.join, self.two_steps) == ("n", "{W} - n", "|", False)
 
     def terms(self):
         near, far = (count.format(W=self.width, M=self.width - 1) for count in (self.near, self.far))
@@ -107,7 +108,7 @@ class Spelling:
             )
         if self.has_exception():
             # The exception is promised for the plain 32- and 64-bit forms; the rest get counts where it cannot matter.
-            is_promised = self.width >= 32 and self.dress in ("plain", "temporaries")
+            is_promised = self.width >= 32 and self.other == "x" and self.dress in ("plain", "temporaries")
             lines[:0] = (
                 ["#ifdef ON_HOST", f"if (n) n = (n - 1) % {self.width} + 1;", "#endif"]
                 if is_promised
