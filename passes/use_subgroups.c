@@ -12,8 +12,21 @@ static bool has_warp_operations(const IrFunction *kernel) {
     return false;
 }
 
-// A subgroup's ballot takes no mask, and is of the active lanes alone. The CPU that emulates it has no active lanes.
+// A subgroup's operation is of the active lanes alone. The CPU would wait for every lane of the mask, and so for ever
+// for a thread that has returned in the source and now idles at a repaired barrier.
+static void emulate_active_lanes(Pass *pass) {
+    IR_WALK (value, &pass->kernel->body)
+        if (ir_is_warp_operation(value->op) && value->operand_count) {
+            IrBuilder b = ir_builder_before(pass->kernel, value);
+            value->operands[0] =
+                ir_binary(&b, IR_AND, value->operands[0], ir_build(&b, IR_ACTIVE_MASK, IR_I32, NULL, 0));
+        }
+}
+
+// A subgroup's ballot takes no mask. The CPU that emulates it learns the active lanes from lock step.
 static void lower_to_subgroups(Pass *pass) {
+    if (pass->options->on_cpu)
+        emulate_active_lanes(pass);
     IR_WALK (value, &pass->kernel->body) {
         IrBuilder b = ir_builder_before(pass->kernel, value);
         ir_update_operands(value);

@@ -53,3 +53,14 @@ __global__ void exchange_through_shared(int *values) {
     }
     values[threadIdx.x] = value;
 }
+
+// A lane that has returned takes no part in a vote, though the mask names it.
+__global__ void vote_after_returns(unsigned rounds, unsigned *ballots) {
+    for (unsigned round = 0; round < rounds; round++) {
+        if (threadIdx.x % 8 == round)
+            return;
+        __syncthreads();
+        ballots[threadIdx.x] = __ballot_sync(ALL, true);
+    }
+    __syncthreads();
+}

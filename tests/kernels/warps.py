@@ -63,4 +63,10 @@ def exchange_through_shared():
     yield Launch(FILE, "exchange_through_shared", 1, 96, dict(values=i32(VALUES)), dict(values=i32(sums)))
 
 
-CASES = (shuffles, votes, divergent_warps, exchange_through_shared)
+def vote_after_returns():
+    ballots = u32((0, 0xFEFEFEFE, *[0xFCFCFCFC] * 6) * 8)
+    arguments = dict(rounds=2, ballots=u32(64))
+    yield Launch(FILE, "vote_after_returns", 1, 64, arguments, dict(ballots=ballots), needs=("kc",))
+
+
+CASES = (vote_after_returns, shuffles, votes, divergent_warps, exchange_through_shared)
