@@ -23,6 +23,9 @@ __global__ void price(const Real *spots, const Real *years, Real strike, Real ra
     prices[2 * i + 1] = call - spots[i] + discounted;
 }
 
+template __global__ void price(const float *, const float *, float, float, float, float *);
+template __global__ void price<double>(const double *, const double *, double, double, double, double *);
+
 template <typename Real> static void report(const char *name) {
     DeviceArray<Real> spots(1, 100), years(1, 1), prices(2);
     price<Real><<<1, 1>>>(spots, years, 100, 0.05, 0.2, prices);
