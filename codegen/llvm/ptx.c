@@ -117,12 +117,28 @@ static void add_entry(Translator *t, const IrFunction *kernel) {
     LLVMBuildBr(t->builder, start);
 }
 
+// Asked for the upper half of a register that a narrow load has sign-extended, ptxas 13 gives the lower. A shift is
+// safe.
+static bool append_upper_half(Text *out, const char *line, size_t length) {
+    static const char *const spellings[] = {"\tmov.b32 \t{_, ", "\t{ .reg .b16 tmp; mov.b32 {tmp, "};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const size_t start = strlen(spellings[i]);
+        if (start > length || strncmp(line, spellings[i], start) != 0)
+            continue;
+        const char *half = line + start, *whole = half + strcspn(half, "}") + strlen("}, ");
+        text_format(out, "\t{ .reg .b32 upper; shr.u32 upper, %.*s, 16; cvt.u16.u32 %.*s, upper; }\n",
+                    (int)strcspn(whole, ";"), whole, (int)strcspn(half, "}"), half);
+        return true;
+    }
+    return false;
+}
+
 // LLVM's comments say nothing about the source, and bracket each atomic with two lines.
 static void append_without_comments(Text *out, const char *text) {
     for (size_t length; *text; text += length) {
         length = strcspn(text, "\n");
         length += text[length] == '\n';
-        if (strncmp(text + strspn(text, " \t"), "//", 2) != 0)
+        if (strncmp(text + strspn(text, " \t"), "//", 2) != 0 && !append_upper_half(out, text, length))
             text_append_bytes(out, text, length);
     }
 }
