@@ -28,6 +28,12 @@ static IrValue *congruent_operand(const IrValue *value, uint64_t modulus) {
     case IR_XOR:
     case IR_REM_S:
     case IR_REM_U: return (value->operands[1]->known.zeros & mask) == mask ? value->operands[0] : NULL;
+    case IR_SELECT:
+        for (unsigned i = 1; i <= 2; i++)
+            if (value->operands[i]->op != IR_SELECT &&
+                congruent_operand(value->operands[i], modulus) == value->operands[3 - i])
+                return value->operands[3 - i];
+        return NULL;
     default: return NULL;
     }
 }

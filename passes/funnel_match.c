@@ -114,8 +114,10 @@ static IrValue *match_variable(IrBuilder *b, Matcher *matcher, IrValue *count, c
     return !funnel && goes_right ? build(b, matcher, &right, IR_FUNNEL_RIGHT, count) : funnel;
 }
 
-// The only operand that is not constant, or NULL.
+// The only operand that is not constant, or NULL. A select, as in `n < 0 ? n + 32 : n`, is followed along one side.
 static const IrValue *varying_operand(const IrValue *value) {
+    if (value->op == IR_SELECT)
+        return value->operands[ir_is_constant(value->operands[2]) ? 1 : 2];
     if (!ir_op_has(value->op, TRAIT_PURE) || value->operand_count > 2)
         return NULL;
     const IrValue *first = value->operands[0], *last = value->operands[value->operand_count - 1];

@@ -26,7 +26,7 @@ def answer(meaning, width, **values):
 
 def launch(name, width, counts, meaning):
     random = Random(name)
-    ns = list(range(counts == "INNER", width)) * 2
+    ns = list(range(width)) * 2
     ns += [width, width + 1, 255, 256, 2**31, 2**32 - 1, 2**32 - width, 2**32 - 5] * (counts == "ANY")
     xs, ys = ([awkward_integer(random, width) % 2**width for _ in ns] for _ in "xy")
     cells = UNSIGNED[width]

@@ -1,6 +1,6 @@
 // Rotates as real code spells them. Each line says what its body computes, in Python, and from how many `shf`.
 // `left(x, n)` and `right(x, n)` rotate; `left(x, n, y)` and `right(x, n, y)` shift the pair x:y. The counts that are
-// tried are those of ANY, BELOW (0 to the width - 1) or INNER (1 to the width - 1).
+// tried are ANY, or those BELOW the width.
 #include <limits.h>
 #include <stdint.h>
 
@@ -71,6 +71,7 @@ SPELLING(either_sign, u32, ANY, "left(x, n)", 1) { return signed_rotl(x, n); }
 SPELLING(either_sign_64, u64, ANY, "left(x, n)", 2) { return signed_rotl(x, n); }
 SPELLING(signed_modulo, u32, BELOW, "left(x, n)", 1) { int r = (int)n % 32; return x << r | x >> (32 - r); }
 SPELLING(floored_modulo, u32, ANY, "left(x, n)", 1) { int r = ((int)n % 32 + 32) % 32; return x << r | x >> ((32 - r) % 32); }
+SPELLING(made_positive, u32, ANY, "left(x, n)", 1) { int r = (int)n % 32; if (r < 0) r += 32; return x << r | x >> ((32 - r) & 31); }
 SPELLING(negated_sum, u32, ANY, "left(x, n)", 1) { return x << n | x >> (-n + 32); }
 SPELLING(complement_sum, u32, ANY, "left(x, n)", 1) { return x << n | x >> (~n + 33); }
 SPELLING(byte_count, u32, BELOW, "left(x, n)", 1) { u8 c = n; return x << c | x >> (32 - c); }
