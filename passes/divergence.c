@@ -9,7 +9,7 @@ typedef struct {
     Divergence divergence;
     Origins origins;
     bool *is_written; // by origin
-    bool distrusts_conditions, changed;
+    bool changed;
 } Finder;
 
 static Note *note(Divergence *divergence, const IrValue *value) { return &SIDE(&divergence->notes, Note, value); }
@@ -83,7 +83,7 @@ static void follow_construct(Finder *finder, const IrValue *construct) {
     bool parts = false;
     if (construct->op == IR_IF) {
         turn_on(finder, &own->is_split,
-                finder->distrusts_conditions || !is_uniform(&finder->divergence, construct->operands[0]));
+                finder->divergence.distrusts_conditions || !is_uniform(&finder->divergence, construct->operands[0]));
         parts = own->is_split;
     } else if (construct->op == IR_LOOP) {
         parts = own->is_split || own->is_escaped;
@@ -113,9 +113,8 @@ static void follow_block(Finder *finder, const IrBlock *block, bool is_masked) {
 }
 
 Divergence find_divergence(Arena *arena, const IrFunction *kernel, bool distrusts_conditions) {
-    Finder finder = {.divergence = {SIDE_TABLE(arena, Note)},
-                     .origins = find_origins(arena, kernel),
-                     .distrusts_conditions = distrusts_conditions};
+    Finder finder = {.divergence = {SIDE_TABLE(arena, Note), distrusts_conditions},
+                     .origins = find_origins(arena, kernel)};
     finder.is_written = find_written_origins(&finder.origins);
     do {
         finder.changed = false;

@@ -6,6 +6,7 @@
 
 typedef struct {
     SideTable notes;
+    bool distrusts_conditions;
 } Divergence;
 
 // With `distrusts_conditions`, every if is taken to part the threads.

@@ -3,6 +3,7 @@
 // it, and a break only notes that the thread will rejoin at its end. All other code runs in guards, `if (active)`.
 #include "passes/lock_step.h"
 
+#include "passes/leavers.h"
 #include "passes/liveness.h"
 
 enum { HOLDS_BARRIER = 1, HOLDS_PICKED_ACCESS = 2 };
@@ -327,6 +328,8 @@ LockStepSites lock_step(Pass *pass, Divergence *divergence, LockStepPicker *pick
     VECTOR_FOR_EACH (site, &r.sites)
         all_convergent = all_convergent && is_convergent(&found, site->instruction);
     if (!all_convergent) {
+        if (finish_leavers_early(pass, &found, picks, data))
+            found = find_divergence(pass->scratch, pass->kernel, found.distrusts_conditions);
         r.sites.count = 0;
         rewrite_kernel(&r);
     }

@@ -154,6 +154,39 @@ KERNEL(rounds_with_returns) {
     }
 }
 
+// A thread that leaves the loop does the rest of its work before the others pass their next barrier.
+__device__ static float take_part(float *clock, unsigned t, unsigned v) {
+    for (unsigned round = 0; round < (t ? v % 4 : 5); round++) {
+        __syncthreads();
+        if (t && round == 1 && v > 50)
+            return 100 + *clock;
+        __syncthreads();
+        atomicAdd(clock, 1.0f);
+        __syncthreads();
+    }
+    return *clock;
+}
+
+KERNEL(leavers_look_back) {
+    START;
+    __shared__ float clock;
+    clock = 0;
+    __syncthreads();
+    if (v % 7 || t == 0)
+        atomicAdd(&row[0], (int)take_part(&clock, t, v));
+    atomicAdd(&row[1], (int)clock);
+}
+
+KERNEL(skippers_write) {
+    START;
+    if (t == 0) {
+        __syncthreads();
+        row[0] = row[1];
+    }
+    if (t == 1)
+        row[1] = v;
+}
+
 KERNEL(switch_in_loop) {
     START;
     __shared__ int cells[3];

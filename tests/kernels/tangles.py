@@ -66,6 +66,18 @@ def rounds_with_returns(values, row, _):
     row[:5] = [round + values[0] + sum(v for v in values[1:] if v % 5 > round) for round in range(5)]
 
 
+def leavers_look_back(values, row, _):
+    rounds = [5] + [min(v % 4, 1 if v > 50 else 3) * (v % 7 > 0) for v in values[1:]]
+    for t, v in enumerate(values):
+        clock = sum(min(other, rounds[t]) for other in rounds)
+        row[0] += clock + 100 * (t > 0 and v > 50 and v % 4 > 1 and v % 7 > 0)
+        row[1] += clock
+
+
+def skippers_write(values, row, _):
+    row[:2] = [sum(values[1:2])] * 2
+
+
 def switch_in_loop(values, row, shared):
     for t, v in enumerate(values):
         for case in ((v + i) % 5 for i in range(v % 4)):
@@ -115,6 +127,8 @@ MODELS = (
     adders_return,
     adders_in_else,
     rounds_with_returns,
+    leavers_look_back,
+    skippers_write,
     switch_in_loop,
     leaders_count,
     work_queue,
