@@ -140,7 +140,7 @@ static IrValue *cell_index(IrBuilder *b, IrValue *pointer, const ExactStore *sto
     return ir_immediate(b, IR_DIV_U, build_distance(b, pointer, start), ir_size(store->type));
 }
 
-const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool has_other_regions) {
+const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss) {
     IrBuilder b = ir_builder_before(form->pass->kernel, atomic);
     const bool is_sure = origins_of(&form->regions->origins, atomic->operands[0])->count == 1;
     const char *description = NULL;
@@ -159,7 +159,7 @@ const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool has_other_re
         description = store->description;
     }
     ir_remove(atomic);
-    if (has_other_regions)
+    if (may_miss)
         ir_insert(b.block, NULL, atomic);
     ir_end(&b, scope);
     return description;

@@ -19,8 +19,8 @@ typedef struct {
 ExactForm begin_exact_form(Pass *pass, Regions *regions);
 
 // Sends an add to the accumulators of each exact region that it may fall in. It stays, for the case that it falls in
-// none, if `has_other_regions`. Nothing may name its result. Returns what -explain says of the memory.
-const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool has_other_regions);
+// none, if `may_miss`. Nothing may name its result. Returns what -explain says of the memory.
+const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss);
 
 // Whether sums are rounded at this barrier of the source.
 bool rounds_at(ExactForm *form, const IrValue *barrier);

@@ -170,11 +170,19 @@ static void explain(Fixer *fixer, const IrValue *atomic, const Region *region, c
                   is_asked ? "" : arena_format(pass->scratch, "; %s has no CAS of that width", pass->target->name));
 }
 
+static bool may_be_local(Fixer *fixer, const IrValue *access) {
+    Origins *origins = &fixer->regions.origins;
+    VECTOR_FOR_EACH (origin, origins_of(origins, access->operands[0]))
+        if (origins->list.items[*origin].space == SPACE_LOCAL)
+            return true;
+    return false;
+}
+
 static void fix_unordered(Fixer *fixer, IrValue *atomic) {
     const Region *exact = region_with(fixer, atomic, FORM_EXACT), *ordered = region_with(fixer, atomic, FORM_ORDERED);
     const Region *order_free = region_with(fixer, atomic, FORM_ORDER_FREE);
     if (exact) {
-        const char *memory = divert_exact_add(&fixer->exact, atomic, ordered);
+        const char *memory = divert_exact_add(&fixer->exact, atomic, ordered || may_be_local(fixer, atomic));
         explain(fixer, atomic, exact,
                 arena_format(fixer->pass->scratch,
                              "is exact: it is summed on integer atomics and rounded once, with %s", memory));
