@@ -30,4 +30,7 @@ LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value);
 // Memory of the thread's own, as a generic pointer.
 LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment);
 
+// Appends what LLVM has written, made fit for people and for ptxas.
+void ptx_append_text(Text *out, const char *text);
+
 #endif
