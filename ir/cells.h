@@ -24,9 +24,10 @@
 //     funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL
 //     rem_s, other funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
 //
-// Barriers are in control flow that is uniform in the block, and breaks are as passes/lower_breaks.c leaves them.
-// Where the target CAN_SUBGROUP, ballot, shuffle and warp_sync remain, and run only if BUILTIN_NATIVE_WARPS is 1. They
-// act on the active lanes of the thread's own warp, which may be one half of a subgroup of 64, and ignore their mask.
+// Barriers are in control flow that is uniform in the block, and breaks are as passes/shader/lower_breaks.c leaves
+// them. Where the target CAN_SUBGROUP, ballot, shuffle and warp_sync remain, and run only if BUILTIN_NATIVE_WARPS is 1.
+// They act on the active lanes of the thread's own warp, which may be one half of a subgroup of 64, and ignore their
+// mask.
 #ifndef KC_IR_CELLS_H
 #define KC_IR_CELLS_H
 

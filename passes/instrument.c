@@ -9,7 +9,7 @@
 #include "passes/instrument.h"
 
 #include "passes/passes.h"
-#include "passes/threads.h"
+#include "passes/threads/threads.h"
 #include "support/bits.h"
 
 typedef struct {

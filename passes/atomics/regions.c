@@ -1,0 +1,193 @@
+#include "passes/atomics/regions.h"
+
+#include "passes/analysis/liveness.h"
+
+// The paths between barriers form a graph. A stretch starts at a barrier or the kernel's start, or where paths join: at
+// the top of a loop and after a construct.
+typedef struct Stretch Stretch;
+typedef VECTOR(Stretch *) StretchList;
+
+// Accesses of one array that one barrier reaches are joined, by union-find.
+typedef struct Group {
+    struct Group *parent;
+    Region *region;
+    StretchList stretches; // from which its ends are still to be sought
+    bool has_atomic;
+} Group;
+
+struct Stretch {
+    StretchList before, after; // joined to it with no barrier between
+    IrValueList barriers;      // that end it
+    uint32_t origin;           // the last one for which it was visited (0 is null, which never is),
+    Group *group;              // and the accesses of that one which it leads to
+    const Region *region;      // the last whose ends were sought through it
+};
+
+typedef struct {
+    Stretch *stretch; // that an access is in; the first of a loop
+    Stretch *exit;    // what follows a construct, if that is reached
+    RegionList regions;
+} Place;
+
+static Place *place_of(Regions *regions, const IrValue *value) { return &SIDE(&regions->places, Place, value); }
+
+const RegionList *regions_of(Regions *regions, const IrValue *access) { return &place_of(regions, access)->regions; }
+
+bool result_is_used(Regions *regions, const IrValue *atomic) { return SIDE(&regions->lives, Life, atomic).is_used; }
+
+static Stretch *flow_into(Arena *arena, Stretch *from, Stretch **to) {
+    *to = *to ? *to : ARENA_NEW(arena, Stretch);
+    if (!from->after.count || VECTOR_LAST(&from->after) != *to) {
+        VECTOR_PUSH(arena, &from->after, *to);
+        VECTOR_PUSH(arena, &(*to)->before, from);
+    }
+    return *to;
+}
+
+static void follow_paths(Regions *regions, const IrBlock *block, Stretch *stretch) {
+    Arena *arena = regions->origins.arena;
+    for (IrValue *value = block->first; value && stretch; value = value->next) {
+        Place *place = place_of(regions, value);
+        place->stretch = value->op == IR_LOOP ? flow_into(arena, stretch, &place->stretch) : stretch;
+        for (unsigned i = 0; i < ir_block_count(value); i++)
+            follow_paths(regions, ir_block(value, i), place->stretch);
+        if (ir_is_construct(value)) {
+            stretch = place->exit;
+        } else if (ir_is_barrier(value->op)) {
+            VECTOR_PUSH(arena, &stretch->barriers, value);
+            stretch = ARENA_NEW(arena, Stretch);
+        } else if (value->op == IR_BREAK) {
+            flow_into(arena, stretch, &place_of(regions, value->target)->exit);
+        } else if (value->op == IR_REPEAT) {
+            flow_into(arena, stretch, &place_of(regions, value->target)->stretch);
+        }
+    }
+}
+
+static Group *root_of(Group *group) {
+    for (; group->parent; group = group->parent)
+        if (group->parent->parent)
+            group->parent = group->parent->parent;
+    return group;
+}
+
+// Goes back from an access as far as the barriers, and joins it with all others that are reached from on the way.
+static Group *join_backwards(Arena *arena, Stretch *last, uint32_t origin, StretchList *visited) {
+    Group *own = last->origin == origin ? root_of(last->group) : ARENA_NEW(arena, Group);
+    uint32_t next = visited->count;
+    for (StretchList leads = {&last, 1, 1};; leads = visited->items[next++]->before) {
+        VECTOR_FOR_EACH (item, &leads) {
+            Stretch *stretch = *item;
+            if (stretch->origin != origin) {
+                stretch->origin = origin;
+                stretch->group = own;
+                VECTOR_PUSH(arena, visited, stretch);
+            } else if (root_of(stretch->group) != own) {
+                own->has_atomic |= root_of(stretch->group)->has_atomic;
+                root_of(stretch->group)->parent = own;
+            }
+        }
+        if (next == visited->count)
+            return own;
+    }
+}
+
+// They are sought from the region's own barriers, not from its accesses: a thread that makes one may return, while
+// others come to a barrier by another path.
+static void find_ends(Arena *arena, Group *group) {
+    StretchList *pending = &group->stretches;
+    while (pending->count) {
+        Stretch *stretch = pending->items[--pending->count];
+        if (stretch->region == group->region)
+            continue;
+        stretch->region = group->region;
+        VECTOR_FOR_EACH (barrier, &stretch->barriers)
+            VECTOR_PUSH(arena, &group->region->ends, *barrier);
+        VECTOR_FOR_EACH (next, &stretch->after)
+            VECTOR_PUSH(arena, pending, *next);
+    }
+}
+
+// `launch` stands for the stretch of each access to global memory.
+static void add_regions(Regions *regions, uint32_t origin, const IrValueList *accesses, Stretch *launch) {
+    Arena *arena = regions->origins.arena;
+    StretchList visited = {0};
+    VECTOR_FOR_EACH (access, accesses)
+        join_backwards(arena, launch ? launch : place_of(regions, *access)->stretch, origin, &visited)->has_atomic |=
+            (*access)->op == IR_ATOMIC;
+    VECTOR_FOR_EACH (access, accesses) {
+        Group *group = root_of((launch ? launch : place_of(regions, *access)->stretch)->group);
+        if (!group->has_atomic)
+            continue;
+        if (!group->region) {
+            group->region = ARENA_NEW(arena, Region);
+            group->region->origin = origin;
+            VECTOR_PUSH(arena, &regions->list, group->region);
+        }
+        VECTOR_PUSH(arena, &group->region->accesses, *access);
+        VECTOR_PUSH(arena, &place_of(regions, *access)->regions, group->region);
+    }
+    VECTOR_FOR_EACH (stretch, &visited)
+        if (root_of((*stretch)->group)->region)
+            VECTOR_PUSH(arena, &root_of((*stretch)->group)->stretches, *stretch);
+    VECTOR_FOR_EACH (stretch, &visited)
+        find_ends(arena, root_of((*stretch)->group));
+}
+
+static IrAtomicOp kind_of(const IrValue *atomic) {
+    return atomic->access.atomic == ATOMIC_SUB ? ATOMIC_ADD : atomic->access.atomic;
+}
+
+bool atomic_commutes(const IrValue *atomic) {
+    const IrAtomicOp op = atomic->access.atomic;
+    return op <= ATOMIC_XOR || op == ATOMIC_FMIN || op == ATOMIC_FMAX;
+}
+
+static const char *why_ordered(Regions *regions, const IrValue *access, const IrValue *first_atomic) {
+    if (access->op != IR_ATOMIC)
+        return access->op == IR_LOAD ? "a load stands beside the atomics" : "a store stands beside the atomics";
+    if (result_is_used(regions, access))
+        return "an atomic's result is used";
+    if (kind_of(access) != kind_of(first_atomic))
+        return "atomics of different kinds meet";
+    if (kind_of(access) == ATOMIC_FADD)
+        return NULL;
+    if (access->type != first_atomic->type)
+        return "atomics of different widths meet";
+    return atomic_commutes(access) ? NULL : "the outcome of the atomic depends on the order";
+}
+
+static void choose_form(Regions *regions, Region *region) {
+    IrValue **first = region->accesses.items;
+    while ((*first)->op != IR_ATOMIC)
+        first++;
+    region->form = kind_of(*first) == ATOMIC_FADD ? FORM_EXACT : FORM_ORDER_FREE;
+    for (uint32_t i = 0; i < region->accesses.count && !region->reason; i++) {
+        region->cause = region->accesses.items[i];
+        region->reason = why_ordered(regions, region->cause, *first);
+    }
+    if (!region->reason && region->form == FORM_EXACT && region_origin(regions, region)->kind == ORIGIN_OUTSIDE)
+        region->reason = "it has no known size";
+    if (region->reason)
+        region->form = FORM_ORDERED;
+}
+
+Regions find_regions(Arena *arena, const IrFunction *kernel) {
+    Regions regions = {.origins = find_origins(arena, kernel),
+                       .lives = find_live_values(arena, kernel),
+                       .places = SIDE_TABLE(arena, Place)};
+    follow_paths(&regions, &kernel->body, ARENA_NEW(arena, Stretch));
+    IrValueList *accesses = ARENA_ARRAY(arena, IrValueList, regions.origins.list.count);
+    IR_WALK (value, &kernel->body)
+        if (ir_is_access(value) && place_of(&regions, value)->stretch)
+            VECTOR_FOR_EACH (origin, origins_of(&regions.origins, value->operands[0]))
+                VECTOR_PUSH(arena, &accesses[*origin], value);
+    for (uint32_t i = 0; i < regions.origins.list.count; i++)
+        if (regions.origins.list.items[i].space == SPACE_SHARED)
+            add_regions(&regions, i, &accesses[i], NULL);
+        else if (regions.origins.list.items[i].space == SPACE_GLOBAL)
+            add_regions(&regions, i, &accesses[i], ARENA_NEW(arena, Stretch));
+    VECTOR_FOR_EACH (region, &regions.list)
+        choose_form(&regions, *region);
+    return regions;
+}

@@ -1,0 +1,45 @@
+// Sorts the memory that atomics touch into regions, and finds the cheapest form that gives each the same bits on every
+// run. A region is one shared array between two barriers, or one global buffer or variable over the whole launch.
+#ifndef KC_PASSES_ATOMICS_REGIONS_H
+#define KC_PASSES_ATOMICS_REGIONS_H
+
+#include "passes/analysis/origins.h"
+
+typedef enum {
+    FORM_ORDER_FREE, // atomics of one commuting kind, with unused results
+    FORM_EXACT,      // float and double adds, with unused results
+    FORM_ORDERED,    // all else
+} Form;
+
+typedef struct {
+    uint32_t origin;
+    IrValueList accesses;
+    IrValueList ends; // of shared memory: the barriers that may be the first to follow an access
+    Form form;
+    const char *reason;   // why it is ordered,
+    const IrValue *cause; // and the access that shows it
+} Region;
+
+typedef VECTOR(Region *) RegionList;
+
+typedef struct {
+    Origins origins;
+    RegionList list;
+    SideTable lives, places;
+} Regions;
+
+Regions find_regions(Arena *arena, const IrFunction *kernel);
+
+// Those that an access may fall in.
+const RegionList *regions_of(Regions *regions, const IrValue *access);
+
+static inline const Origin *region_origin(const Regions *regions, const Region *region) {
+    return &regions->origins.list.items[region->origin];
+}
+
+bool result_is_used(Regions *regions, const IrValue *atomic);
+
+// Whether any order of such atomics leaves the same bits.
+bool atomic_commutes(const IrValue *atomic);
+
+#endif

@@ -1,0 +1,232 @@
+#include "passes/determinism/exact_form.h"
+
+#include <inttypes.h>
+
+#include "ir/layout.h"
+#include "passes/analysis/fold.h"
+#include "passes/determinism/accumulator.h"
+#include "passes/threads/threads.h"
+#include "support/bits.h"
+
+enum { NO_PARAMETER = INT32_MAX };
+
+struct ExactStore {
+    uint32_t index; // of the origin
+    Origin origin;
+    IrType type, word;
+    IrObject *object;       // the accumulators in shared memory, or else
+    uint32_t scratch, size; // the parameters that hold them and the origin's bytes, if those vary
+    Table regions;          // those that add to it
+    const char *description;
+};
+
+typedef VECTOR(ExactStore *) StoreList;
+
+ExactForm begin_exact_form(Pass *pass, Regions *regions) {
+    enum { FOR_OTHER_PASSES = 1024 };
+    const IrLayout layout = ir_layout(pass->scratch, pass->kernel, SPACE_SHARED);
+    // Dynamic shared memory gets what is left at the launch, so most must be left.
+    const uint64_t room = pass->target->sure_shared / (layout.dynamic ? 4 : 1), taken = layout.bytes + FOR_OTHER_PASSES;
+    return (ExactForm){pass, regions, .rounded = SIDE_TABLE(pass->scratch, StoreList),
+                       .spare_shared = room > taken ? room - taken : 0};
+}
+
+static IrValue *origin_start(IrBuilder *b, const Origin *origin) {
+    return origin->object ? ir_address(b, origin->object) : ir_parameter(b, IR_POINTER, origin->parameter, 0);
+}
+
+// Shared arrays are indexed with 32 bits.
+static IrType index_type(const ExactStore *store) { return store->origin.space == SPACE_SHARED ? IR_I32 : IR_I64; }
+
+static IrValue *cell_count(IrBuilder *b, const ExactStore *store) {
+    const IrType type = index_type(store);
+    IrValue *bytes = store->size == NO_PARAMETER ? ir_constant(b, type, store->origin.object->size)
+                                                 : ir_parameter(b, type, store->size, 0);
+    return ir_immediate(b, IR_DIV_U, bytes, ir_size(store->type));
+}
+
+static Accumulators accumulators_of(IrBuilder *b, const ExactStore *store) {
+    const bool is_shared = store->origin.space == SPACE_SHARED;
+    Accumulators sums = {store->type, store->word, SCOPE_DEVICE, NULL, cell_count(b, store)};
+    sums.words = store->object ? ir_address(b, store->object) : ir_parameter(b, IR_POINTER, store->scratch, 0);
+    if (is_shared && !store->object) {
+        IrValue *block = ir_resize(b, IR_I64, linear_index(b, BUILTIN_DISPATCH_INDEX, BUILTIN_DISPATCH_SIZE));
+        sums.words = ir_element(b, sums.words, ir_binary(b, IR_MUL, block, ir_resize(b, IR_I64, sums.cells)),
+                                (uint64_t)accumulator_words(store->type, store->word) * ir_size(store->word));
+    }
+    return sums;
+}
+
+static const char *name_for(const ExactForm *form, const ExactStore *store, const char *suffix) {
+    const IrFunction *kernel = form->pass->kernel;
+    const Origin *origin = &store->origin;
+    return arena_format(kernel->module->arena, "%s_%s",
+                        origin->object ? origin->object->name : kernel->parameters.items[origin->parameter].name,
+                        suffix);
+}
+
+static bool place_in_shared(ExactForm *form, ExactStore *store) {
+    const IrObject *array = store->origin.object;
+    if (store->origin.space != SPACE_SHARED || array->is_dynamic)
+        return false;
+    const uint64_t bytes = array->size / ir_size(store->type) * accumulator_words(store->type, IR_I32) * 4;
+    if (bytes > form->spare_shared)
+        return false;
+    form->spare_shared -= bytes;
+    store->word = IR_I32;
+    store->object = ir_object_create(form->pass->kernel->module, SPACE_SHARED, name_for(form, store, "sums"), bytes, 4);
+    store->object->location = array->location;
+    store->description = arena_format(form->pass->scratch, "%" PRIu64 " bytes of shared memory", bytes);
+    return true;
+}
+
+static void place_in_scratch(ExactForm *form, ExactStore *store) {
+    IrFunction *kernel = form->pass->kernel;
+    const IrObject *object = store->origin.object;
+    store->word = target_has_atomic(form->pass->target, SPACE_GLOBAL, ATOMIC_ADD, IR_I64) ? IR_I64 : IR_I32;
+    const uint64_t cell_bytes = (uint64_t)accumulator_words(store->type, store->word) * ir_size(store->word);
+    Scratch scratch = {!object              ? EXTENT_BUFFER
+                       : object->is_dynamic ? EXTENT_DYNAMIC_SHARED
+                                            : EXTENT_ONE,
+                       ir_size(store->type), cell_bytes, store->origin.space == SPACE_SHARED};
+    if (scratch.extent == EXTENT_ONE) {
+        scratch.bytes_per_cell *= object->size / scratch.cell_size;
+    } else {
+        store->size = ir_add_hidden_parameter(kernel, name_for(form, store, "bytes"),
+                                              object ? ROLE_SHARED_BYTES : ROLE_BUFFER_BYTES);
+        kernel->parameters.items[store->size].buffer = store->origin.parameter;
+    }
+    store->scratch = ir_add_hidden_parameter(kernel, name_for(form, store, "sums"), ROLE_SCRATCH);
+    kernel->parameters.items[store->scratch].buffer = store->origin.parameter;
+    kernel->parameters.items[store->scratch].scratch = scratch;
+    store->description =
+        arena_format(form->pass->scratch, "%" PRIu64 " bytes of scratch memory for each cell%s", cell_bytes,
+                     scratch.per_block ? " of each block in a dispatch" : ", and a final pass");
+}
+
+static void round_store_at(ExactForm *form, ExactStore *store, const IrValue *barrier) {
+    StoreList *stores = &SIDE(&form->rounded, StoreList, barrier);
+    VECTOR_FOR_EACH (known, stores)
+        if (*known == store)
+            return;
+    VECTOR_PUSH(form->pass->scratch, stores, store);
+}
+
+static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {
+    ExactStore *store = NULL;
+    VECTOR_FOR_EACH (known, &form->stores)
+        store = (*known)->index == region->origin && (*known)->type == type ? *known : store;
+    if (!store) {
+        store = ARENA_NEW(form->pass->scratch, ExactStore);
+        *store = (ExactStore){region->origin, *region_origin(form->regions, region), type, .size = NO_PARAMETER};
+        store->regions.arena = form->pass->scratch;
+        if (!place_in_shared(form, store))
+            place_in_scratch(form, store);
+        VECTOR_PUSH(form->pass->scratch, &form->stores, store);
+    }
+    if (!table_find_pointer(&store->regions, region))
+        VECTOR_FOR_EACH (barrier, &region->ends)
+            round_store_at(form, store, *barrier);
+    table_set_pointer(&store->regions, region, region);
+    return store;
+}
+
+// Without the round trip through bytes, where the pointer is plainly `start + index`.
+static IrValue *cell_index(IrBuilder *b, IrValue *pointer, const ExactStore *store) {
+    IrValue *start = origin_start(b, &store->origin);
+    const IrValue *bytes = pointer->op == IR_OFFSET && pointer->operands[0] == start ? pointer->operands[1] : NULL;
+    if (bytes && bytes->op == IR_MUL && ir_equals(bytes->operands[1], ir_size(store->type)))
+        return bytes->operands[0];
+    return ir_immediate(b, IR_DIV_U, build_distance(b, pointer, start), ir_size(store->type));
+}
+
+const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss) {
+    IrBuilder b = ir_builder_before(form->pass->kernel, atomic);
+    const bool is_sure = origins_of(&form->regions->origins, atomic->operands[0])->count == 1;
+    const char *description = NULL;
+    IrValue *scope = ir_begin_scope(&b);
+    VECTOR_FOR_EACH (region, regions_of(form->regions, atomic)) {
+        if ((*region)->form != FORM_EXACT)
+            continue;
+        const ExactStore *store = store_for(form, *region, atomic->type);
+        const Accumulators sums = accumulators_of(&b, store);
+        IrValue *cell = cell_index(&b, atomic->operands[0], store);
+        IrValue *inside = is_sure ? ir_bool(&b, true) : ir_binary(&b, IR_LT_U, cell, ir_resize(&b, IR_I64, sums.cells));
+        IrValue *branch = ir_begin_if(&b, inside);
+        accumulate(&b, &sums, ir_resize(&b, index_type(store), cell), atomic->operands[1]);
+        ir_break(&b, scope);
+        ir_end(&b, branch);
+        description = store->description;
+    }
+    ir_remove(atomic);
+    if (may_miss)
+        ir_insert(b.block, NULL, atomic);
+    ir_end(&b, scope);
+    return description;
+}
+
+bool rounds_at(ExactForm *form, const IrValue *barrier) { return SIDE(&form->rounded, StoreList, barrier).count; }
+
+static void round_cells(IrBuilder *b, const ExactStore *store, IrValue *first, IrValue *step) {
+    const Accumulators sums = accumulators_of(b, store);
+    const CountedLoop cells = begin_counted_loop(b, first, sums.cells, step);
+    round_accumulator(b, &sums, cells.index,
+                      ir_element(b, origin_start(b, &store->origin), cells.index, ir_size(store->type)));
+    end_counted_loop(b, &cells);
+}
+
+// A barrier that no thread is really at must not round: that would round twice.
+void round_at(ExactForm *form, IrValue *barrier, IrValue *active) {
+    IrBuilder b = ir_builder_before(form->pass->kernel, barrier);
+    if (ir_is_constant(active))
+        ir_barrier(&b);
+    else
+        active = ir_immediate(&b, IR_NE, build_barrier_count(&b, active), 0);
+    IrValue *branch = ir_begin_if(&b, active);
+    VECTOR_FOR_EACH (store, &SIDE(&form->rounded, StoreList, barrier))
+        round_cells(&b, *store, thread_index(&b), thread_count(&b));
+    ir_end(&b, branch);
+}
+
+static void clear_words(IrBuilder *b, const ExactStore *store) {
+    const Accumulators sums = accumulators_of(b, store);
+    IrValue *count = ir_immediate(b, IR_MUL, sums.cells, accumulator_words(store->type, store->word));
+    const CountedLoop words = begin_counted_loop(b, thread_index(b), count, thread_count(b));
+    ir_store(b, ir_element(b, sums.words, words.index, ir_size(store->word)), ir_constant(b, store->word, 0));
+    end_counted_loop(b, &words);
+}
+
+static IrFunction *make_finisher(IrFunction *kernel) {
+    Arena *arena = kernel->module->arena;
+    IrFunction *finisher = ir_function_create(kernel->module, kernel->name, kernel->location);
+    finisher->entry = arena_format(arena, "%s_kc_finish", kernel->entry);
+    finisher->is_kernel = finisher->is_finisher = true;
+    return finisher;
+}
+
+void end_exact_form(ExactForm *form) {
+    IrFunction *kernel = form->pass->kernel;
+    IrBuilder start = ir_builder_before(kernel, kernel->body.first), end = {0};
+    start.location = kernel->location;
+    bool clears = false;
+    VECTOR_FOR_EACH (store, &form->stores) {
+        if ((*store)->origin.space == SPACE_SHARED) {
+            clear_words(&start, *store);
+            clears = true;
+            continue;
+        }
+        if (!kernel->finisher) {
+            kernel->finisher = make_finisher(kernel);
+            end = ir_builder_at_end(kernel->finisher, &kernel->finisher->body);
+        }
+        IrValue *size = ir_builtin(&end, BUILTIN_BLOCK_SIZE, 0);
+        IrValue *first = ir_binary(&end, IR_MUL, ir_builtin(&end, BUILTIN_DISPATCH_INDEX, 0), size);
+        first = ir_binary(&end, IR_ADD, first, ir_builtin(&end, BUILTIN_THREAD_INDEX, 0));
+        IrValue *step = ir_binary(&end, IR_MUL, ir_builtin(&end, BUILTIN_DISPATCH_SIZE, 0), size);
+        round_cells(&end, *store, ir_resize(&end, IR_I64, first), ir_resize(&end, IR_I64, step));
+    }
+    if (clears)
+        ir_barrier(&start);
+    if (end.function)
+        ir_return(&end, NULL);
+}

@@ -1,0 +1,107 @@
+#include "passes/determinism/spin_locks.h"
+
+#include "passes/analysis/fold.h"
+
+typedef struct {
+    const IrValue *loop;
+    unsigned budget;
+} Spin;
+
+static const IrValue *innermost_loop(const IrValue *value) {
+    do
+        value = ir_parent(value);
+    while (value && value->op != IR_LOOP);
+    return value;
+}
+
+static bool is_in_loop(const IrValue *value, const IrValue *loop) {
+    if (ir_is_leaf(value))
+        return false;
+    for (value = value->block ? ir_parent(value) : value->merge.owner; value && value != loop;)
+        value = ir_parent(value);
+    return value;
+}
+
+// Whether a value stops changing from round to round: it counts nothing, and sees memory only if `may_watch`.
+static bool is_steady(Spin *spin, const IrValue *value, bool may_watch) {
+    if (!is_in_loop(value, spin->loop))
+        return true;
+    if (!spin->budget)
+        return false;
+    spin->budget--;
+    if (value->op == IR_CARRIED) {
+        const IrValue *repeat = ir_block(spin->loop, 0)->last;
+        return value->merge.owner == spin->loop && repeat->op == IR_REPEAT &&
+               is_steady(spin, repeat->operands[value->merge.index], may_watch);
+    }
+    if (!ir_op_has(value->op, TRAIT_PURE) && !(may_watch && ir_is_access(value)))
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!is_steady(spin, value->operands[i], may_watch))
+            return false;
+    return true;
+}
+
+// Whether a side of an if may take a thread out of the loop.
+static bool may_leave(const IrValue *branch, unsigned side, const IrValue *loop) {
+    IR_WALK (value, ir_block(branch, side))
+        if (value->op == IR_RETURN || (value->op == IR_BREAK && !is_in_loop(value->target, loop)))
+            return true;
+    return false;
+}
+
+static bool is_exit(const IrValue *value, const IrValue *loop) {
+    return value->op == IR_IF && (may_leave(value, 0, loop) || may_leave(value, 1, loop));
+}
+
+// A lock is taken by trying one write again and again, in a loop that writes nothing else and that nothing counts down.
+static bool spins(const IrValue *loop, const IrValue *atomic) {
+    const IrAtomicOp op = atomic->access.atomic;
+    Spin spin = {loop, 256};
+    bool is_spin = op == ATOMIC_CAS || op == ATOMIC_EXCHANGE || op == ATOMIC_OR;
+    for (uint32_t i = 0; is_spin && i < atomic->operand_count; i++)
+        is_spin = is_steady(&spin, atomic->operands[i], false);
+    const IrBlock *body = ir_block(loop, 0);
+    for (const IrValue *value = body->first; is_spin && value; value = ir_walk_next(body, value))
+        is_spin = is_exit(value, loop) ? is_steady(&spin, value->operands[0], true)
+                                       : value == atomic || !ir_op_has(value->op, TRAIT_WRITES);
+    return is_spin;
+}
+
+typedef enum { WAITS_NEVER, WAITS_PERHAPS, WAITS_SURELY } Wait;
+
+// What a thread does that finds the value which another has just written.
+static Wait meet_rival(const IrValue *loop, const IrValue *atomic) {
+    uint64_t taken, truth;
+    if (!constant_value(atomic->operands[atomic->operand_count - 1], &taken))
+        return WAITS_PERHAPS;
+    Wait wait = WAITS_SURELY;
+    IR_WALK (value, ir_block(loop, 0)) {
+        if (!is_exit(value, loop))
+            continue;
+        if (!constant_value_if(value->operands[0], atomic, taken, &truth))
+            wait = WAITS_PERHAPS;
+        else if (may_leave(value, !truth, loop))
+            return WAITS_NEVER;
+    }
+    return wait;
+}
+
+void check_for_spin_lock(Pass *pass, Divergence *divergence, const IrValue *atomic) {
+    const IrValue *loop = innermost_loop(atomic);
+    const Wait wait =
+        loop && is_split(divergence, loop) && spins(loop, atomic) ? meet_rival(loop, atomic) : WAITS_NEVER;
+    if (wait == WAITS_NEVER)
+        return;
+    const char *cause = pass->options->atomics == ATOMICS_DETERMINISTIC
+                            ? "with -atomics=deterministic"
+                            : arena_format(pass->scratch, "on %s, which has no 64-bit atomics", pass->target->name);
+    if (wait == WAITS_SURELY && is_uniform(divergence, atomic->operands[0]) && is_convergent(divergence, loop))
+        report_error(pass->diagnostics, atomic->location,
+                     "this spin lock cannot finish %s: in lock step, the thread that has the lock waits at the end of "
+                     "the loop for those that want it",
+                     cause);
+    else
+        report_warning(pass->diagnostics, atomic->location,
+                       "%s, this spin lock never finishes if two threads of a block want the same lock", cause);
+}
