@@ -161,6 +161,8 @@ Expression *make_element(Checker *checker, Expression *array, Expression *bytes)
 }
 
 const Field *bit_field_of(const Expression *expression) {
+while (expression->is_place && (expression->kind == EXPRESSION_ASSIGN || expression->kind == EXPRESSION_MODIFY || expression->kind == EXPRESSION_SEQUENCE))
+ expression = expression->operands[expression->kind == EXPRESSION_SEQUENCE ? expression->count - 1 : 0];
     return expression->kind == EXPRESSION_MEMBER && expression->field->bit_width ? expression->field : NULL;
 }
 

@@ -10,8 +10,7 @@ static Expression *finish_call(Checker *checker, Call *call, NamePart *part) {
     }
     Function *function = choose_overload(checker, call, true);
     call->template_arguments = NULL;
-    if (function && call->is_object_implied)
-        call->object = function->self ? make_dereference(checker, check_this(checker, call->location)) : NULL;
+    if (function && call->implied) call->object = function->self ? qualified_object(checker, call->implied, make_dereference(checker, check_this(checker, call->location))) : NULL;
     if (!function || (call->object && is_error(call->object)))
         return error_expression(checker, call->location);
     Expression *result = make_call(checker, function, call);
@@ -51,7 +50,7 @@ static Expression *implied_object(Checker *checker, Location location) {
     return make_dereference(checker, make_bound(checker, checker->context.self, location));
 }
 
-static Expression *call_name(Checker *checker, const Syntax *callee, const Lexeme *at, ExpressionList arguments) {
+static Expression *call_name(Checker *checker, const Syntax *callee, const Lexeme *at, ExpressionList arguments, bool is_bare) {
     NamePart *part = name_last(callee->name);
     const Lexeme *name = part->lexeme;
     Call call = {name->symbol->text, name->location, .arguments = arguments};
@@ -62,7 +61,7 @@ static Expression *call_name(Checker *checker, const Syntax *callee, const Lexem
     if (!call.candidates.count && names_intrinsic(name))
         return check_intrinsic(checker, part, arguments);
     const bool is_member = has_methods(call.candidates);
-    if (!is_member && !name_is_qualified(callee->name))
+    if (!is_member && is_bare && !name_is_qualified(callee->name))
         lookup_by_arguments(checker, name->symbol, name->position, arguments, &call.candidates);
     if (!call.candidates.count) {
         report_unknown(checker, callee->name, "function");
@@ -70,7 +69,7 @@ static Expression *call_name(Checker *checker, const Syntax *callee, const Lexem
     }
     if (is_member && checker->context.self)
         call.object = implied_object(checker, call.location);
-    call.is_object_implied = call.object;
+    call.implied = call.object ? callee->name : NULL;
     return finish_call(checker, &call, part);
 }
 
@@ -101,20 +100,14 @@ Expression *check_call(Checker *checker, const Syntax *syntax) {
     }
     const ExpressionList arguments = {list->operands, list->count, list->count};
     if (callee->kind == SYNTAX_NAME)
-        return call_name(checker, callee, syntax->lexeme, arguments);
+        return call_name(checker, callee, syntax->lexeme, arguments, callee == syntax->operands[0]);
     if (callee->kind == SYNTAX_MEMBER)
         return call_member(checker, callee, syntax->lexeme, arguments);
     return call_object(checker, check_expression(checker, callee), syntax->lexeme, arguments);
 }
 
 static EntityList operator_candidates(Checker *checker, Symbol *name, const Lexeme *at, ExpressionList operands) {
-    // Outside the operand's own class, lookup passes over members.
-    Scope *scope = checker->context.scope;
-    for (Scope *outer = scope; outer; outer = outer->parent)
-        if (outer->record)
-            checker->context.scope = outer->parent->parent;
-    EntityList found = lookup(checker, name, at->position, WANT_ANY);
-    checker->context.scope = scope;
+    EntityList found = lookup(checker, name, at->position, WANT_NO_MEMBER);
     lookup_by_arguments(checker, name, at->position, operands, &found);
     const Type *first = operands.items[0]->type;
     if (first->kind == TYPE_RECORD) {

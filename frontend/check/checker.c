@@ -1,6 +1,8 @@
 // The checker's errors and limits, and its calls into the parser.
 #include "frontend/check/checker.h"
 
+#include <string.h>
+
 // In nodes checked and built: a second or two, and under a gigabyte.
 enum { WORK_LIMIT = 8 * 1000 * 1000 };
 
@@ -47,6 +49,13 @@ bool replay_failure(Checker *checker, const Report *failure, Location use) {
     if (failure->diagnostics.list.count < NOTE_LIMIT && use.file)
         report_note(checker->diagnostics, use, "needed here");
     return true;
+}
+
+void replay_limitation(Checker *checker, const Report *failure) {
+    if (!failure || failure->has_unknown_name) return;
+    VECTOR_FOR_EACH (item, &failure->diagnostics.list)
+        if (item->severity == SEVERITY_ERROR && strstr(item->message, "not supported"))
+            report_error(checker->diagnostics, item->location, "%s", item->message);
 }
 
 Expression *error_expression(Checker *checker, Location location) {

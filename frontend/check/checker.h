@@ -168,6 +168,8 @@ const Report *capture_end(Checker *checker, Capture *capture);     // NULL if th
 void replay(Checker *checker, const Report *report);
 bool replay_failure(Checker *checker, const Report *failure, Location use); // false for NULL
 
+// A substitution that fails for want of a feature might have worked under nvcc, so it must not pass in silence.
+void replay_limitation(Checker *checker, const Report *failure);
 Expression *fail(Checker *checker, Location location, const char *format, ...) PRINTF_LIKE(3);
 Expression *error_expression(Checker *checker, Location location);
 static inline bool is_error(const Expression *expression) { return type_is_error(expression->type); }
@@ -188,7 +190,7 @@ NameNotes *notes_of(Checker *checker, Symbol *name);
 void note_template_names(Checker *checker, Span file);
 
 // scopes.c
-typedef enum { WANT_ANY, WANT_TYPE } Wanted;
+typedef enum { WANT_ANY, WANT_TYPE, WANT_NO_MEMBER } Wanted;
 
 Scope *scope_create(Checker *checker, ScopeKind kind, Scope *parent);
 bool in_template(const Checker *checker);
@@ -312,6 +314,9 @@ TypeList empty_bindings(Checker *checker, uint32_t count);
 bool read_function_pattern(Checker *checker, Template *template);
 Function *instantiate_function(Checker *checker, Template *template, TypeList arguments, Location use);
 Function *deduce_function(Checker *checker, Template *template, TypeList given, ExpressionList arguments, Location use);
+bool deduce_arguments(Checker *checker, const Form *form, TypeList given, ExpressionList arguments, Location use, TypeList *bindings); // arguments in error are passed over
+Function *deduce_conversion(Checker *checker, Template *template, const Type *result, Location use); // quietly
+ExpressionList arguments_like(Checker *checker, const Function *signature);
 Function *function_from_form(Checker *checker, const Form *form, Scope *scope, Name **name);
 void find_definition(Checker *checker, Function *function);
 void find_member_definition(Checker *checker, Variable *variable); // of a static member of a class template
@@ -363,6 +368,7 @@ Expression *convert_to_bool(Checker *checker, Expression *source);
 Expression *convert_class_to_scalar(Checker *checker, Expression *source); // else gives `source`
 Expression *check_cast(Checker *checker, CastKind kind, const Type *type, Expression *source, Location location);
 const Type *promoted_type(const Expression *expression);
+Expression *promote(Checker *checker, Expression *expression); // its value, promoted if it is an integer
 bool is_null_pointer(const Expression *expression);
 
 // initializers.c
@@ -370,6 +376,7 @@ Expression *initialize(Checker *checker, const Type *type, Expression *source, b
 Expression *initialize_default(Checker *checker, const Type *type, Location location, bool zeroes);
 Expression *initialize_field(Checker *checker, const Field *field, Variable *self, Location location, bool zeroes);
 Expression *copy_object(Checker *checker, Expression *source);
+bool template_takes_copy(Checker *checker, EntityList candidates, Expression *object, Expression *source);
 Expression *assign_object(Checker *checker, Expression *target, Expression *source, Location location);
 Expression *make_part(Checker *checker, const Field *field, Expression *value);
 
@@ -382,7 +389,7 @@ typedef struct {
     Expression *object;       // of a member call
     ExpressionList arguments; // for an operator, all its operands
     bool is_operator;         // the first operand is the object of those candidates that are members
-    bool is_object_implied;   // *this
+    Name *implied; // the name of a method that is called on *this
     bool skips_explicit, forbids_user_conversions;
 } Call;
 
@@ -407,6 +414,7 @@ Expression *check_conditional(Checker *checker, Location location, Expression *c
 Expression *check_expression(Checker *checker, const Syntax *syntax);
 Expression *check_object(Checker *checker, const Syntax *member, EntityList *found);
 Expression *check_this(Checker *checker, Location location);
+Expression *qualified_object(Checker *checker, Name *name, Expression *object);
 Expression *refer_to_entity(Checker *checker, const Entity *entity, NamePart *part, Expression *object);
 const Type *check_decltype(Checker *checker, Span span);
 bool check_integer_constant(Checker *checker, const Syntax *syntax, const char *what, int64_t *value);

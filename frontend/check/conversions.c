@@ -37,13 +37,18 @@ static Conversion rank_pointers(Checker *checker, const Type *from, const Type *
     return distance > 0 ? (Conversion){RANK_CONVERSION, .penalty = 3 * (unsigned)distance + added} : none;
 }
 
-// A narrow bit-field promotes to int whatever its type.
+// A bit-field promotes by its width, whatever its type. A value made from one, as by a cast, does not.
 const Type *promoted_type(const Expression *expression) {
-    const Field *field = bit_field_of(expression->kind == EXPRESSION_LOAD ? expression->operands[0] : expression);
-    if (field && field->bit_width < 32 && field->type->unqualified == expression->type->unqualified &&
-        type_is_integer(field->type))
-        return basic_type(TYPE_INT);
+    const bool is_postfix = expression->kind == EXPRESSION_LOAD && expression->operands[0]->yields_old && !expression->is_explicit;
+    const Field *field = bit_field_of(is_postfix ? expression->operands[0] : expression);
+    if (field && field->bit_width <= 32 && type_is_integer(expression->type))
+        return basic_type(field->bit_width < 32 || type_is_signed(field->type) ? TYPE_INT : TYPE_UNSIGNED);
     return type_promoted(expression->type);
+}
+
+Expression *promote(Checker *checker, Expression *expression) {
+    Expression *value = make_value(checker, expression);
+    return type_is_integer(value->type) ? make_scalar_cast(checker, value, promoted_type(expression)) : value;
 }
 
 static Conversion rank_standard(Checker *checker, const Expression *source, const Type *to) {
@@ -87,12 +92,12 @@ static Conversion rank_conversion_functions(Checker *checker, const Expression *
     complete_record(checker, source->type->record);
     bool is_ambiguous = false;
     VECTOR_FOR_EACH (entity, &source->type->record->conversions) {
-        Function *function = (*entity)->kind == ENTITY_FUNCTION ? (*entity)->function : NULL;
-        if (!function || !function->self || (function->words & WORD_EXPLICIT && !is_direct) ||
+        Function *function = (*entity)->kind == ENTITY_FUNCTION ? (*entity)->function : (*entity)->kind == ENTITY_TEMPLATE ? deduce_conversion(checker, (*entity)->template, to, source->location) : NULL;
+if (!function || !function->self || (function->words & WORD_EXPLICIT && !is_direct) ||
             !keeps_qualifiers(source->type, function->self))
             continue;
         const Conversion second = rank_conversion(checker, result_of(checker, function), to, false);
-        const unsigned penalty = (count_qualifiers(function->self->qualifiers) * RANK_NONE + second.rank) * 4 +
+        const unsigned penalty = (count_qualifiers(function->self->qualifiers) * RANK_NONE + second.rank) * 4 + (function->template != NULL) +
                                  !runs_on_device(function->words) * 1000U;
         if (second.rank == RANK_NONE || (function->words & WORD_EXPLICIT && second.rank != RANK_EXACT) ||
             (best.user && penalty > best.penalty))

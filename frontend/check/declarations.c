@@ -16,6 +16,8 @@ static void declare_typedef(Checker *checker, const Specified *specified, const 
     if (type->record && !type->record->name)
         type->record->name = scope_qualify(checker, scope, name->symbol->text);
     const bool is_pointer = type->kind == TYPE_POINTER && declarator->derivations.count;
+if (!is_pointer && specified->alignment && type_is_scalar(type) && specified->alignment < type_alignment(type))
+ fail(checker, declarator->location, "typedefs that lower an alignment are not supported; use a packed struct");
     scope_add_unique(checker, scope, name,
                      (Entity){.kind = ENTITY_TYPE, .type = type, .alignment = is_pointer ? 0 : specified->alignment});
 }

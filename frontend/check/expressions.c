@@ -2,6 +2,7 @@
 #include "frontend/check/checker.h"
 
 #include "frontend/generate/constants.h"
+#include "support/bits.h"
 
 // In a chain of operators, what has been built so far goes into a variable whenever it grows this tall.
 enum { CHAIN_HEIGHT = 48, ARROW_LIMIT = 16 };
@@ -98,11 +99,20 @@ Expression *refer_to_entity(Checker *checker, const Entity *entity, NamePart *pa
     return fail(checker, location, "'%s' is not a value", entity->name->text);
 }
 
+// In `Base::member`, the qualifier picks the part of the object, which may hold the member's class more than once.
+Expression *qualified_object(Checker *checker, Name *name, Expression *object) {
+    Scope *scope;
+    const bool names_base = name_is_qualified(name) && !is_error(object) && resolve_qualifier(checker, name, &scope) && scope->record && base_distance(checker, object->type, scope->record->type) > 0;
+    return names_base ? to_subobject(checker, make_place(checker, object), scope->record) : object;
+}
+
 static Expression *check_name(Checker *checker, Name *name) {
     EntityList found;
     if (!resolve_name(checker, name, WANT_ANY, &found))
         return error_expression(checker, name_location(name));
-    if (found.count)
+    if (found.count && found.items[0]->kind == ENTITY_FIELD && name_is_qualified(name) && checker->context.self && !checker->context.is_unevaluated)
+return refer_to_entity(checker, found.items[0], name_last(name), qualified_object(checker, name, make_dereference(checker, check_this(checker, name_location(name)))));
+if (found.count)
         return refer_to_entity(checker, found.items[0], name_last(name), NULL);
     if (names_builtin_variable(name_last(name)->lexeme))
         return check_builtin_variable(checker, name_last(name)->lexeme);
@@ -124,8 +134,8 @@ static Expression *follow_arrow(Checker *checker, const Lexeme *at, Expression *
                 object->type->kind == TYPE_RECORD ? "; use '.'" : "");
 }
 
-static EntityList lookup_member(Checker *checker, Record *record, Name *name) {
-    const NamePart *last = name_last(name);
+static EntityList lookup_member(Checker *checker, Expression **object, Name *name) { Record *record = (*object)->type->record;
+const NamePart *last = name_last(name);
     Scope *outer = checker->context.scope, *scope = NULL;
     EntityList found = {0};
     if (last->kind == PART_CONVERSION) {
@@ -139,6 +149,7 @@ static EntityList lookup_member(Checker *checker, Record *record, Name *name) {
             lookup_in(checker, record->scope, first->symbol, first->position, WANT_TYPE).count)
             checker->context.scope = record->scope;
         const bool is_resolved = resolve_qualifier(checker, name, &scope);
+if (is_resolved) *object = qualified_object(checker, name, *object);
         checker->context.scope = outer;
         if (!is_resolved)
             return found;
@@ -167,7 +178,7 @@ Expression *check_object(Checker *checker, const Syntax *member, EntityList *fou
                         : "");
     if (!require_complete(checker, type, location))
         return error_expression(checker, location);
-    *found = lookup_member(checker, type->record, member->name);
+    *found = lookup_member(checker, &object, member->name);
     return found->count ? object : error_expression(checker, location);
 }
 
@@ -208,20 +219,29 @@ const Type *check_decltype(Checker *checker, Span span) {
     const bool names_entity = syntax->kind == SYNTAX_NAME || syntax->kind == SYNTAX_MEMBER;
     if (!expression->is_place || !lexeme_is(span.begin - 2, "decltype"))
         return expression->type;
-    if (names_entity && expression->kind != EXPRESSION_DEREFERENCE)
+    const Expression *pointer = expression->kind == EXPRESSION_DEREFERENCE ? expression->operands[0] : NULL;
+const Expression *reference = pointer && pointer->kind == EXPRESSION_LOAD ? pointer->operands[0] : NULL;
+if (names_entity && (!pointer || (reference && reference->kind == EXPRESSION_VARIABLE && reference->variable->is_binding)))
         return expression->kind == EXPRESSION_MEMBER ? expression->field->type : expression->type;
     return type_reference(&checker->types, expression->type,
                           expression->is_expiring ? TYPE_RVALUE_REFERENCE : TYPE_REFERENCE);
 }
 
+// What an attribute asks of a typedef or a variable, or 0.
+static uint64_t declared_alignment(Checker *checker, const Syntax *measure, const Expression *operand) {
+    if (operand) return operand->kind == EXPRESSION_VARIABLE ? operand->variable->alignment : 0;
+    uint64_t alignment = 0;
+    if (measure->type->specifiers->name && !measure->type->declarators.items[0]->derivations.count)
+        type_from_name(checker, measure->type->specifiers->name, &alignment);
+    return alignment;
+}
+
 static Expression *check_measure(Checker *checker, const Syntax *syntax) {
     const Location location = syntax->lexeme->location;
-    const Type *type = type_referred(syntax->type ? check_type_name(checker, syntax->type)
-                                                  : check_unevaluated(checker, syntax->operands[0])->type);
-    if (!require_complete(checker, type, location))
-        return error_expression(checker, location);
-    return make_constant(checker, basic_type(TYPE_UNSIGNED_LONG),
-                         syntax->operation == TOKEN_SIZEOF ? type_size(type) : type_alignment(type), location);
+    const Expression *operand = syntax->type ? NULL : check_unevaluated(checker, syntax->operands[0]);
+    const Type *type = type_referred(operand ? operand->type : check_type_name(checker, syntax->type));
+    if (!require_complete(checker, type, location)) return error_expression(checker, location);
+    return make_constant(checker, basic_type(TYPE_UNSIGNED_LONG), syntax->operation == TOKEN_SIZEOF ? type_size(type) : larger(type_alignment(type), declared_alignment(checker, syntax, operand)), location);
 }
 
 // The place that a path such as `a.b[2]` names in `object`.
@@ -241,7 +261,7 @@ static Expression *follow_path(Checker *checker, const Syntax *path, Expression 
         return error_expression(checker, location);
     if (object->type->kind != TYPE_RECORD)
         return fail(checker, location, "offsetof takes a struct, not '%s'", spelled(checker, object->type));
-    const EntityList found = lookup_member(checker, object->type->record, path->name);
+    const EntityList found = lookup_member(checker, &object, path->name);
     return found.count ? refer_to_entity(checker, found.items[0], name_last(path->name), object)
                        : error_expression(checker, location);
 }
@@ -323,7 +343,7 @@ static Expression *check_chain(Checker *checker, const Syntax *syntax) {
     for (uint32_t i = 0; i < length; i++) {
         const Syntax *link = links[i];
         Expression *right = check_expression(checker, link->operands[1]);
-        if (link->operation == ',' && left->type->kind != TYPE_RECORD) {
+        if (link->operation == ',' && !left->type->record && !right->type->record) {
             VECTOR_PUSH(checker->arena, &steps, left);
             left = right;
             continue;

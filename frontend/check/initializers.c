@@ -325,6 +325,14 @@ static Expression *part_of(Checker *checker, const Expression *binding, uint64_t
                         make_constant(checker, basic_type(TYPE_LONG), index * type_size(type->element), location));
 }
 
+// The parts of an rvalue are moved, unless its class has no move of its own.
+static Expression *source_part(Checker *checker, const Expression *source, const Expression *binding, uint64_t index) {
+    const Record *record = source->type->record;
+    Expression *part = part_of(checker, binding, index);
+    part->is_expiring = !is_lvalue(source) && type_is_aggregate(part->type) && (!record || !record->hides_move || record->defaults_move);
+    return part;
+}
+
 static Expression *copy_by_member(Checker *checker, Expression *source) {
     const Type *type = source->type->unqualified;
     Expression *binding = make_bind(checker, make_address(checker, source));
@@ -332,13 +340,26 @@ static Expression *copy_by_member(Checker *checker, Expression *source) {
     for (uint64_t i = 0, count = part_count(checker, type, source->location);
          i < count && spend(checker, source->location, 1); i++) {
         const Field *field = type->kind == TYPE_RECORD ? type->record->fields.items[i] : NULL;
-        Expression *part = part_of(checker, binding, i);
+        Expression *part = source_part(checker, source, binding, i);
         Expression *value =
             field && type_is_reference(field->type) ? make_address(checker, part) : copy_object(checker, part);
         VECTOR_PUSH(checker->arena, &parts,
                     field ? make_part(checker, field, value) : make_elements(checker, i, 1, type->element, value));
     }
     return make_then(checker, binding, make_list(checker, type, source->location, parts, NULL));
+}
+
+// The copy that a class gets for nothing takes a const reference, so a template can fit other lvalues better.
+bool template_takes_copy(Checker *checker, EntityList candidates, Expression *object, Expression *source) {
+    bool has_template = false;
+    VECTOR_FOR_EACH (entity, &candidates) has_template |= (*entity)->kind == ENTITY_TEMPLATE;
+    if (!has_template || !is_lvalue(source) || source->type->qualifiers == WORD_CONST) return false;
+    const Call call = {"a copy", source->location, candidates, .object = object, .arguments = {&source, 1, 1}, .forbids_user_conversions = true};
+    Capture capture;
+    capture_begin(checker, &capture);
+    const Function *best = choose_overload(checker, &call, false);
+    capture_end(checker, &capture);
+    return best && best->parameters.count && best->parameters.items[0].type == type_reference(&checker->types, source->type, TYPE_REFERENCE) && !(best->words & WORD_EXPLICIT);
 }
 
 Expression *copy_object(Checker *checker, Expression *source) {
@@ -349,7 +370,7 @@ Expression *copy_object(Checker *checker, Expression *source) {
         return error_expression(checker, source->location);
     const Record *record = type_innermost(type)->record;
     if (type->kind == TYPE_RECORD &&
-        (record->has_copy_constructor || (record->has_move_constructor && source->is_expiring)))
+        (record->has_copy_constructor || (record->has_move_constructor && source->is_expiring) || template_takes_copy(checker, record->constructors, NULL, source)))
         return construct(checker, type, &source, 1, source->location, true);
     return record && record->copies_by_member ? copy_by_member(checker, source) : make_load(checker, source);
 }
@@ -368,7 +389,7 @@ Expression *assign_object(Checker *checker, Expression *target, Expression *sour
     VECTOR_PUSH(checker->arena, &steps, to);
     for (uint64_t i = 0, count = part_count(checker, target->type, location); i < count && spend(checker, location, 1);
          i++) {
-        Expression *left = part_of(checker, to, i), *right = part_of(checker, from, i);
+        Expression *left = part_of(checker, to, i), *right = source_part(checker, source, from, i);
         VECTOR_PUSH(checker->arena, &steps,
                     left->type->kind == TYPE_RECORD ? check_assignment(checker, '=', &at, left, right)
                                                     : assign_object(checker, left, right, location));

@@ -58,7 +58,8 @@ struct Record {
     unsigned depth;
     EntityList constructors, conversions;
     bool has_default_constructor; // `= default`
-    bool has_copy_constructor, has_copy_assignment, has_move_constructor, has_move_assignment, has_bit_fields;
+    bool hides_move, defaults_move; // by declaring a copy or a destructor; by `= default`
+bool has_copy_constructor, has_copy_assignment, has_move_constructor, has_move_assignment, has_bit_fields;
     // These count the fields' types too.
     bool needs_construction, copies_by_member, assigns_by_member, has_const_field, has_mutable_field, has_pointer;
     bool is_plain; // a POD of C++03, whose tail padding a derived class leaves alone
@@ -98,6 +99,7 @@ struct Variable {
     Function *function; // that it is local to
     bool is_constant;   // `initial` is its value for good
     bool is_dynamic, is_host_visible;
+bool is_binding; // a name in `auto [a, b]`
     Constant initial;
     unsigned uses, loads; // equal if it is only read
 

@@ -90,18 +90,30 @@ const Type *check_class_specifier(Checker *checker, const ClassSpecifier *specif
 
 static bool is_empty(const Record *record) { return !record->used_bits; }
 
-// Two objects of one empty class must not share an address.
-static bool starts_with(const Type *type, const Record *empty) {
-    const Record *record = type_innermost(type)->record;
-    return record && (record == empty || (record->fields.count && starts_with(record->fields.items[0]->type, empty)));
+static bool has_object_at(Checker *checker, const Record *record, uint64_t offset, const Record *sought) {
+    if (record == sought) return !offset;
+    VECTOR_FOR_EACH (item, &record->fields) {
+        const Field *field = *item;
+        const Type *inner = type_innermost(field->type);
+        if (inner->kind == TYPE_RECORD && offset - field->offset < type_size(field->type) && spend(checker, field->location, 1) &&
+            has_object_at(checker, inner->record, (offset - field->offset) % type_size(inner), sought)) return true;
+    }
+    return false;
 }
 
-static uint64_t first_free_offset(const Record *record, const Type *type, uint64_t alignment) {
-    const uint64_t offset = record->key == KEY_UNION ? 0 : align_up((record->used_bits + 7) / 8, alignment);
-    if (!offset && record->key != KEY_UNION)
-        VECTOR_FOR_EACH (field, &record->fields)
-            if ((*field)->is_base && starts_with(type, (*field)->type->record))
-                return alignment;
+// Two objects of one empty class must not share an address. Until the record is finished, its size is the end of its empty bases.
+static bool collides(Checker *checker, const Record *record, const Type *type, uint64_t offset) {
+    type = type_innermost(type);
+    if (type->kind != TYPE_RECORD || (offset >= record->size && offset * 8 >= record->used_bits) || !spend(checker, record->location, 1)) return false;
+    VECTOR_FOR_EACH (field, &type->record->fields)
+        if (collides(checker, record, (*field)->type, offset + (*field)->offset)) return true;
+    return is_empty(type->record) && has_object_at(checker, record, offset, type->record);
+}
+
+static uint64_t first_free_offset(Checker *checker, const Record *record, const Type *type, uint64_t alignment) {
+    if (record->key == KEY_UNION) return 0;
+    uint64_t offset = align_up((record->used_bits + 7) / 8, alignment);
+    while (collides(checker, record, type, offset)) offset += alignment;
     return offset;
 }
 
@@ -138,13 +150,15 @@ Field *record_append(Checker *checker, Record *record, Field field, uint64_t ali
         bits = (uint64_t)field.bit_offset + field.bit_width;
         record->has_bit_fields = true;
     } else if (field.is_base && is_empty(field.type->record)) {
-        bits = 0;
+field.offset = collides(checker, record, field.type, 0) ? first_free_offset(checker, record, field.type, alignment) : 0;
+record->size = larger(record->size, field.offset + type_size(field.type));
+bits = 0;
     } else {
-        field.offset = first_free_offset(record, field.type, alignment);
+        field.offset = first_free_offset(checker, record, field.type, alignment);
         if (field.is_base && !field.type->record->is_plain)
             bits = align_up(field.type->record->used_bits, 8);
     }
-    record->used_bits = smaller(larger(record->used_bits, field.offset * 8 + bits), OBJECT_SIZE_LIMIT * 16);
+    if (bits || !field.is_base) record->used_bits = smaller(larger(record->used_bits, field.offset * 8 + bits), OBJECT_SIZE_LIMIT * 16);
     record->alignment = larger(record->alignment, alignment);
     field.owner = record;
     Field *added = ARENA_NEW(checker->arena, Field);
@@ -157,10 +171,9 @@ Field *record_append(Checker *checker, Record *record, Field field, uint64_t ali
 }
 
 void record_finish(Record *record) {
-    record->size = align_up(larger((record->used_bits + 7) / 8, 1), record->alignment);
+    record->size = align_up(larger((record->used_bits + 7) / 8, larger(record->size, 1)), record->alignment);
     record->needs_construction |= record->constructors.count != 0;
-    record->copies_by_member |= record->has_copy_constructor;
-    record->assigns_by_member |= record->has_copy_assignment;
+    record->copies_by_member |= record->has_copy_constructor || record->has_move_constructor; record->assigns_by_member |= record->has_copy_assignment || record->has_move_assignment;
     if (record->key == KEY_UNION || record->has_bit_fields) {
         const uint64_t bytes = record->is_plain ? record->size : larger((record->used_bits + 7) / 8, 1);
         record->word_size = smaller(smaller(record->alignment, 4), bytes & -bytes);
@@ -169,15 +182,19 @@ void record_finish(Record *record) {
     record->progress = PROGRESS_DONE;
 }
 
-static uint64_t field_alignment(const Record *record, const Type *type, const Specified *specified) {
-    const uint64_t natural = record->is_packed || specified->is_packed ? 1 : type_alignment(type);
-    const uint64_t alignment = larger(natural, specified->alignment), packing = record->definition->keyword->packing;
+static uint64_t within_packing(const Record *record, uint64_t alignment) {
+    const uint64_t packing = record->definition->keyword->packing;
     return packing ? smaller(alignment, packing) : alignment;
 }
 
+static uint64_t field_alignment(const Record *record, const Type *type, const Specified *specified) {
+    const uint64_t natural = record->is_packed || specified->is_packed ? 1 : type_alignment(type);
+    return within_packing(record, larger(natural, specified->alignment));
+}
+
 // False if it takes no room, or is in error.
-static bool read_bit_width(Checker *checker, Record *record, Field *field, uint64_t alignment) {
-    const int64_t most = (int64_t)type_size(field->type) * 8;
+static bool read_bit_width(Checker *checker, Record *record, Field *field, const Specified *specified) { const bool is_packed = record->is_packed || specified->is_packed || record->definition->keyword->packing;
+const int64_t most = (int64_t)type_size(field->type) * 8;
     int64_t width;
     if (!check_integer_constant(checker, field->declarator->bit_width, "the width of a bit-field", &width))
         return false;
@@ -185,9 +202,11 @@ static bool read_bit_width(Checker *checker, Record *record, Field *field, uint6
         fail(checker, field->location, "a bit-field must have an integer or enum type");
     else if (width < (field->name != NULL) || width > most)
         fail(checker, field->location, "the width of this bit-field must be from 1 to %" PRId64, most);
-    else if (alignment != type_alignment(field->type))
+    else if (field_alignment(record, field->type, specified) != type_alignment(field->type))
         fail(checker, field->location, "packed or aligned bit-fields wider than a char are not supported");
-    else if (!width)
+    else if (is_packed && record->key != KEY_UNION && (int64_t)(record->used_bits % (uint64_t)most) + width > most)
+ fail(checker, field->location, "packed bit-fields that cross a boundary of their type are not supported");
+else if (!width)
         record->used_bits = align_up(record->used_bits, (uint64_t)most);
     else
         field->bit_width = (uint8_t)width;
@@ -210,7 +229,7 @@ void declare_field(Checker *checker, const Specified *specified, const Declarato
                    .is_mutable = specified->words & WORD_MUTABLE,
                    .declarator = declarator};
     const uint64_t alignment = field_alignment(record, type, specified);
-    if (declarator->bit_width && !read_bit_width(checker, record, &field, alignment))
+    if (declarator->bit_width && !read_bit_width(checker, record, &field, specified))
         return;
     Field *added = record_append(checker, record, field, declarator->bit_width && !name ? 1 : alignment);
     record->is_plain &= !record->in_private_section;
@@ -243,7 +262,7 @@ static void append_base(Checker *checker, Record *record, const Specifiers *base
                           .type = type,
                           .is_base = true,
                           .is_dependent = names_parameter(checker, base->name)},
-                  field_alignment(record, type, &(Specified){0}));
+                  within_packing(record, type_alignment(type)));
     VECTOR_FOR_EACH (conversion, &type->record->conversions)
         if (spend(checker, base->location, 1))
             VECTOR_PUSH(checker->arena, &record->conversions, *conversion);

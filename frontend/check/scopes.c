@@ -109,7 +109,7 @@ static bool may_be_type(const Entity *entity) {
 static void collect_own(Query *query, const Scope *scope) {
     for (Entity *entity = scope_entities(query->checker, scope, query->name); entity; entity = entity->older) {
         query->checker->work++;
-        if (entity->position <= query->position && (query->wanted == WANT_ANY || may_be_type(entity)))
+        if (entity->position <= query->position && (query->wanted != WANT_TYPE || may_be_type(entity)))
             VECTOR_PUSH(query->checker->arena, &query->found, entity);
     }
 }
@@ -182,9 +182,7 @@ static void collect_outward(Query *query) {
     ScopeList nominated = {0};
     query->visit = ++query->checker->visit;
     for (const Scope *scope = query->checker->context.scope; scope && !query->found.count; scope = scope->parent) {
-        if (scope->record) {
-            collect_in_class(query, scope);
-            scope = scope->parent; // its friends are found through arguments alone
+        if (scope->record) { if (query->wanted != WANT_NO_MEMBER) collect_in_class(query, scope); scope = scope->parent; // its friends are found through arguments alone
             continue;
         }
         if (scope->kind == SCOPE_OF_NAMESPACE)

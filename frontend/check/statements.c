@@ -305,7 +305,7 @@ static Statement *check_switch(Checker *checker, const SyntaxStatement *written)
     open_scope(checker);
     Expression *before = check_simple(checker, written->start);
     Expression *value =
-        make_value(checker, convert_class_to_scalar(checker, check_condition(checker, written->condition, &before)));
+        promote(checker, convert_class_to_scalar(checker, check_condition(checker, written->condition, &before)));
     if (type_is_integral(value->type))
         value = make_scalar_cast(checker, value, promoted_type(value));
     else if (value->type->kind != TYPE_ENUM && !is_error(value))
@@ -335,6 +335,15 @@ static void deduce_result(Checker *checker, Function *function, const Expression
              spelled(checker, function->result));
 }
 
+// A local variable that is returned is moved from.
+static Expression *expire(Checker *checker, Expression *value) {
+    const Record *record = value->type->record;
+    if (value->kind != EXPRESSION_VARIABLE || value->variable->space != SPACE_LOCAL || !record || !record->has_move_constructor) return value;
+    value = make_copy(checker, value, value->type);
+    value->is_expiring = true;
+    return value;
+}
+
 static Statement *check_return(Checker *checker, const SyntaxStatement *written) {
     Function *function = checker->context.function;
     const Location location = written->lexeme->location;
@@ -348,7 +357,7 @@ static Statement *check_return(Checker *checker, const SyntaxStatement *written)
     else if (result->kind != TYPE_VOID && !value && !type_is_error(result))
         fail(checker, location, "'%s' must return a value of type '%s'", function->full_name, spelled(checker, result));
     else if (result->kind != TYPE_VOID && value)
-        value = initialize(checker, result, value, false);
+        value = initialize(checker, result, result->record ? expire(checker, value) : value, false);
     return statement_create(checker, STATEMENT_RETURN, location, value);
 }
 

@@ -342,10 +342,9 @@ static bool specialized_arguments(Checker *checker, Template *template, const Fo
     Capture capture;
     capture_begin(checker, &capture);
     const bool is_sound = closer && check_arguments(checker, (Span){opener + 1, closer}, arguments) &&
-                          complete_arguments(checker, template, arguments, opener->location);
-    capture_end(checker, &capture);
-    checker->context = outer;
-    return is_sound;
+                          complete_arguments(checker, template, arguments, opener->location); const Report *failure = capture_end(checker, &capture);
+if (!in_pattern && form->parameters.count) replay_limitation(checker, failure);
+checker->context = outer; return is_sound;
 }
 
 static bool specialization_matches(Checker *checker, Template *template, Form *form, TypeList arguments,
@@ -357,9 +356,13 @@ static bool specialization_matches(Checker *checker, Template *template, Form *f
     *bindings = empty_bindings(checker, form->parameters.count);
     if (form->pattern.count != arguments.count || !deduce_all(checker, form->pattern, arguments, bindings))
         return false;
-    VECTOR_FOR_EACH (binding, bindings)
-        if (!*binding)
-            return false;
+    for (uint32_t i = 0; i < bindings->count; i++) {
+ if (bindings->items[i]) continue;
+ VECTOR_FOR_EACH (argument, &arguments)
+   if (form->parameters.items[i].is_template && longest_pack(*argument))
+     fail(checker, form->outline.name->location, "specialisations that deduce a template are not supported");
+ return false;
+}
     // What could not be deduced from must come out right too.
     TypeList spelled_out = form->pattern;
     if (bindings->count &&

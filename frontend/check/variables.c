@@ -185,6 +185,7 @@ static Expression *bind_part(Checker *checker, const Lexeme *name, Expression *o
         part = make_member(checker, object, type->record->fields.items[index], name->location);
     Variable *variable = variable_create(checker, name->symbol->text, name->location,
                                          type_reference(&checker->types, part->type, TYPE_REFERENCE));
+variable->is_binding = true;
     scope_add_unique(checker, checker->context.scope, name, (Entity){.kind = ENTITY_VARIABLE, .variable = variable});
     return define_local(checker, variable, part, false);
 }

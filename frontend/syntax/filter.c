@@ -211,11 +211,18 @@ static int read_colon(Filter *filter, bool after_declared) {
     return after_declared && filter->statement_depth ? TOKEN_RANGE_COLON : ':';
 }
 
+static bool shapes_layout(Span attribute) {
+    for (const Lexeme *at = attribute.begin; at < attribute.end; at++)
+        if (strstr(at->symbol->text, "align") || strstr(at->symbol->text, "packed") || lexeme_is(at, "no_unique_address")) return at->kind != TOKEN_STRING;
+    return false;
+}
+
 static int read_attribute(Filter *filter, bool after_declared) {
     const Lexeme *at = filter->current;
     filter->span.begin = lexeme_skip_attribute(at);
     filter->after_declared = after_declared;
-    if (at->kind == '[' || filter->previous == '*' || filter->previous == '&' ||
+    const bool is_mostly_hint = at->kind == '[' || filter->previous == '*';
+if ((is_mostly_hint && !shapes_layout((Span){at, filter->span.begin})) || filter->previous == '&' ||
         (!filter->previous && filter->span.begin->kind == ';'))
         return DROPPED;
     const int previous = filter->previous;

@@ -211,6 +211,10 @@ full_declarator: declarator | declarator RESULT_ARROW type_name { $1->trailing_r
 declarator
     : direct_declarator
     | '*' pointer_words declarator { $$ = DERIVE($3, POINTER, @1, .words = $2); }
+    | '*' pointer_words ATTRIBUTE declarator {
+        $$ = DERIVE($4, POINTER, @1, .words = $2);
+        VECTOR_PUSH(ARENA, &$$->attributes, @3);
+    }
     | '&' pointer_words declarator { $$ = DERIVE($3, REFERENCE, @1, .words = $2); }
     | AND_AND pointer_words declarator { $$ = DERIVE($3, RVALUE_REFERENCE, @1, .words = $2); }
     ;
