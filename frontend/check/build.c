@@ -155,14 +155,18 @@ Expression *make_member(Checker *checker, Expression *object, const Field *field
 
 Expression *make_element(Checker *checker, Expression *array, Expression *bytes) {
     Expression *place = make_place(checker, array);
-    return is_error(place) ? place
-                           : make(checker, EXPRESSION_ELEMENT, place->type->element, bytes->location,
-                                  (Expression *[]){place, bytes}, 2);
+    if (is_error(place))
+        return place;
+    Expression *element =
+        make(checker, EXPRESSION_ELEMENT, place->type->element, bytes->location, (Expression *[]){place, bytes}, 2);
+    element->is_expiring = place->is_expiring && type_is_aggregate(element->type);
+    return element;
 }
 
 const Field *bit_field_of(const Expression *expression) {
-while (expression->is_place && (expression->kind == EXPRESSION_ASSIGN || expression->kind == EXPRESSION_MODIFY || expression->kind == EXPRESSION_SEQUENCE))
- expression = expression->operands[expression->kind == EXPRESSION_SEQUENCE ? expression->count - 1 : 0];
+    while (expression->is_place && (expression->kind == EXPRESSION_ASSIGN || expression->kind == EXPRESSION_MODIFY ||
+                                    expression->kind == EXPRESSION_SEQUENCE))
+        expression = expression->operands[expression->kind == EXPRESSION_SEQUENCE ? expression->count - 1 : 0];
     return expression->kind == EXPRESSION_MEMBER && expression->field->bit_width ? expression->field : NULL;
 }
 

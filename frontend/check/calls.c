@@ -10,7 +10,10 @@ static Expression *finish_call(Checker *checker, Call *call, NamePart *part) {
     }
     Function *function = choose_overload(checker, call, true);
     call->template_arguments = NULL;
-    if (function && call->implied) call->object = function->self ? qualified_object(checker, call->implied, make_dereference(checker, check_this(checker, call->location))) : NULL;
+    if (function && call->implied)
+        call->object = function->self ? qualified_object(checker, call->implied,
+                                                         make_dereference(checker, check_this(checker, call->location)))
+                                      : NULL;
     if (!function || (call->object && is_error(call->object)))
         return error_expression(checker, call->location);
     Expression *result = make_call(checker, function, call);
@@ -50,7 +53,8 @@ static Expression *implied_object(Checker *checker, Location location) {
     return make_dereference(checker, make_bound(checker, checker->context.self, location));
 }
 
-static Expression *call_name(Checker *checker, const Syntax *callee, const Lexeme *at, ExpressionList arguments, bool is_bare) {
+static Expression *call_name(Checker *checker, const Syntax *callee, const Lexeme *at, ExpressionList arguments,
+                             bool is_bare) {
     NamePart *part = name_last(callee->name);
     const Lexeme *name = part->lexeme;
     Call call = {name->symbol->text, name->location, .arguments = arguments};

@@ -52,7 +52,8 @@ bool replay_failure(Checker *checker, const Report *failure, Location use) {
 }
 
 void replay_limitation(Checker *checker, const Report *failure) {
-    if (!failure || failure->has_unknown_name) return;
+    if (!failure || failure->has_unknown_name)
+        return;
     VECTOR_FOR_EACH (item, &failure->diagnostics.list)
         if (item->severity == SEVERITY_ERROR && strstr(item->message, "not supported"))
             report_error(checker->diagnostics, item->location, "%s", item->message);

@@ -110,9 +110,10 @@ typedef struct {
 // What a Symbol's `binding` points at.
 typedef struct {
     bool names_template, is_prelude_searched, is_being_declared;
-    uint32_t declared_count; // of `prelude`, which grows when a file with private names is loaded
-    FormList prelude;        // declarations of the prelude that wait for the name's first use
-    FormList definitions;    // templates that may define or specialise a function of this name
+    bool names_kernel_template, leads_to_launch; // the latter of a host template
+    uint32_t declared_count;                     // of `prelude`, which grows when a file with private names is loaded
+    FormList prelude;                            // declarations of the prelude that wait for the name's first use
+    FormList definitions;                        // templates that may define or specialise a function of this name
 } NameNotes;
 
 typedef struct Cases Cases;
@@ -150,7 +151,7 @@ typedef struct {
 
     VECTOR(Kernel) kernels;
     VECTOR(Variable *) device_variables;
-    FormList instantiations, launchers; // explicit instantiations, and host code that launches a template
+    FormList instantiations, host_code; // explicit instantiations, and what may launch a kernel
 } Checker;
 
 // checker.c: errors, limits and parsing.
@@ -211,6 +212,7 @@ void lookup_by_arguments(Checker *checker, Symbol *name, uint32_t position, Expr
 // names.c
 bool resolve_qualifier(Checker *checker, Name *name, Scope **scope);               // the scope is NULL for a plain name
 bool resolve_name(Checker *checker, Name *name, Wanted wanted, EntityList *found); // finding nothing is no error
+bool names_lacking(Checker *checker, const Name *name); // a part of CUDA or a library that kc knows it lacks
 void report_unknown(Checker *checker, Name *name, const char *what);
 void report_unknown_member(Checker *checker, Scope *scope, const Lexeme *name);
 const Type *type_from_name(Checker *checker, Name *name, uint64_t *alignment);
@@ -311,11 +313,14 @@ bool is_more_specialized(Checker *checker, const Form *form, const Form *other, 
 TypeList empty_bindings(Checker *checker, uint32_t count);
 
 // function_templates.c
+bool same_types(TypeList left, TypeList right);
 bool read_function_pattern(Checker *checker, Template *template);
 Function *instantiate_function(Checker *checker, Template *template, TypeList arguments, Location use);
 Function *deduce_function(Checker *checker, Template *template, TypeList given, ExpressionList arguments, Location use);
-bool deduce_arguments(Checker *checker, const Form *form, TypeList given, ExpressionList arguments, Location use, TypeList *bindings); // arguments in error are passed over
+bool deduce_arguments(Checker *checker, const Form *form, TypeList given, ExpressionList arguments, Location use,
+                      TypeList *bindings); // arguments in error are passed over
 Function *deduce_conversion(Checker *checker, Template *template, const Type *result, Location use); // quietly
+Expression *argument_of_type(Checker *checker, const Type *type, Location location); // for deduction alone
 ExpressionList arguments_like(Checker *checker, const Function *signature);
 Function *function_from_form(Checker *checker, const Form *form, Scope *scope, Name **name);
 void find_definition(Checker *checker, Function *function);
@@ -389,7 +394,7 @@ typedef struct {
     Expression *object;       // of a member call
     ExpressionList arguments; // for an operator, all its operands
     bool is_operator;         // the first operand is the object of those candidates that are members
-    Name *implied; // the name of a method that is called on *this
+    Name *implied;            // the name of a method that is called on *this
     bool skips_explicit, forbids_user_conversions;
 } Call;
 
@@ -412,6 +417,7 @@ Expression *check_index(Checker *checker, const Lexeme *at, Expression *base, Ex
 Expression *check_conditional(Checker *checker, Location location, Expression *condition, Expression *yes,
                               Expression *no);
 Expression *check_expression(Checker *checker, const Syntax *syntax);
+Expression *check_unevaluated(Checker *checker, const Syntax *syntax);
 Expression *check_object(Checker *checker, const Syntax *member, EntityList *found);
 Expression *check_this(Checker *checker, Location location);
 Expression *qualified_object(Checker *checker, Name *name, Expression *object);
@@ -435,7 +441,11 @@ Statement *check_block(Checker *checker, const Lexeme *opener); // in the curren
 const Statement *first_label(const Statement *statement);       // of an enclosing switch, in it; or NULL
 Statement *statement_create(Checker *checker, StatementKind kind, Location location, Expression *expression);
 
-// kernels.c
+// kernels.c and launches.c
+void want_launched(Checker *checker, FunctionList *kernels);
+// Wants the instance of each kernel template that `name` can mean, with `signature`'s parameters if there is one.
+void want_instances(Checker *checker, FunctionList *kernels, Name *name, ExpressionList arguments,
+                    const Function *signature);
 FunctionList choose_kernels(Checker *checker);
 
 #endif

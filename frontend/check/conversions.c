@@ -39,7 +39,8 @@ static Conversion rank_pointers(Checker *checker, const Type *from, const Type *
 
 // A bit-field promotes by its width, whatever its type. A value made from one, as by a cast, does not.
 const Type *promoted_type(const Expression *expression) {
-    const bool is_postfix = expression->kind == EXPRESSION_LOAD && expression->operands[0]->yields_old && !expression->is_explicit;
+    const bool is_postfix =
+        expression->kind == EXPRESSION_LOAD && expression->operands[0]->yields_old && !expression->is_explicit;
     const Field *field = bit_field_of(is_postfix ? expression->operands[0] : expression);
     if (field && field->bit_width <= 32 && type_is_integer(expression->type))
         return basic_type(field->bit_width < 32 || type_is_signed(field->type) ? TYPE_INT : TYPE_UNSIGNED);
@@ -92,13 +93,16 @@ static Conversion rank_conversion_functions(Checker *checker, const Expression *
     complete_record(checker, source->type->record);
     bool is_ambiguous = false;
     VECTOR_FOR_EACH (entity, &source->type->record->conversions) {
-        Function *function = (*entity)->kind == ENTITY_FUNCTION ? (*entity)->function : (*entity)->kind == ENTITY_TEMPLATE ? deduce_conversion(checker, (*entity)->template, to, source->location) : NULL;
-if (!function || !function->self || (function->words & WORD_EXPLICIT && !is_direct) ||
+        Function *function = (*entity)->kind == ENTITY_FUNCTION ? (*entity)->function
+                             : (*entity)->kind == ENTITY_TEMPLATE
+                                 ? deduce_conversion(checker, (*entity)->template, to, source->location)
+                                 : NULL;
+        if (!function || !function->self || (function->words & WORD_EXPLICIT && !is_direct) ||
             !keeps_qualifiers(source->type, function->self))
             continue;
         const Conversion second = rank_conversion(checker, result_of(checker, function), to, false);
-        const unsigned penalty = (count_qualifiers(function->self->qualifiers) * RANK_NONE + second.rank) * 4 + (function->template != NULL) +
-                                 !runs_on_device(function->words) * 1000U;
+        const unsigned penalty = (count_qualifiers(function->self->qualifiers) * RANK_NONE + second.rank) * 4 +
+                                 (function->template != NULL) + !runs_on_device(function->words) * 1000U;
         if (second.rank == RANK_NONE || (function->words & WORD_EXPLICIT && second.rank != RANK_EXACT) ||
             (best.user && penalty > best.penalty))
             continue;

@@ -16,14 +16,15 @@ static void declare_typedef(Checker *checker, const Specified *specified, const 
     if (type->record && !type->record->name)
         type->record->name = scope_qualify(checker, scope, name->symbol->text);
     const bool is_pointer = type->kind == TYPE_POINTER && declarator->derivations.count;
-if (!is_pointer && specified->alignment && type_is_scalar(type) && specified->alignment < type_alignment(type))
- fail(checker, declarator->location, "typedefs that lower an alignment are not supported; use a packed struct");
+    if (!is_pointer && specified->alignment && type_is_scalar(type) && specified->alignment < type_alignment(type))
+        fail(checker, declarator->location, "typedefs that lower an alignment are not supported; use a packed struct");
     scope_add_unique(checker, scope, name,
                      (Entity){.kind = ENTITY_TYPE, .type = type, .alignment = is_pointer ? 0 : specified->alignment});
 }
 
 // The members of an anonymous union in a function are variables that share one object.
-static Expression *declare_anonymous_local(Checker *checker, const Type *type, Location location) {
+static Expression *declare_anonymous_local(Checker *checker, const Specified *specified, Location location) {
+    const Type *type = specified->type;
     if (!require_complete(checker, type, location))
         return NULL;
     Variable *variable = variable_create(checker, "anonymous", location, type);
@@ -34,7 +35,11 @@ static Expression *declare_anonymous_local(Checker *checker, const Type *type, L
                                  .position = type->record->definition->keyword->position};
             scope_add_unique(checker, checker->context.scope, &name, **member)->holder = variable;
         }
-    return define_local(checker, variable, NULL, false);
+    if (!(specified->words & WORD_SHARED))
+        return define_local(checker, variable, NULL, false);
+    variable->space = SPACE_SHARED;
+    variable->function = NULL;
+    return NULL;
 }
 
 static Expression *declare_nothing(Checker *checker, const Declaration *declaration, const Specified *specified) {
@@ -48,11 +53,37 @@ static Expression *declare_nothing(Checker *checker, const Declaration *declarat
         return NULL;
     if (checker->context.scope->record)
         declare_field(checker, specified, declarator);
-    else if (checker->context.scope->kind == SCOPE_OF_BLOCK && !(specified->words & (WORD_SHARED | WORD_STATIC)))
-        return declare_anonymous_local(checker, specified->type, declaration->location);
+    else if (checker->context.scope->kind == SCOPE_OF_BLOCK &&
+             (specified->words & WORD_SHARED || !(specified->words & WORD_STATIC)) && !(specified->words & WORD_EXTERN))
+        return declare_anonymous_local(checker, specified, declaration->location);
     else
-        fail(checker, declaration->location, "an anonymous union must be a member or a plain local variable");
+        fail(checker, declaration->location,
+             "an anonymous union must be a member, or a local variable that is plain or __shared__");
     return NULL;
+}
+
+// A field may point at a type that only the host knows. The error waits for whoever needs more than the pointer.
+static Specified check_field_specifiers(Checker *checker, const Declaration *declaration) {
+    bool only_points = !(declaration->specifiers->words & (WORD_STATIC | WORD_TYPEDEF));
+    VECTOR_FOR_EACH (declarator, &declaration->declarators)
+        only_points &= (*declarator)->derivations.count && !declares_function(*declarator) &&
+                       VECTOR_LAST(&(*declarator)->derivations).kind == DERIVE_POINTER;
+    Capture capture;
+    capture_begin(checker, &capture);
+    Specified specified = check_specifiers(checker, declaration->specifiers, false);
+    const Report *failure = capture_end(checker, &capture);
+    if (failure && failure->has_unknown_name && only_points && declaration->specifiers->name) {
+        Record *record =
+            record_create(checker, KEY_STRUCT, name_last(declaration->specifiers->name)->lexeme->symbol->text,
+                          declaration->location, checker->global);
+        record_name_type(checker, record, NULL);
+        record_finish(record);
+        record->failure = failure;
+        specified.type = record->type;
+    } else if (failure) {
+        replay(checker, failure);
+    }
+    return specified;
 }
 
 static Expression *declare_entities(Checker *checker, const Declaration *declaration) {
@@ -64,10 +95,12 @@ static Expression *declare_entities(Checker *checker, const Declaration *declara
     const bool stands_alone = !first->name && !first->bit_width;
     if (stands_alone && declaration->specifiers->words & WORD_FRIEND)
         return NULL;
-    const Specified common = check_specifiers(checker, declaration->specifiers, stands_alone);
+    const bool in_class = checker->context.scope->record;
+    const Specified common = in_class && !stands_alone
+                                 ? check_field_specifiers(checker, declaration)
+                                 : check_specifiers(checker, declaration->specifiers, stands_alone);
     if (stands_alone)
         return declare_nothing(checker, declaration, &common);
-    const bool in_class = checker->context.scope->record;
     ExpressionList effects = {0};
     VECTOR_FOR_EACH (item, &declaration->declarators) {
         const Declarator *declarator = *item;
@@ -197,21 +230,15 @@ static void blame(Checker *checker, const Outline *outline, uint32_t first_entit
         replay(checker, failure);
 }
 
-static bool launches_template(Span span) {
-    for (const Lexeme *at = span.begin; at < span.end; at++)
-        if (at->kind == TOKEN_SHIFT_LEFT && at[1].kind == '<' && at[-1].kind == '>')
-            return true;
-    return false;
-}
-
 void declare_outlined(Checker *checker, const Outline *outline) {
     Scope *scope = checker->context.scope;
     if (outline->is_instantiation) {
         VECTOR_PUSH(checker->arena, &checker->instantiations, form_create(checker, outline));
         return;
     }
-    if (!scope->record && !runs_on_device(outline->words) && launches_template(outline->span))
-        VECTOR_PUSH(checker->arena, &checker->launchers, form_create(checker, outline));
+    if (!scope->record && !runs_on_device(outline->words) && outline->span.begin->position &&
+        (outline->has_body || outline->span.end[-1].kind == '}'))
+        VECTOR_PUSH(checker->arena, &checker->host_code, form_create(checker, outline));
     const uint32_t first_entity = scope->entities.count;
     Capture capture;
     Parsed parsed;

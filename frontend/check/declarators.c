@@ -34,7 +34,8 @@ static bool is_spelled(const Lexeme *name, const char *plain, const char *unders
 }
 
 static void read_attribute(Checker *checker, const Lexeme *name, Specified *specified) {
-if (lexeme_is(name, "gnu") && name[1].kind == TOKEN_SCOPE) name += 2;
+    if (lexeme_is(name, "gnu") && name[1].kind == TOKEN_SCOPE)
+        name += 2;
     if (is_spelled(name, "aligned", "__aligned__") || is_spelled(name, "align", "__align__") ||
         is_spelled(name, "alignas", "_Alignas") || lexeme_is(name, "__builtin_align__"))
         read_alignment(checker, name + 1, specified);
@@ -43,7 +44,8 @@ if (lexeme_is(name, "gnu") && name[1].kind == TOKEN_SCOPE) name += 2;
     else if (is_spelled(name, "launch_bounds", "__launch_bounds__") && name[1].kind == '(')
         specified->launch_bounds = name + 1;
     else if (is_spelled(name, "vector_size", "__vector_size__") || is_spelled(name, "mode", "__mode__") ||
-             is_spelled(name, "cleanup", "__cleanup__") || lexeme_is(name, "no_unique_address") || is_spelled(name, "ext_vector_type", "__cluster_dims__"))
+             is_spelled(name, "cleanup", "__cleanup__") || lexeme_is(name, "no_unique_address") ||
+             is_spelled(name, "ext_vector_type", "__cluster_dims__"))
         fail(checker, name->location, "the attribute '%s' is not supported", name->symbol->text);
 }
 

@@ -102,7 +102,8 @@ Expression *refer_to_entity(Checker *checker, const Entity *entity, NamePart *pa
 // In `Base::member`, the qualifier picks the part of the object, which may hold the member's class more than once.
 Expression *qualified_object(Checker *checker, Name *name, Expression *object) {
     Scope *scope;
-    const bool names_base = name_is_qualified(name) && !is_error(object) && resolve_qualifier(checker, name, &scope) && scope->record && base_distance(checker, object->type, scope->record->type) > 0;
+    const bool names_base = name_is_qualified(name) && !is_error(object) && resolve_qualifier(checker, name, &scope) &&
+                            scope->record && base_distance(checker, object->type, scope->record->type) > 0;
     return names_base ? to_subobject(checker, make_place(checker, object), scope->record) : object;
 }
 
@@ -110,9 +111,12 @@ static Expression *check_name(Checker *checker, Name *name) {
     EntityList found;
     if (!resolve_name(checker, name, WANT_ANY, &found))
         return error_expression(checker, name_location(name));
-    if (found.count && found.items[0]->kind == ENTITY_FIELD && name_is_qualified(name) && checker->context.self && !checker->context.is_unevaluated)
-return refer_to_entity(checker, found.items[0], name_last(name), qualified_object(checker, name, make_dereference(checker, check_this(checker, name_location(name)))));
-if (found.count)
+    if (found.count && found.items[0]->kind == ENTITY_FIELD && name_is_qualified(name) && checker->context.self &&
+        !checker->context.is_unevaluated)
+        return refer_to_entity(
+            checker, found.items[0], name_last(name),
+            qualified_object(checker, name, make_dereference(checker, check_this(checker, name_location(name)))));
+    if (found.count)
         return refer_to_entity(checker, found.items[0], name_last(name), NULL);
     if (names_builtin_variable(name_last(name)->lexeme))
         return check_builtin_variable(checker, name_last(name)->lexeme);
@@ -134,8 +138,9 @@ static Expression *follow_arrow(Checker *checker, const Lexeme *at, Expression *
                 object->type->kind == TYPE_RECORD ? "; use '.'" : "");
 }
 
-static EntityList lookup_member(Checker *checker, Expression **object, Name *name) { Record *record = (*object)->type->record;
-const NamePart *last = name_last(name);
+static EntityList lookup_member(Checker *checker, Expression **object, Name *name) {
+    Record *record = (*object)->type->record;
+    const NamePart *last = name_last(name);
     Scope *outer = checker->context.scope, *scope = NULL;
     EntityList found = {0};
     if (last->kind == PART_CONVERSION) {
@@ -149,7 +154,8 @@ const NamePart *last = name_last(name);
             lookup_in(checker, record->scope, first->symbol, first->position, WANT_TYPE).count)
             checker->context.scope = record->scope;
         const bool is_resolved = resolve_qualifier(checker, name, &scope);
-if (is_resolved) *object = qualified_object(checker, name, *object);
+        if (is_resolved)
+            *object = qualified_object(checker, name, *object);
         checker->context.scope = outer;
         if (!is_resolved)
             return found;
@@ -195,7 +201,7 @@ static Expression *check_member(Checker *checker, const Syntax *syntax) {
                : make_then(checker, object, member);
 }
 
-static Expression *check_unevaluated(Checker *checker, const Syntax *syntax) {
+Expression *check_unevaluated(Checker *checker, const Syntax *syntax) {
     const bool was_unevaluated = checker->context.is_unevaluated;
     checker->context.is_unevaluated = true;
     Expression *expression = check_expression(checker, syntax);
@@ -212,16 +218,19 @@ const Type *check_decltype(Checker *checker, Span span) {
     const Syntax *syntax = VECTOR_LAST(&parsed.expression->list);
     if (syntax->kind == SYNTAX_TYPE)
         return check_type_name(checker, syntax->type);
-    VECTOR_FOR_EACH (earlier, &parsed.expression->list)
-        if (*earlier != syntax && (*earlier)->kind != SYNTAX_TYPE && is_error(check_unevaluated(checker, *earlier)))
+    if (parsed.expression->list.count > 1) {
+        if (!parse_span(checker, GOAL_EXPRESSION, span, &parsed))
             return basic_type(TYPE_ERROR);
+        syntax = parsed.expression;
+    }
     const Expression *expression = check_unevaluated(checker, syntax);
     const bool names_entity = syntax->kind == SYNTAX_NAME || syntax->kind == SYNTAX_MEMBER;
     if (!expression->is_place || !lexeme_is(span.begin - 2, "decltype"))
         return expression->type;
     const Expression *pointer = expression->kind == EXPRESSION_DEREFERENCE ? expression->operands[0] : NULL;
-const Expression *reference = pointer && pointer->kind == EXPRESSION_LOAD ? pointer->operands[0] : NULL;
-if (names_entity && (!pointer || (reference && reference->kind == EXPRESSION_VARIABLE && reference->variable->is_binding)))
+    const Expression *reference = pointer && pointer->kind == EXPRESSION_LOAD ? pointer->operands[0] : NULL;
+    if (names_entity &&
+        (!pointer || (reference && reference->kind == EXPRESSION_VARIABLE && reference->variable->is_binding)))
         return expression->kind == EXPRESSION_MEMBER ? expression->field->type : expression->type;
     return type_reference(&checker->types, expression->type,
                           expression->is_expiring ? TYPE_RVALUE_REFERENCE : TYPE_REFERENCE);
@@ -229,7 +238,8 @@ if (names_entity && (!pointer || (reference && reference->kind == EXPRESSION_VAR
 
 // What an attribute asks of a typedef or a variable, or 0.
 static uint64_t declared_alignment(Checker *checker, const Syntax *measure, const Expression *operand) {
-    if (operand) return operand->kind == EXPRESSION_VARIABLE ? operand->variable->alignment : 0;
+    if (operand)
+        return operand->kind == EXPRESSION_VARIABLE ? operand->variable->alignment : 0;
     uint64_t alignment = 0;
     if (measure->type->specifiers->name && !measure->type->declarators.items[0]->derivations.count)
         type_from_name(checker, measure->type->specifiers->name, &alignment);
@@ -240,8 +250,13 @@ static Expression *check_measure(Checker *checker, const Syntax *syntax) {
     const Location location = syntax->lexeme->location;
     const Expression *operand = syntax->type ? NULL : check_unevaluated(checker, syntax->operands[0]);
     const Type *type = type_referred(operand ? operand->type : check_type_name(checker, syntax->type));
-    if (!require_complete(checker, type, location)) return error_expression(checker, location);
-    return make_constant(checker, basic_type(TYPE_UNSIGNED_LONG), syntax->operation == TOKEN_SIZEOF ? type_size(type) : larger(type_alignment(type), declared_alignment(checker, syntax, operand)), location);
+    if (!require_complete(checker, type, location))
+        return error_expression(checker, location);
+    return make_constant(checker, basic_type(TYPE_UNSIGNED_LONG),
+                         syntax->operation == TOKEN_SIZEOF
+                             ? type_size(type)
+                             : larger(type_alignment(type), declared_alignment(checker, syntax, operand)),
+                         location);
 }
 
 // The place that a path such as `a.b[2]` names in `object`.
@@ -277,6 +292,20 @@ static Expression *check_offsetof(Checker *checker, const Syntax *syntax) {
                         make_scalar_cast(checker, make_address(checker, place), basic_type(TYPE_UNSIGNED_LONG)));
 }
 
+// That of `[i] =` is a `[` whose value is the index.
+static const Lexeme *check_designator(Checker *checker, const Syntax *item) {
+    int64_t index = 0;
+    if (!item->operands[1])
+        return item->lexeme;
+    if (check_integer_constant(checker, item->operands[1], "the index of a designator", &index) &&
+        (uint64_t)index > UINT32_MAX)
+        fail(checker, item->lexeme->location, "the index of a designator must be from 0 to the limit of 2^32 - 1");
+    Lexeme *designator = ARENA_NEW(checker->arena, Lexeme);
+    *designator = *item->lexeme;
+    designator->value = (uint64_t)index > UINT32_MAX ? 0 : (unsigned)index;
+    return designator;
+}
+
 static Expression *check_list(Checker *checker, const Syntax *syntax) {
     SyntaxList written = {0};
     if (syntax->kind == SYNTAX_ARGUMENTS) {
@@ -291,7 +320,7 @@ static Expression *check_list(Checker *checker, const Syntax *syntax) {
     for (uint32_t i = 0; i < written.count; i++) {
         const Syntax *item = written.items[i];
         items[i] = check_expression(checker, item->kind == SYNTAX_DESIGNATED ? item->operands[0] : item);
-        items[i]->designator = item->kind == SYNTAX_DESIGNATED ? item->lexeme : NULL;
+        items[i]->designator = item->kind == SYNTAX_DESIGNATED ? check_designator(checker, item) : NULL;
     }
     return make(checker,
                 syntax->kind == SYNTAX_BRACES && syntax->operation != '(' ? EXPRESSION_BRACES : EXPRESSION_ARGUMENTS,
@@ -374,6 +403,18 @@ static Expression *check_statement_expression(Checker *checker, const Lexeme *op
     return make_then(checker, statements, copy_object(checker, make_value(checker, last)));
 }
 
+// GNU's a ?: b
+static Expression *check_else(Checker *checker, Location location, Expression *first, Expression *second) {
+    first = make_value(checker, convert_class_to_scalar(checker, first));
+    if (is_error(first) || is_constant(first))
+        return check_conditional(checker, location, first, first, second);
+    if (!type_is_scalar(first->type))
+        return fail(checker, location, "the left side of '?:' must be a number or a pointer, not '%s'",
+                    spelled(checker, first->type));
+    Expression *binding = make_bind(checker, first), *bound = make_bound(checker, binding->variable, location);
+    return make_then(checker, binding, check_conditional(checker, location, bound, bound, second));
+}
+
 static Expression *check_operands_first(Checker *checker, const Syntax *syntax) {
     const Lexeme *at = syntax->lexeme;
     const Type *type = syntax->type ? check_type_name(checker, syntax->type) : NULL;
@@ -383,6 +424,7 @@ static Expression *check_operands_first(Checker *checker, const Syntax *syntax) 
     switch (syntax->kind) {
     case SYNTAX_ASSIGN: return check_assignment(checker, syntax->operation, at, operands[0], operands[1]);
     case SYNTAX_CONDITIONAL: return check_conditional(checker, at->location, operands[0], operands[1], operands[2]);
+    case SYNTAX_ELSE: return check_else(checker, at->location, operands[0], operands[1]);
     case SYNTAX_INDEX: return check_index(checker, at, operands[0], operands[1]);
     case SYNTAX_CAST: return check_cast(checker, (CastKind)syntax->operation, type, operands[0], at->location);
     default: return check_unary(checker, syntax, operands[0]);

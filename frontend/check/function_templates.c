@@ -67,29 +67,34 @@ bool read_function_pattern(Checker *checker, Template *template) {
     return true;
 }
 
-static bool same_types(TypeList left, TypeList right) {
+bool same_types(TypeList left, TypeList right) {
     for (uint32_t i = 0; i < left.count && i < right.count; i++)
-        if (left.items[i] != right.items[i]) return false;
+        if (left.items[i] != right.items[i])
+            return false;
     return left.count == right.count;
 }
 
 // The user's function template that `entity` is, if it is declared in its scope before `position`.
 static Template *template_before(const Entity *entity, uint32_t position) {
-    const bool is_own = entity->kind == ENTITY_TEMPLATE && entity->is_overload && !entity->is_imported && !entity->is_builtin;
+    const bool is_own =
+        entity->kind == ENTITY_TEMPLATE && entity->is_overload && !entity->is_imported && !entity->is_builtin;
     return is_own && entity->template->primary->outline.name->position < position ? entity->template : NULL;
 }
 
 static bool may_redeclare(Checker *checker, Template *later, Template *earlier) {
     const Form *form = later->primary, *other = earlier->primary;
     return !(form->outline.has_body && other->outline.has_body) && read_function_pattern(checker, later) &&
-        read_function_pattern(checker, earlier) && same_types(form->pattern, other->pattern) && form->result_pattern == other->result_pattern;
+           read_function_pattern(checker, earlier) && same_types(form->pattern, other->pattern) &&
+           form->result_pattern == other->result_pattern;
 }
 
 // Each declaration of a function template is a Template of its own, but they share the instances of the first.
 static Function *first_declared(Checker *checker, Function *function) {
     Template *template = function->template;
-    if (template->home->record) return function;
-    for (const Entity *entity = scope_entities(checker, template->home, template->name); entity; entity = entity->older, checker->work++) {
+    if (template->home->record)
+        return function;
+    for (const Entity *entity = scope_entities(checker, template->home, template->name); entity;
+         entity = entity->older, checker->work++) {
         Template *other = template_before(entity, template->primary->outline.name->position);
         Capture capture;
         capture_begin(checker, &capture);
@@ -101,8 +106,10 @@ static Function *first_declared(Checker *checker, Function *function) {
         }
         capture_end(checker, &capture);
         if (!earlier || !same_types(earlier->arguments, function->arguments) || !same_parameters(earlier, function) ||
-            (earlier->result != function->result && !function->deduces_result)) continue;
-        if (!earlier->definition) adopt_definition(earlier, function);
+            (earlier->result != function->result && !function->deduces_result))
+            continue;
+        if (!earlier->definition)
+            adopt_definition(earlier, function);
         return earlier;
     }
     return function;
@@ -131,7 +138,7 @@ Function *instantiate_function(Checker *checker, Template *template, TypeList ar
             instance->function->template = template;
             instance->function->arguments = arguments;
             instance->function->full_name = instance_name(checker, template, arguments);
-instance->function = first_declared(checker, instance->function);
+            instance->function = first_declared(checker, instance->function);
         }
         *instance_slot(template, arguments) = instance;
     }
@@ -155,14 +162,18 @@ static bool is_settled(const Type *pattern, uint32_t given) {
     return pattern->count < given;
 }
 
-bool deduce_arguments(Checker *checker, const Form *form, TypeList given, ExpressionList arguments, Location use, TypeList *bindings) {
+bool deduce_arguments(Checker *checker, const Form *form, TypeList given, ExpressionList arguments, Location use,
+                      TypeList *bindings) {
     *bindings = given;
-    if (given.count > form->parameters.count) return true;
+    if (given.count > form->parameters.count)
+        return true;
     *bindings = empty_bindings(checker, form->parameters.count);
     for (uint32_t i = 0; i < arguments.count && i < form->pattern.count; i++) {
         const Type *pattern = form->pattern.items[i];
-        if (!is_settled(pattern, given.count) && !is_error(arguments.items[i]) && !deduce_from_argument(checker, pattern, arguments.items[i], bindings)) {
-            fail(checker, use, "its arguments cannot be deduced with '%s' as argument %u", spelled(checker, arguments.items[i]->type), i + 1);
+        if (!is_settled(pattern, given.count) && !is_error(arguments.items[i]) &&
+            !deduce_from_argument(checker, pattern, arguments.items[i], bindings)) {
+            fail(checker, use, "its arguments cannot be deduced with '%s' as argument %u",
+                 spelled(checker, arguments.items[i]->type), i + 1);
             return false;
         }
     }
@@ -171,9 +182,12 @@ bool deduce_arguments(Checker *checker, const Form *form, TypeList given, Expres
     return true;
 }
 
-Function *deduce_function(Checker *checker, Template *template, TypeList given, ExpressionList arguments, Location use) {
+Function *deduce_function(Checker *checker, Template *template, TypeList given, ExpressionList arguments,
+                          Location use) {
     TypeList bindings;
-    return deduce_arguments(checker, template->primary, given, arguments, use, &bindings) ? instantiate_function(checker, template, bindings, use) : NULL;
+    return deduce_arguments(checker, template->primary, given, arguments, use, &bindings)
+               ? instantiate_function(checker, template, bindings, use)
+               : NULL;
 }
 
 Function *deduce_conversion(Checker *checker, Template *template, const Type *result, Location use) {
@@ -181,19 +195,24 @@ Function *deduce_conversion(Checker *checker, Template *template, const Type *re
     TypeList bindings = empty_bindings(checker, form->parameters.count);
     Capture capture;
     capture_begin(checker, &capture);
-    const bool fits = read_function_pattern(checker, template) && deduce(checker, type_referred(form->result_pattern)->unqualified, type_referred(result)->unqualified, &bindings);
+    const bool fits =
+        read_function_pattern(checker, template) && deduce(checker, type_referred(form->result_pattern)->unqualified,
+                                                           type_referred(result)->unqualified, &bindings);
     Function *function = fits ? instantiate_function(checker, template, bindings, use) : NULL;
     capture_end(checker, &capture);
     return function;
 }
 
+Expression *argument_of_type(Checker *checker, const Type *type, Location location) {
+    Expression *argument = make(checker, EXPRESSION_UNSET, type_referred(type), location, NULL, 0);
+    argument->is_place = type->kind == TYPE_REFERENCE;
+    return argument;
+}
+
 ExpressionList arguments_like(Checker *checker, const Function *signature) {
     ExpressionList arguments = {0};
-    VECTOR_FOR_EACH (parameter, &signature->parameters) {
-        Expression *argument = make(checker, EXPRESSION_UNSET, type_referred(parameter->type), parameter->location, NULL, 0);
-        argument->is_place = parameter->type->kind == TYPE_REFERENCE;
-        VECTOR_PUSH(checker->arena, &arguments, argument);
-    }
+    VECTOR_FOR_EACH (parameter, &signature->parameters)
+        VECTOR_PUSH(checker->arena, &arguments, argument_of_type(checker, parameter->type, parameter->location));
     return arguments;
 }
 
@@ -266,9 +285,13 @@ static bool owns_specialization(Checker *checker, const Function *function, cons
     const TypeList given = part->checked ? ((const CheckedArguments *)part->checked)->list : (TypeList){0};
     for (const Entity *entity = scope_entities(checker, own->home, own->name); entity; entity = entity->older) {
         Template *other = template_before(entity, position);
-        if (!other || other == own || !read_function_pattern(checker, other) || !is_more_specialized(checker, other->primary, own->primary, function->parameters.count)) continue;
-        const Function *rival = deduce_function(checker, other, given, arguments_like(checker, function), function->location);
-        if (rival && rival != function && same_parameters(rival, function) && rival->result == function->result) return false;
+        if (!other || other == own || !read_function_pattern(checker, other) ||
+            !is_more_specialized(checker, other->primary, own->primary, function->parameters.count))
+            continue;
+        const Function *rival =
+            deduce_function(checker, other, given, arguments_like(checker, function), function->location);
+        if (rival && rival != function && same_parameters(rival, function) && rival->result == function->result)
+            return false;
     }
     return own->primary->outline.name->position <= position;
 }
@@ -276,7 +299,8 @@ static bool owns_specialization(Checker *checker, const Function *function, cons
 // A specialisation may also stand outside the inline namespace that declares its template.
 static bool shares_home(const Checker *checker, const Function *definition, const Function *function) {
     VECTOR_FOR_EACH (directive, &definition->home->directives)
-        if (directive->is_inline && directive->scope == function->home) return !scope_entities(checker, definition->home, function->name);
+        if (directive->is_inline && directive->scope == function->home)
+            return !scope_entities(checker, definition->home, function->name);
     return definition->home == function->home;
 }
 
@@ -291,12 +315,13 @@ static Function *match_definition(Checker *checker, Form *written, const Functio
     Scope *scope = bind_headers(checker, form, function->home, function->template ? &function->arguments : NULL);
     Name *name = NULL;
     Function *definition = scope ? function_from_form(checker, form, scope, &name) : NULL;
-    const bool matches =
-        definition && definition->definition && shares_home(checker, definition, function) &&
-        same_parameters(definition, function) &&
-        (definition->result == function->result || definition->deduces_result) &&
-        spells_arguments(checker, definition, name_last(name), function) &&
-        (written->parameters.count || !function->template || (leaves_defaults(checker, name_last(name), function) && owns_specialization(checker, function, name_last(name))));
+    const bool matches = definition && definition->definition && shares_home(checker, definition, function) &&
+                         same_parameters(definition, function) &&
+                         (definition->result == function->result || definition->deduces_result) &&
+                         spells_arguments(checker, definition, name_last(name), function) &&
+                         (written->parameters.count || !function->template ||
+                          (leaves_defaults(checker, name_last(name), function) &&
+                           owns_specialization(checker, function, name_last(name))));
     const Report *failure = capture_end(checker, &capture);
     // A specialisation that cannot even be parsed may be the one that counts.
     if (failure && scope && !name && !written->parameters.count && !failure->has_unknown_name &&

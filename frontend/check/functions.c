@@ -218,11 +218,11 @@ static bool note_special_member(Function *function, const Declarator *declarator
     Record *record = function->home->record;
     const NamePart *name = name_last(declarator->name);
     const bool is_assignment = strcmp(function->name->text, "operator=") == 0;
-const bool transfers = (function->is_constructor || is_assignment) && takes_own_class(function);
-const bool moves = transfers && function->parameters.items[0].type->kind == TYPE_RVALUE_REFERENCE;
-record->hides_move |= transfers || name->kind == PART_DESTRUCTOR;
-record->defaults_move |= moves && declarator->is_defaulted;
-if (name->kind == PART_DESTRUCTOR) {
+    const bool transfers = (function->is_constructor || is_assignment) && takes_own_class(function);
+    const bool moves = transfers && function->parameters.items[0].type->kind == TYPE_RVALUE_REFERENCE;
+    record->hides_move |= transfers || name->kind == PART_DESTRUCTOR;
+    record->defaults_move |= moves && declarator->is_defaulted;
+    if (name->kind == PART_DESTRUCTOR) {
         const bool is_empty = declarator->initializer && declarator->initializer->lexeme->value == 1;
         if (is_empty || declarator->is_defaulted)
             record->destructor =
@@ -238,10 +238,10 @@ if (name->kind == PART_DESTRUCTOR) {
     }
     // With only a move constructor or assignment of its own, a class that is copied must have defaulted the copy.
     const bool copies = transfers && !moves;
-record->has_copy_constructor |= function->is_constructor && copies;
-record->has_copy_assignment |= is_assignment && copies;
-record->has_move_constructor |= function->is_constructor && moves;
-record->has_move_assignment |= is_assignment && moves;
+    record->has_copy_constructor |= function->is_constructor && copies;
+    record->has_copy_assignment |= is_assignment && copies;
+    record->has_move_constructor |= function->is_constructor && moves;
+    record->has_move_assignment |= is_assignment && moves;
     record->is_plain &= !function->is_constructor && !(is_assignment && copies);
     return false;
 }

@@ -1,6 +1,8 @@
 // Initialisation of objects: lists with their braces elided, constructors, defaults and memberwise copies.
 #include "frontend/check/checker.h"
 
+#include <stdlib.h>
+
 // The elements of a braced list that are still to be used.
 typedef struct {
     Expression *const *next, *const *end;
@@ -153,38 +155,93 @@ static Expression *take_element(Checker *checker, const Type *type, Cursor *curs
     return initialize(checker, type, source, false);
 }
 
-static Expression *fill_array(Checker *checker, const Type *type, Cursor *cursor) {
+static int compare_offsets(const void *left, const void *right) {
+    const uint64_t first = (*(Expression *const *)left)->bits, second = (*(Expression *const *)right)->bits;
+    return (first > second) - (first < second);
+}
+
+// The elements that the list gives, in the order of their indices, which they hold in place of offsets.
+static ExpressionList take_elements(Checker *checker, const Type *type, Cursor *cursor, bool is_elided) {
     ExpressionList parts = {0};
-    while (parts.count < type->count && cursor->next < cursor->end && !(*cursor->next)->designator)
+    bool is_designated = false;
+    for (uint64_t index = 0; cursor->next < cursor->end; index++) {
+        const Lexeme *designator = (*cursor->next)->designator;
+        if (designator && (is_elided || designator->kind != '['))
+            break;
+        is_designated |= designator != NULL;
+        index = designator ? designator->value : index;
+        if (index >= type->count)
+            break;
+        VECTOR_PUSH(checker->arena, &parts, make_part(checker, NULL, take_element(checker, type->element, cursor)));
+        VECTOR_LAST(&parts)->bits = index;
+    }
+    if (is_designated && parts.count)
+        qsort((void *)parts.items, parts.count, sizeof(Expression *), compare_offsets);
+    return parts;
+}
+
+static void fill_gap(Checker *checker, const Type *element, uint64_t from, uint64_t to, Location location,
+                     ExpressionList *parts) {
+    if (from < to)
         VECTOR_PUSH(
-            checker->arena, &parts,
-            make_elements(checker, parts.count, 1, type->element, take_element(checker, type->element, cursor)));
-    const uint64_t given = parts.count;
+            checker->arena, parts,
+            make_elements(checker, from, to - from, element, initialize_default(checker, element, location, true)));
+}
+
+static Expression *fill_array(Checker *checker, const Type *type, Cursor *cursor, bool is_elided) {
+    const ExpressionList given = take_elements(checker, type, cursor, is_elided);
+    ExpressionList parts = {0};
+    uint64_t next = 0;
+    VECTOR_FOR_EACH (item, &given) {
+        Expression *part = *item;
+        if (is_error(part))
+            return part;
+        if (part->bits < next)
+            return fail(checker, part->location, "this element is initialised twice");
+        fill_gap(checker, type->element, next, part->bits, cursor->location, &parts);
+        next = part->bits + 1;
+        part->bits *= type_size(type->element);
+        VECTOR_PUSH(checker->arena, &parts, part);
+    }
     if (type->count == UNKNOWN_LENGTH)
-        type = type_array(&checker->types, type->element, given);
-    if (given < type->count)
-        VECTOR_PUSH(checker->arena, &parts,
-                    make_elements(checker, given, type->count - given, type->element,
-                                  initialize_default(checker, type->element, cursor->location, true)));
-    return make_list(checker, type, cursor->location, parts, NULL);
+        type = type_array(&checker->types, type->element, next);
+    fill_gap(checker, type->element, next, type->count, cursor->location, &parts);
+    return require_complete(checker, type, cursor->location) ? make_list(checker, type, cursor->location, parts, NULL)
+                                                             : error_expression(checker, cursor->location);
+}
+
+// The field that has this name or, being anonymous, holds it; or else the number of fields.
+static uint32_t designated_field(const Record *record, const Symbol *name) {
+    uint32_t index = 0;
+    for (; index < record->fields.count && record->fields.items[index]->name != name; index++) {
+        const Record *inner = record->fields.items[index]->type->record;
+        if (inner && inner->is_anonymous && designated_field(inner, name) < inner->fields.count)
+            break;
+    }
+    return index;
 }
 
 // Fills `values`, which has a place for each field. False after an error.
 static bool match_fields(Checker *checker, const Record *record, Cursor *cursor, bool is_elided, Expression **values) {
     for (uint32_t index = 0; cursor->next < cursor->end; index++) {
         const Lexeme *designator = (*cursor->next)->designator;
-        if (designator && is_elided)
-            break;
         if (designator)
-            for (index = 0; index < record->fields.count && record->fields.items[index]->name != designator->symbol;)
-                index++;
+            index = designated_field(record, designator->symbol);
+        if (designator && is_elided && (!record->is_anonymous || index == record->fields.count))
+            break;
         if (designator && index == record->fields.count) {
             report_unknown_member(checker, record->scope, designator);
             return false;
         }
         if (index == record->fields.count)
             break;
-        values[index] = take_element(checker, record->fields.items[index]->type, cursor);
+        const Field *field = record->fields.items[index];
+        if (values[index]) {
+            fail(checker, (*cursor->next)->location, "this field is initialised twice");
+            return false;
+        }
+        values[index] = designator && !field->name ? fill_aggregate(checker, field->type, cursor, true)
+                                                   : take_element(checker, field->type, cursor);
         if (record->key == KEY_UNION)
             break;
     }
@@ -220,8 +277,8 @@ static Expression *fill_aggregate(Checker *checker, const Type *type, Cursor *cu
         cursor->next = cursor->end;
         return error_expression(checker, cursor->location);
     }
-    Expression *value =
-        type->kind == TYPE_ARRAY ? fill_array(checker, type, cursor) : fill_record(checker, type, cursor, is_elided);
+    Expression *value = type->kind == TYPE_ARRAY ? fill_array(checker, type, cursor, is_elided)
+                                                 : fill_record(checker, type, cursor, is_elided);
     ascend(checker, 1);
     return value;
 }
@@ -234,7 +291,7 @@ static Expression *initialize_with_string(Checker *checker, const Type *type, co
     Expression **characters = ARENA_ARRAY(checker->arena, Expression *, length);
     for (uint64_t i = 0; i < length; i++)
         characters[i] = make_constant(checker, type->element, string->variable->initial.bytes[i], string->location);
-    return fill_array(checker, type, &(Cursor){characters, characters + length, string->location});
+    return fill_array(checker, type, &(Cursor){characters, characters + length, string->location}, false);
 }
 
 static bool takes_argument(Checker *checker, const Type *type, Expression *argument) {
@@ -329,7 +386,8 @@ static Expression *part_of(Checker *checker, const Expression *binding, uint64_t
 static Expression *source_part(Checker *checker, const Expression *source, const Expression *binding, uint64_t index) {
     const Record *record = source->type->record;
     Expression *part = part_of(checker, binding, index);
-    part->is_expiring = !is_lvalue(source) && type_is_aggregate(part->type) && (!record || !record->hides_move || record->defaults_move);
+    part->is_expiring = !is_lvalue(source) && type_is_aggregate(part->type) &&
+                        (!record || !record->hides_move || record->defaults_move);
     return part;
 }
 
@@ -352,14 +410,23 @@ static Expression *copy_by_member(Checker *checker, Expression *source) {
 // The copy that a class gets for nothing takes a const reference, so a template can fit other lvalues better.
 bool template_takes_copy(Checker *checker, EntityList candidates, Expression *object, Expression *source) {
     bool has_template = false;
-    VECTOR_FOR_EACH (entity, &candidates) has_template |= (*entity)->kind == ENTITY_TEMPLATE;
-    if (!has_template || !is_lvalue(source) || source->type->qualifiers == WORD_CONST) return false;
-    const Call call = {"a copy", source->location, candidates, .object = object, .arguments = {&source, 1, 1}, .forbids_user_conversions = true};
+    VECTOR_FOR_EACH (entity, &candidates)
+        has_template |= (*entity)->kind == ENTITY_TEMPLATE;
+    if (!has_template || !is_lvalue(source) || source->type->qualifiers == WORD_CONST)
+        return false;
+    const Call call = {"a copy",
+                       source->location,
+                       candidates,
+                       .object = object,
+                       .arguments = {&source, 1, 1},
+                       .forbids_user_conversions = true};
     Capture capture;
     capture_begin(checker, &capture);
     const Function *best = choose_overload(checker, &call, false);
     capture_end(checker, &capture);
-    return best && best->parameters.count && best->parameters.items[0].type == type_reference(&checker->types, source->type, TYPE_REFERENCE) && !(best->words & WORD_EXPLICIT);
+    return best && best->parameters.count &&
+           best->parameters.items[0].type == type_reference(&checker->types, source->type, TYPE_REFERENCE) &&
+           !(best->words & WORD_EXPLICIT);
 }
 
 Expression *copy_object(Checker *checker, Expression *source) {
@@ -370,7 +437,8 @@ Expression *copy_object(Checker *checker, Expression *source) {
         return error_expression(checker, source->location);
     const Record *record = type_innermost(type)->record;
     if (type->kind == TYPE_RECORD &&
-        (record->has_copy_constructor || (record->has_move_constructor && source->is_expiring) || template_takes_copy(checker, record->constructors, NULL, source)))
+        (record->has_copy_constructor || (record->has_move_constructor && source->is_expiring) ||
+         template_takes_copy(checker, record->constructors, NULL, source)))
         return construct(checker, type, &source, 1, source->location, true);
     return record && record->copies_by_member ? copy_by_member(checker, source) : make_load(checker, source);
 }

@@ -23,41 +23,40 @@ static bool is_defined_template(const Entity *entity) {
     return entity->kind == ENTITY_TEMPLATE && entity->is_overload && entity->template->primary->outline.has_body;
 }
 
-static Function *instantiate_with(Checker *checker, Template *template, TypeList given, TypeList parameters,
+static Function *instantiate_with(Checker *checker, Template *template, TypeList given, ExpressionList arguments,
                                   Location use) {
     if (!read_function_pattern(checker, template)) {
         replay(checker, template->primary->failure);
         return NULL;
     }
-
-    ExpressionList arguments = {0};
-    VECTOR_FOR_EACH (type, &parameters)
-        VECTOR_PUSH(checker->arena, &arguments, make(checker, EXPRESSION_UNSET, *type, use, NULL, 0));
-    return deduce_function(checker, template, given, arguments, use);
+    const Form *form = template->primary;
+    return form->pack_rank && arguments.count > form->pattern.count
+               ? NULL
+               : deduce_function(checker, template, given, arguments, use);
 }
 
-// Wants the instance of each kernel template that `name` can mean, with `signature`'s parameters if there is one.
-static void want_instances(Checker *checker, FunctionList *kernels, Name *name, const Function *signature) {
+void want_instances(Checker *checker, FunctionList *kernels, Name *name, ExpressionList arguments,
+                    const Function *signature) {
     EntityList found;
-    TypeList parameters = {0};
     Capture capture;
     const Report *failure = NULL;
     bool has_instance = false;
-    if (signature)
-        VECTOR_FOR_EACH (parameter, &signature->parameters)
-            VECTOR_PUSH(checker->arena, &parameters, parameter->type->unqualified);
     TypeList given = {0};
     if (!resolve_name(checker, name, WANT_ANY, &found) ||
         (name_last(name)->arguments.begin && !template_arguments(checker, name_last(name), &given)))
         return;
-    found = expand_candidates(checker, found, given.count + parameters.count);
+    // A launch with no angles may well mean the plain kernel.
+    VECTOR_FOR_EACH (entity, &found)
+        if ((*entity)->kind == ENTITY_FUNCTION && !signature && !name_last(name)->arguments.begin)
+            return;
+    found = expand_candidates(checker, found, given.count + arguments.count);
     // Definitions go first; a prototype serves when only it has the default arguments.
     for (unsigned round = 0; round < 2 && !has_instance; round++)
         VECTOR_FOR_EACH (entity, &found) {
             if ((*entity)->kind != ENTITY_TEMPLATE || !(*entity)->is_overload || is_defined_template(*entity) == round)
                 continue;
             capture_begin(checker, &capture);
-            Function *function = instantiate_with(checker, (*entity)->template, given, parameters, name_location(name));
+            Function *function = instantiate_with(checker, (*entity)->template, given, arguments, name_location(name));
             const Report *objection = capture_end(checker, &capture);
             failure = failure ? failure : objection;
             if (function && (!signature || same_parameters(function, signature))) {
@@ -78,7 +77,7 @@ static void want_declared_instance(Checker *checker, FunctionList *kernels, cons
     capture_begin(checker, &capture);
     const Function *signature = function_from_form(checker, form, form->scope, &name);
     if (signature)
-        want_instances(checker, kernels, name, signature);
+        want_instances(checker, kernels, name, arguments_like(checker, signature), signature);
     const Report *failure = capture_end(checker, &capture);
     if (failure && form->outline.words & WORD_GLOBAL) {
         report_warning(checker->diagnostics, form->outline.span.begin->location, "this instance is left out: %s",
@@ -86,61 +85,10 @@ static void want_declared_instance(Checker *checker, FunctionList *kernels, cons
     }
 }
 
-// The start of the name that ends with the `>` at `closer`, or NULL.
-static const Lexeme *launched_name(const Lexeme *closer, const Lexeme *limit) {
-    enum { ARGUMENTS_LENGTH = 512 };
-    for (const Lexeme *at = closer; at > limit && at->kind != ';' && closer - at < ARGUMENTS_LENGTH; at--)
-        if (at->kind == '<' && at[-1].kind == TOKEN_NAME && lexeme_closing_angle(at, closer + 1) == closer) {
-            for (at--; at[-1].kind == TOKEN_SCOPE; at -= at[-2].kind == TOKEN_NAME ? 2 : 1)
-                if (at->kind == TOKEN_SCOPE)
-                    break;
-            return at;
-        }
-    return NULL;
-}
-
-static bool declares_constant(const Lexeme *at) {
-    at += at->kind == TOKEN_SPECIFIER && at->value == WORD_STATIC;
-    at += at->kind == TOKEN_BASIC && at[1].kind == TOKEN_QUALIFIER;
-    return at->kind == TOKEN_USING || at->kind == TOKEN_CLASS_KEY ||
-           ((at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_SPECIFIER) &&
-            at->value & (WORD_CONST | WORD_CONSTEXPR | WORD_TYPEDEF));
-}
-
-// Walks host code. The constants and type names of its blocks are declared, since a launch may use them.
-static void want_launched(Checker *checker, FunctionList *kernels, Span span) {
-    Scope *outer = checker->context.scope;
-    checker->context.scope = scope_create(checker, SCOPE_OF_BLOCK, outer);
-    for (const Lexeme *at = span.begin; at < span.end && !checker->is_exhausted;
-         at = at->kind == '{' ? lexeme_skip(at) : at + 1) {
-        Parsed parsed;
-        const bool starts_statement =
-            outer->kind == SCOPE_OF_BLOCK && (at == span.begin || at[-1].kind == ';' || at[-1].kind == '}');
-        if (at->kind == '{')
-            want_launched(checker, kernels, lexeme_inside(at));
-        else if (starts_statement && declares_constant(at) &&
-                 parse_span(checker, GOAL_STATEMENT, (Span){at, span.end}, &parsed) && parsed.statement->declaration)
-            check_declaration(checker, parsed.statement->declaration);
-        const bool is_launch = at->kind == TOKEN_SHIFT_LEFT && at[1].kind == '<' && at[-1].kind == '>';
-        Span text = {is_launch ? launched_name(at - 1, span.begin) : NULL, at};
-        Name *name = text.begin ? parse_span_name(checker, &text) : NULL;
-        if (name)
-            want_instances(checker, kernels, name, NULL);
-    }
-    checker->context.scope = outer;
-}
-
 static void want_all_instances(Checker *checker, FunctionList *kernels) {
     VECTOR_FOR_EACH (form, &checker->instantiations)
         want_declared_instance(checker, kernels, *form);
-    // A launch whose arguments only the host knows instantiates nothing.
-    Capture capture;
-    capture_begin(checker, &capture);
-    VECTOR_FOR_EACH (form, &checker->launchers) {
-        checker->context.scope = (*form)->scope;
-        want_launched(checker, kernels, (*form)->outline.span);
-    }
-    capture_end(checker, &capture);
+    want_launched(checker, kernels);
 }
 
 static bool has_instance(FunctionList kernels, const Entity *entity) {
@@ -192,17 +140,13 @@ static void report_unknown_kernel(Checker *checker, const char *name) {
 }
 
 static void want_spelled_instance(Checker *checker, FunctionList *kernels, const Kernel *kernel) {
-    const char *text =
-        arena_format(checker->arena, "%s%s\n", kernel->entity->name->text, strchr(checker->options->kernel, '<'));
-    const TokenList tokens = preprocess_builtin(&checker->symbols, "-kernel", text, strlen(text),
-                                                checker->options->target, checker->diagnostics);
     Span span;
     checker->context.scope = kernel->scope;
-    if (!lexemes_from_tokens(&checker->symbols, tokens, AFTER_THE_FILE, checker->diagnostics, &span))
+    if (!lexemes_from_tokens(&checker->symbols, checker->source.kernel, AFTER_THE_FILE, checker->diagnostics, &span))
         return;
     Name *name = parse_span_name(checker, &span);
     if (name && span_is_empty(span))
-        want_instances(checker, kernels, name, NULL);
+        want_instances(checker, kernels, name, (ExpressionList){0}, NULL);
     else
         fail(checker, kernel->entity->location,
              kernel->entity->kind == ENTITY_TEMPLATE

@@ -34,6 +34,11 @@ static const char *lacking_feature(const char *name) {
     return NULL;
 }
 
+bool names_lacking(Checker *checker, const Name *name) {
+    const Lexeme *first = name->parts.items[0].lexeme;
+    return lacking_feature(first->symbol->text) && !lookup(checker, first->symbol, first->position, WANT_ANY).count;
+}
+
 static void offer_scope(Checker *checker, Suggestion *suggestion, const Scope *scope, uint32_t position) {
     checker->work += scope->entities.count / 16;
     VECTOR_FOR_EACH (entity, &scope->entities)

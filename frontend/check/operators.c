@@ -43,8 +43,8 @@ static const Operator *find_operator(int token) {
 
 static Expression *operand_value(Checker *checker, Expression *operand) {
     operand = convert_class_to_scalar(checker, operand);
-const bool is_narrowed = promoted_type(operand) != type_promoted(operand->type);
-return (is_narrowed ? promote : make_value)(checker, operand);
+    const bool is_narrowed = promoted_type(operand) != type_promoted(operand->type);
+    return (is_narrowed ? promote : make_value)(checker, operand);
 }
 
 // The operands keep their order of evaluation.
@@ -247,8 +247,10 @@ static Expression *assign_class(Checker *checker, const Lexeme *at, Expression *
         return error_expression(checker, at->location);
     // The assignment that a class gets for nothing hides its bases', and is the best for an lvalue of the class.
     Symbol *name = symbol_intern_string(&checker->symbols, "operator=");
-    const bool is_copy = base_distance(checker, right->type, left->type) == 0 && !record->has_copy_assignment &&
-                         (is_lvalue(right) || !record->has_move_assignment) && !template_takes_copy(checker, lookup_in(checker, record->scope, name, at->position, WANT_ANY), left, right);
+    const bool is_copy =
+        base_distance(checker, right->type, left->type) == 0 && !record->has_copy_assignment &&
+        (is_lvalue(right) || !record->has_move_assignment) &&
+        !template_takes_copy(checker, lookup_in(checker, record->scope, name, at->position, WANT_ANY), left, right);
     if (!is_copy && scope_entities(checker, record->scope, name)) {
         Expression *overloaded = call_operator(checker, "=", at, (Expression *[]){left, right}, 2);
         if (overloaded)
@@ -405,17 +407,20 @@ Expression *check_conditional(Checker *checker, Location location, Expression *c
     condition = convert_to_bool(checker, condition);
     if (is_error(condition) || is_error(yes) || is_error(no))
         return error_expression(checker, location);
-    if (is_lvalue(yes) && is_lvalue(no) && base_distance(checker, yes->type, no->type) > 0) yes = to_subobject(checker, yes, no->type->record);
-if (is_lvalue(yes) && is_lvalue(no) && base_distance(checker, no->type, yes->type) > 0) no = to_subobject(checker, no, yes->type->record);
-if (is_lvalue(yes) && is_lvalue(no) && yes->type->unqualified == no->type->unqualified && !bit_field_of(yes) &&
+    if (is_lvalue(yes) && is_lvalue(no) && base_distance(checker, yes->type, no->type) > 0)
+        yes = to_subobject(checker, yes, no->type->record);
+    if (is_lvalue(yes) && is_lvalue(no) && base_distance(checker, no->type, yes->type) > 0)
+        no = to_subobject(checker, no, yes->type->record);
+    if (is_lvalue(yes) && is_lvalue(no) && yes->type->unqualified == no->type->unqualified && !bit_field_of(yes) &&
         !bit_field_of(no)) {
         const Type *type = type_qualified(&checker->types, yes->type, no->type->qualifiers);
         Expression *choice = make_conditional(checker, location, condition, yes, no);
         return make_copy(checker, choice, type);
     }
-    const bool promotes = yes->type->unqualified != no->type->unqualified && type_is_arithmetic(yes->type) && type_is_arithmetic(no->type);
-yes = (promotes ? promote : make_value)(checker, yes);
-no = (promotes ? promote : make_value)(checker, no);
+    const bool promotes = yes->type->unqualified != no->type->unqualified && type_is_arithmetic(yes->type) &&
+                          type_is_arithmetic(no->type);
+    yes = (promotes ? promote : make_value)(checker, yes);
+    no = (promotes ? promote : make_value)(checker, no);
     const Type *type = common_branch_type(checker, yes, no);
     if (!type)
         return fail(checker, location, "the two sides of '?:' have no common type: they are '%s' and '%s'",

@@ -103,7 +103,8 @@ static Candidate consider(Checker *checker, const Call *call, const Entity *enti
                             call_for(call, entity->template->primary->is_method).arguments, call->location);
         const Report *failure = capture_end(checker, &capture);
         candidate.objection = candidate.function ? NULL : first_message(failure);
-if (!explains && runs_on_device(entity->template->primary->outline.words)) replay_limitation(checker, failure);
+        if (!explains && runs_on_device(entity->template->primary->outline.words))
+            replay_limitation(checker, failure);
     }
     if (!candidate.objection)
         candidate.objection = rank_candidate(checker, call, &candidate, explains);
@@ -137,7 +138,8 @@ static bool wins_tie(Checker *checker, const Candidate *left, const Candidate *r
         if (is_more_specialized(checker, other->template->primary, own->template->primary, left->argument_count))
             return false;
     }
-    return same_parameters(own, other) && own->home->record && other->home->record && base_distance(checker, own->home->record->type, other->home->record->type) > 0;
+    return same_parameters(own, other) && own->home->record && other->home->record &&
+           base_distance(checker, own->home->record->type, other->home->record->type) > 0;
 }
 
 static bool is_better(Checker *checker, const Call *call, const Candidate *left, const Candidate *right) {
@@ -324,7 +326,8 @@ static Expression *pass(Checker *checker, Expression *argument, const Type *type
     return type->kind == TYPE_RECORD ? make_address(checker, make_place(checker, value)) : value;
 }
 
-static Expression *pass_extra(Checker *checker, Expression *argument) { Expression *value = promote(checker, argument);
+static Expression *pass_extra(Checker *checker, Expression *argument) {
+    Expression *value = promote(checker, argument);
     if (!type_is_scalar(value->type))
         return fail(checker, value->location, "only a number or a pointer can be passed for '...', not '%s'",
                     spelled(checker, value->type));

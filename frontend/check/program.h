@@ -57,13 +57,13 @@ struct Record {
     uint64_t word_size;  // if not 0, it is copied as integers of this size: a union, or a struct with bit-fields
     unsigned depth;
     EntityList constructors, conversions;
-    bool has_default_constructor; // `= default`
+    bool has_default_constructor;   // `= default`
     bool hides_move, defaults_move; // by declaring a copy or a destructor; by `= default`
-bool has_copy_constructor, has_copy_assignment, has_move_constructor, has_move_assignment, has_bit_fields;
+    bool has_copy_constructor, has_copy_assignment, has_move_constructor, has_move_assignment, has_bit_fields;
     // These count the fields' types too.
     bool needs_construction, copies_by_member, assigns_by_member, has_const_field, has_mutable_field, has_pointer;
     bool is_plain; // a POD of C++03, whose tail padding a derived class leaves alone
-    bool is_packed, in_private_section;
+    bool is_packed, is_anonymous, in_private_section;
     const Lexeme *destructor; // one with device code in it
 
     const Type *underlying, *promoted; // of an enum
@@ -99,7 +99,7 @@ struct Variable {
     Function *function; // that it is local to
     bool is_constant;   // `initial` is its value for good
     bool is_dynamic, is_host_visible;
-bool is_binding; // a name in `auto [a, b]`
+    bool is_binding; // a name in `auto [a, b]`
     Constant initial;
     unsigned uses, loads; // equal if it is only read
 
@@ -201,7 +201,7 @@ struct Expression {
     bool is_swapped : 1;      // the operation takes its two operands the other way round
     bool yields_old : 1;      // x++
     bool is_explicit : 1;     // a cast that the source asks for
-    const Lexeme *designator; // .name = this, in braces
+    const Lexeme *designator; // .name = this, or [i] = this, in braces
     union {
         struct {
             uint64_t bits, repeat;
@@ -232,7 +232,7 @@ typedef VECTOR(Statement *) StatementList;
 struct Statement {
     StatementKind kind;
     Location location;
-    Expression *expression, *step;
+    Expression *expression, *step; // of a case, its first and last values
     Statement *body;
     StatementList list;
     bool tests_last;

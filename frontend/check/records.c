@@ -91,29 +91,38 @@ const Type *check_class_specifier(Checker *checker, const ClassSpecifier *specif
 static bool is_empty(const Record *record) { return !record->used_bits; }
 
 static bool has_object_at(Checker *checker, const Record *record, uint64_t offset, const Record *sought) {
-    if (record == sought) return !offset;
+    if (record == sought)
+        return !offset;
     VECTOR_FOR_EACH (item, &record->fields) {
         const Field *field = *item;
         const Type *inner = type_innermost(field->type);
-        if (inner->kind == TYPE_RECORD && offset - field->offset < type_size(field->type) && spend(checker, field->location, 1) &&
-            has_object_at(checker, inner->record, (offset - field->offset) % type_size(inner), sought)) return true;
+        if (inner->kind == TYPE_RECORD && offset - field->offset < type_size(field->type) &&
+            spend(checker, field->location, 1) &&
+            has_object_at(checker, inner->record, (offset - field->offset) % type_size(inner), sought))
+            return true;
     }
     return false;
 }
 
-// Two objects of one empty class must not share an address. Until the record is finished, its size is the end of its empty bases.
+// Two objects of one empty class must not share an address. Until the record is finished, its size is the end of its
+// empty bases.
 static bool collides(Checker *checker, const Record *record, const Type *type, uint64_t offset) {
     type = type_innermost(type);
-    if (type->kind != TYPE_RECORD || (offset >= record->size && offset * 8 >= record->used_bits) || !spend(checker, record->location, 1)) return false;
+    if (type->kind != TYPE_RECORD || (offset >= record->size && offset * 8 >= record->used_bits) ||
+        !spend(checker, record->location, 1))
+        return false;
     VECTOR_FOR_EACH (field, &type->record->fields)
-        if (collides(checker, record, (*field)->type, offset + (*field)->offset)) return true;
+        if (collides(checker, record, (*field)->type, offset + (*field)->offset))
+            return true;
     return is_empty(type->record) && has_object_at(checker, record, offset, type->record);
 }
 
 static uint64_t first_free_offset(Checker *checker, const Record *record, const Type *type, uint64_t alignment) {
-    if (record->key == KEY_UNION) return 0;
+    if (record->key == KEY_UNION)
+        return 0;
     uint64_t offset = align_up((record->used_bits + 7) / 8, alignment);
-    while (collides(checker, record, type, offset)) offset += alignment;
+    while (collides(checker, record, type, offset))
+        offset += alignment;
     return offset;
 }
 
@@ -150,15 +159,17 @@ Field *record_append(Checker *checker, Record *record, Field field, uint64_t ali
         bits = (uint64_t)field.bit_offset + field.bit_width;
         record->has_bit_fields = true;
     } else if (field.is_base && is_empty(field.type->record)) {
-field.offset = collides(checker, record, field.type, 0) ? first_free_offset(checker, record, field.type, alignment) : 0;
-record->size = larger(record->size, field.offset + type_size(field.type));
-bits = 0;
+        field.offset =
+            collides(checker, record, field.type, 0) ? first_free_offset(checker, record, field.type, alignment) : 0;
+        record->size = larger(record->size, field.offset + type_size(field.type));
+        bits = 0;
     } else {
         field.offset = first_free_offset(checker, record, field.type, alignment);
         if (field.is_base && !field.type->record->is_plain)
             bits = align_up(field.type->record->used_bits, 8);
     }
-    if (bits || !field.is_base) record->used_bits = smaller(larger(record->used_bits, field.offset * 8 + bits), OBJECT_SIZE_LIMIT * 16);
+    if (bits || !field.is_base)
+        record->used_bits = smaller(larger(record->used_bits, field.offset * 8 + bits), OBJECT_SIZE_LIMIT * 16);
     record->alignment = larger(record->alignment, alignment);
     field.owner = record;
     Field *added = ARENA_NEW(checker->arena, Field);
@@ -173,7 +184,8 @@ bits = 0;
 void record_finish(Record *record) {
     record->size = align_up(larger((record->used_bits + 7) / 8, larger(record->size, 1)), record->alignment);
     record->needs_construction |= record->constructors.count != 0;
-    record->copies_by_member |= record->has_copy_constructor || record->has_move_constructor; record->assigns_by_member |= record->has_copy_assignment || record->has_move_assignment;
+    record->copies_by_member |= record->has_copy_constructor || record->has_move_constructor;
+    record->assigns_by_member |= record->has_copy_assignment || record->has_move_assignment;
     if (record->key == KEY_UNION || record->has_bit_fields) {
         const uint64_t bytes = record->is_plain ? record->size : larger((record->used_bits + 7) / 8, 1);
         record->word_size = smaller(smaller(record->alignment, 4), bytes & -bytes);
@@ -193,8 +205,9 @@ static uint64_t field_alignment(const Record *record, const Type *type, const Sp
 }
 
 // False if it takes no room, or is in error.
-static bool read_bit_width(Checker *checker, Record *record, Field *field, const Specified *specified) { const bool is_packed = record->is_packed || specified->is_packed || record->definition->keyword->packing;
-const int64_t most = (int64_t)type_size(field->type) * 8;
+static bool read_bit_width(Checker *checker, Record *record, Field *field, const Specified *specified) {
+    const bool is_packed = record->is_packed || specified->is_packed || record->definition->keyword->packing;
+    const int64_t most = (int64_t)type_size(field->type) * 8;
     int64_t width;
     if (!check_integer_constant(checker, field->declarator->bit_width, "the width of a bit-field", &width))
         return false;
@@ -205,8 +218,8 @@ const int64_t most = (int64_t)type_size(field->type) * 8;
     else if (field_alignment(record, field->type, specified) != type_alignment(field->type))
         fail(checker, field->location, "packed or aligned bit-fields wider than a char are not supported");
     else if (is_packed && record->key != KEY_UNION && (int64_t)(record->used_bits % (uint64_t)most) + width > most)
- fail(checker, field->location, "packed bit-fields that cross a boundary of their type are not supported");
-else if (!width)
+        fail(checker, field->location, "packed bit-fields that cross a boundary of their type are not supported");
+    else if (!width)
         record->used_bits = align_up(record->used_bits, (uint64_t)most);
     else
         field->bit_width = (uint8_t)width;
@@ -219,6 +232,9 @@ void declare_field(Checker *checker, const Specified *specified, const Declarato
     const Type *type = derive_type(checker, specified->type, declarator, 0);
     if (type->kind == TYPE_ARRAY && type->count == UNKNOWN_LENGTH)
         type = type_array(&checker->types, type->element, 0);
+    if (specified->words & WORD_LONG && type_innermost(type)->kind == TYPE_DOUBLE)
+        fail(checker, declarator->location,
+             "'long double' fields are not supported, since the host gives them another size");
     if (specified->words & (WORD_SHARED | WORD_CONSTANT))
         fail(checker, declarator->location, "a field cannot have a memory space of its own");
     if (!require_complete(checker, type, declarator->location))
@@ -233,6 +249,8 @@ void declare_field(Checker *checker, const Specified *specified, const Declarato
         return;
     Field *added = record_append(checker, record, field, declarator->bit_width && !name ? 1 : alignment);
     record->is_plain &= !record->in_private_section;
+    if (!name && type->kind == TYPE_RECORD)
+        type->record->is_anonymous = true;
     if (name)
         scope_add_unique(checker, record->scope, name, (Entity){.kind = ENTITY_FIELD, .field = added});
 }
@@ -268,8 +286,19 @@ static void append_base(Checker *checker, Record *record, const Specifiers *base
             VECTOR_PUSH(checker->arena, &record->conversions, *conversion);
 }
 
+static void refuse_outer_specializations(Checker *checker, const Record *record) {
+    const Record *owner = scope_declaring(record->scope->parent)->record;
+    if (!owner || !owner->template || !record->definition->name)
+        return;
+    VECTOR_FOR_EACH (form, &notes_of(checker, name_last(record->definition->name)->lexeme->symbol)->definitions)
+        if ((*form)->outline.kind == OUTLINE_CLASS && (*form)->outline.qualified_name->symbol == owner->template->name)
+            fail(checker, (*form)->outline.name->location,
+                 "specialising a member class outside its class template is not supported");
+}
+
 static void define_record(Checker *checker, Record *record) {
     const ClassSpecifier *definition = record->definition;
+    refuse_outer_specializations(checker, record);
     Specified attributes = {0};
     checker->context.scope = record->scope->parent;
     read_attributes(checker, &definition->attributes, &attributes);

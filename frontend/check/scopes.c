@@ -182,7 +182,10 @@ static void collect_outward(Query *query) {
     ScopeList nominated = {0};
     query->visit = ++query->checker->visit;
     for (const Scope *scope = query->checker->context.scope; scope && !query->found.count; scope = scope->parent) {
-        if (scope->record) { if (query->wanted != WANT_NO_MEMBER) collect_in_class(query, scope); scope = scope->parent; // its friends are found through arguments alone
+        if (scope->record) {
+            if (query->wanted != WANT_NO_MEMBER)
+                collect_in_class(query, scope);
+            scope = scope->parent; // its friends are found through arguments alone
             continue;
         }
         if (scope->kind == SCOPE_OF_NAMESPACE)

@@ -6,6 +6,7 @@
 struct Cases {
     const Type *type;
     Table values;
+    StatementList labels, ranges; // with values
 };
 
 static Statement *check_statement(Checker *checker, const SyntaxStatement *written);
@@ -233,30 +234,62 @@ static Statement *check_range_loop(Checker *checker, const SyntaxStatement *writ
     return after(checker, start, loop);
 }
 
+static Expression *check_case_value(Checker *checker, const Syntax *syntax) {
+    Expression *value = require_constant(checker, check_expression(checker, syntax), "the value of a case");
+    if (type_is_float(value->type))
+        value = fail(checker, value->location, "the value of a case must be an integer, not '%s'",
+                     spelled(checker, value->type));
+    return convert(checker, value, checker->context.cases->type);
+}
+
+static bool is_below(const Expression *left, const Expression *right) {
+    const uint64_t sign = (uint64_t)type_is_signed(left->type) << (ir_width(type_ir(left->type)) - 1);
+    return (left->bits ^ sign) < (right->bits ^ sign);
+}
+
+// Notes the label, and gives an earlier one that shares a value with it, or NULL.
+static const Statement *add_label(Checker *checker, Cases *cases, Statement *label) {
+    const Expression *first = label->expression;
+    void **slot =
+        first ? table_slot(&cases->values, &first->bits, sizeof first->bits) : table_slot(&cases->values, "", 1);
+    const Statement *earlier = *slot;
+    *slot = label;
+    if (!first)
+        return earlier;
+    const bool is_range = label->step != first;
+    const StatementList *others = is_range ? &cases->labels : &cases->ranges;
+    checker->work += others->count / 16;
+    VECTOR_FOR_EACH (other, others)
+        if (!is_below(label->step, (*other)->expression) && !is_below((*other)->step, first))
+            earlier = *other;
+    VECTOR_PUSH(checker->arena, &cases->labels, label);
+    if (is_range)
+        VECTOR_PUSH(checker->arena, &cases->ranges, label);
+    return earlier;
+}
+
 static Statement *check_case(Checker *checker, const SyntaxStatement *written) {
     const Location location = written->lexeme->location;
-    Cases *cases = checker->context.cases;
-    if (!cases) {
+    if (!checker->context.cases) {
         fail(checker, location, "a case label must be inside a switch");
         return NULL;
     }
-    Expression *value = NULL;
+    Statement *label = statement_create(checker, STATEMENT_CASE, location, NULL);
     if (written->expression) {
-        value = require_constant(checker, check_expression(checker, written->expression), "the value of a case");
-        if (type_is_float(value->type))
-            value = fail(checker, value->location, "the value of a case must be an integer, not '%s'",
-                         spelled(checker, value->type));
-        value = convert(checker, value, cases->type);
-        if (is_error(value))
+        label->expression = check_case_value(checker, written->expression);
+        label->step = written->last ? check_case_value(checker, written->last) : label->expression;
+        if (is_error(label->expression) || is_error(label->step))
             return NULL;
+        if (is_below(label->step, label->expression))
+            fail(checker, location, "this case range is empty");
     }
-    void **slot =
-        value ? table_slot(&cases->values, &value->bits, sizeof value->bits) : table_slot(&cases->values, "", 1);
-    if (*slot) {
-        fail(checker, location, "this switch already has %s", value ? "a case with this value" : "a default");
-        report_note(checker->diagnostics, ((const Statement *)*slot)->location, "it is here");
+    const Statement *earlier = add_label(checker, checker->context.cases, label);
+    if (earlier) {
+        fail(checker, location, "this switch already has %s",
+             label->expression ? "a case with this value" : "a default");
+        report_note(checker->diagnostics, earlier->location, "it is here");
     }
-    return *slot = statement_create(checker, STATEMENT_CASE, location, value);
+    return label;
 }
 
 static Statement *check_labelled(Checker *checker, const SyntaxStatement *written) {
@@ -313,7 +346,7 @@ static Statement *check_switch(Checker *checker, const SyntaxStatement *written)
                      spelled(checker, value->type));
     Statement *statement =
         statement_create(checker, STATEMENT_SWITCH, written->lexeme->location, make_then(checker, before, value));
-    Cases cases = {value->type, {.arena = checker->arena}}, *outer = checker->context.cases;
+    Cases cases = {value->type, .values = {.arena = checker->arena}}, *outer = checker->context.cases;
     checker->context.cases = &cases;
     open_scope(checker);
     if (written->body->kind == WRITTEN_BLOCK)
@@ -338,7 +371,9 @@ static void deduce_result(Checker *checker, Function *function, const Expression
 // A local variable that is returned is moved from.
 static Expression *expire(Checker *checker, Expression *value) {
     const Record *record = value->type->record;
-    if (value->kind != EXPRESSION_VARIABLE || value->variable->space != SPACE_LOCAL || !record || !record->has_move_constructor) return value;
+    if (value->kind != EXPRESSION_VARIABLE || value->variable->space != SPACE_LOCAL || !record ||
+        !record->has_move_constructor)
+        return value;
     value = make_copy(checker, value, value->type);
     value->is_expiring = true;
     return value;

@@ -78,8 +78,10 @@ static void declare_primary(Checker *checker, Form *form, TemplateKind kind) {
     *template = (Template){kind, outline->name->symbol, home, form, form, .instances = {.arena = checker->arena}};
     const Entity entity = {.kind = ENTITY_TEMPLATE, .template = template};
     Entity *added = (kind == TEMPLATE_OF_FUNCTION ? add_overload : scope_add)(checker, home, outline->name, entity);
-    if (outline->words & WORD_GLOBAL)
+    if (outline->words & WORD_GLOBAL) {
         VECTOR_PUSH(checker->arena, &checker->kernels, (Kernel){added, home});
+        notes_of(checker, outline->name->symbol)->names_kernel_template = true;
+    }
     if (home->record && kind == TEMPLATE_OF_FUNCTION && names_own_class(checker, home, outline->name))
         home->record->is_plain = false;
 }
@@ -102,7 +104,7 @@ void declare_template(Checker *checker, const Outline *outline) {
             VECTOR_PUSH(checker->arena, &checker->instantiations, form);
         if (!is_qualified && form->parameters.count)
             declare_primary(checker, form, TEMPLATE_OF_FUNCTION);
-    } else if (outline->name[1].kind == '<') {
+    } else if (outline->name[1].kind == '<' && !(outline->header_count > 1 && outline->kind == OUTLINE_CLASS)) {
         declare_specialization(checker, form);
     } else if (is_qualified) {
         VECTOR_PUSH(checker->arena, &notes_of(checker, outline->name->symbol)->definitions, form);
@@ -139,7 +141,7 @@ static const Type *check_argument(Checker *checker, const Syntax *syntax) {
     return type_intern(&checker->types, (Type){.kind = TYPE_VALUE, .element = value->type, .count = value->bits});
 }
 
-static bool check_arguments(Checker *checker, Span span, TypeList *arguments) {
+static bool check_arguments(Checker *checker, Span span, bool only_compares, TypeList *arguments) {
     Parsed parsed;
     *arguments = (TypeList){0};
     if (span_is_empty(span))
@@ -148,7 +150,13 @@ static bool check_arguments(Checker *checker, Span span, TypeList *arguments) {
         return false;
     bool are_sound = true;
     VECTOR_FOR_EACH (syntax, &parsed.expression->list) {
-        VECTOR_PUSH(checker->arena, arguments, check_argument(checker, *syntax));
+        // No type of a kernel is one that kc lacks, so `is_same<T, half>` needs only some type that is no other.
+        const Name *name = (*syntax)->kind == SYNTAX_NAME   ? (*syntax)->name
+                           : (*syntax)->kind == SYNTAX_TYPE ? (*syntax)->type->specifiers->name
+                                                            : NULL;
+        VECTOR_PUSH(checker->arena, arguments,
+                    only_compares && name && names_lacking(checker, name) ? basic_type(TYPE_LIST)
+                                                                          : check_argument(checker, *syntax));
         are_sound &= !type_is_error(VECTOR_LAST(arguments));
     }
     return are_sound || checker->context.in_pattern;
@@ -161,7 +169,9 @@ bool template_arguments(Checker *checker, NamePart *part, TypeList *arguments) {
         Capture capture;
         memo = part->checked = ARENA_NEW(checker->arena, CheckedArguments);
         capture_begin(checker, &capture);
-        memo->are_sound = check_arguments(checker, part->arguments, &memo->list);
+        memo->are_sound =
+            check_arguments(checker, part->arguments,
+                            lexeme_is(part->lexeme, "is_same") || lexeme_is(part->lexeme, "is_same_v"), &memo->list);
         memo->failure = capture_end(checker, &capture);
     }
     if (memo->failure)
@@ -232,7 +242,7 @@ static const Type *default_argument(Checker *checker, const Template *template, 
     }
     Scope *outer = checker->context.scope;
     checker->context.scope = bind_parameters(checker, form->scope, form->parameters, earlier);
-    const bool is_sound = check_arguments(checker, parameter->fallback, &written) && written.count;
+    const bool is_sound = check_arguments(checker, parameter->fallback, false, &written) && written.count;
     checker->context.scope = outer;
     return is_sound ? written.items[0] : NULL;
 }
@@ -341,10 +351,13 @@ static bool specialized_arguments(Checker *checker, Template *template, const Fo
     checker->context.in_pattern = in_pattern;
     Capture capture;
     capture_begin(checker, &capture);
-    const bool is_sound = closer && check_arguments(checker, (Span){opener + 1, closer}, arguments) &&
-                          complete_arguments(checker, template, arguments, opener->location); const Report *failure = capture_end(checker, &capture);
-if (!in_pattern && form->parameters.count) replay_limitation(checker, failure);
-checker->context = outer; return is_sound;
+    const bool is_sound = closer && check_arguments(checker, (Span){opener + 1, closer}, false, arguments) &&
+                          complete_arguments(checker, template, arguments, opener->location);
+    const Report *failure = capture_end(checker, &capture);
+    if (!in_pattern && form->parameters.count)
+        replay_limitation(checker, failure);
+    checker->context = outer;
+    return is_sound;
 }
 
 static bool specialization_matches(Checker *checker, Template *template, Form *form, TypeList arguments,
@@ -357,12 +370,13 @@ static bool specialization_matches(Checker *checker, Template *template, Form *f
     if (form->pattern.count != arguments.count || !deduce_all(checker, form->pattern, arguments, bindings))
         return false;
     for (uint32_t i = 0; i < bindings->count; i++) {
- if (bindings->items[i]) continue;
- VECTOR_FOR_EACH (argument, &arguments)
-   if (form->parameters.items[i].is_template && longest_pack(*argument))
-     fail(checker, form->outline.name->location, "specialisations that deduce a template are not supported");
- return false;
-}
+        if (bindings->items[i])
+            continue;
+        VECTOR_FOR_EACH (argument, &arguments)
+            if (form->parameters.items[i].is_template && longest_pack(*argument))
+                fail(checker, form->outline.name->location, "specialisations that deduce a template are not supported");
+        return false;
+    }
     // What could not be deduced from must come out right too.
     TypeList spelled_out = form->pattern;
     if (bindings->count &&

@@ -185,7 +185,7 @@ static Expression *bind_part(Checker *checker, const Lexeme *name, Expression *o
         part = make_member(checker, object, type->record->fields.items[index], name->location);
     Variable *variable = variable_create(checker, name->symbol->text, name->location,
                                          type_reference(&checker->types, part->type, TYPE_REFERENCE));
-variable->is_binding = true;
+    variable->is_binding = true;
     scope_add_unique(checker, checker->context.scope, name, (Entity){.kind = ENTITY_VARIABLE, .variable = variable});
     return define_local(checker, variable, part, false);
 }
@@ -282,6 +282,11 @@ Expression *declare_variable(Checker *checker, const Specified *specified, const
 }
 
 Expression *refer_to_variable(Checker *checker, Variable *variable, Location location) {
+    // `sizeof` and `decltype` may look at a variable of the host.
+    const Type *type = variable->type;
+    if (checker->context.is_unevaluated && !type->is_dependent && !is_unchanging(type) &&
+        !(type->kind == TYPE_ARRAY && type->count == UNKNOWN_LENGTH))
+        return make_variable(checker, variable, location);
     if (!complete_variable(checker, variable, location) || type_is_error(variable->type))
         return error_expression(checker, location);
     if (variable->type->is_dependent)

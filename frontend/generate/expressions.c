@@ -28,7 +28,8 @@ static Place variable_place(Generator *g, const Expression *expression) {
         address = ir_address(&g->b, unit_object(g->unit, variable));
     } else if (!address) {
         // Either a switch jumps over the declaration, or this is a constant expression that cannot have the variable.
-        if (!g->routine->function || variable->function != g->routine->function)
+        const bool is_empty = variable->type->kind == TYPE_RECORD && !variable->type->record->used_bits;
+        if (!is_empty && (!g->routine->function || variable->function != g->routine->function))
             g->missing = variable;
         address = place_new(g, variable->type, variable->name, variable->alignment).address;
         table_set_pointer(&g->addresses, variable, address);

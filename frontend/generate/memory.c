@@ -85,17 +85,44 @@ IrValue *load_scalar(Generator *g, const Place *place) {
     return type_ir(place->type) == IR_BOOL ? ir_immediate(&g->b, IR_NE, value, 0) : value;
 }
 
-void store_scalar(Generator *g, const Place *place, IrValue *value) {
+// Whether the bit-field's type reaches over bytes that another thread may write at the same time.
+static bool has_neighbor(const Field *field) {
+    const uint64_t end = field->offset + type_size(field->type);
+    VECTOR_FOR_EACH (other, &field->owner->fields)
+        if (!(*other)->bit_width && (*other)->offset < end &&
+            (*other)->offset + type_size((*other)->type) > field->offset)
+            return field->owner->key != KEY_UNION;
+    return !field->owner->is_plain && end > (field->owner->used_bits + 7) / 8;
+}
+
+static void store_masked(Generator *g, const Place *place, IrValue *bits, uint64_t mask) {
     IrBuilder *b = &g->b;
-    if (value->type == IR_BOOL)
-        value = ir_resize(b, IR_I8, value);
-    const Field *field = place->bit_field;
-    if (field) {
-        const uint64_t mask = low_mask(field->bit_width) << field->bit_offset;
-        IrValue *own = ir_immediate(b, IR_AND, ir_immediate(b, IR_SHL, value, field->bit_offset), mask);
-        value = ir_binary(b, IR_OR, ir_immediate(b, IR_AND, load_bits(g, place), ~mask), own);
+    if (mask != low_mask(ir_width(bits->type))) {
+        IrValue *own = ir_immediate(b, IR_AND, bits, mask);
+        bits = ir_binary(b, IR_OR, ir_immediate(b, IR_AND, load_bits(g, place), ~mask), own);
     }
-    store_bits(g, place, value);
+    store_bits(g, place, bits);
+}
+
+static void store_bit_field(Generator *g, const Place *place, IrValue *value) {
+    IrBuilder *b = &g->b;
+    const Field *field = place->bit_field;
+    const uint64_t mask = low_mask(field->bit_width) << field->bit_offset;
+    IrValue *bits = ir_immediate(b, IR_SHL, value, field->bit_offset);
+    if (!has_neighbor(field)) {
+        store_masked(g, place, bits, mask);
+        return;
+    }
+    for (unsigned i = field->bit_offset / 8; i * 8 < field->bit_offset + field->bit_width; i++) {
+        const Place byte = place_part(g, place, basic_type(TYPE_UNSIGNED_CHAR), i);
+        store_masked(g, &byte, ir_resize(b, IR_I8, ir_immediate(b, IR_SHR_U, bits, 8UL * i)), mask >> 8 * i & 255);
+    }
+}
+
+void store_scalar(Generator *g, const Place *place, IrValue *value) {
+    if (value->type == IR_BOOL)
+        value = ir_resize(&g->b, IR_I8, value);
+    (place->bit_field ? store_bit_field : store_bits)(g, place, value);
 }
 
 static uint64_t leaf_count(const Type *type) {

@@ -13,14 +13,19 @@ struct Seeker {
     IrVariable is_seeking;
 };
 
+static IrValue *matches(Generator *g, const Statement *label, IrValue *value) {
+    const uint64_t first = label->expression->bits, spread = label->step->bits - first;
+    return spread ? ir_immediate(&g->b, IR_LE_U, ir_immediate(&g->b, IR_SUB, value, first), spread)
+                  : ir_immediate(&g->b, IR_EQ, value, first);
+}
+
 // Whether the value picks a label in this statement. With no `wants_default`, the default is not counted.
 static IrValue *picks(Generator *g, const Statement *statement, IrValue *value, IrValue *wants_default,
                       IrValue *so_far) {
     if (!statement || statement->kind == STATEMENT_SWITCH)
         return so_far;
     if (statement->kind == STATEMENT_CASE) {
-        IrValue *match =
-            statement->expression ? ir_immediate(&g->b, IR_EQ, value, statement->expression->bits) : wants_default;
+        IrValue *match = statement->expression ? matches(g, statement, value) : wants_default;
         return match && so_far ? ir_binary(&g->b, IR_OR, so_far, match) : match ? match : so_far;
     }
     VECTOR_FOR_EACH (item, &statement->list)

@@ -15,6 +15,8 @@ template <class T> constexpr void swap(T &a, T &b) {
 }
 
 template <class T, size_t N> constexpr size_t size(const T (&)[N]) { return N; }
+template <class T, size_t N> constexpr T *begin(T (&array)[N]) { return array; }
+template <class T, size_t N> constexpr T *end(T (&array)[N]) { return array + N; }
 } // namespace std
 
 namespace cuda {

@@ -132,6 +132,16 @@ static void predefine(Preprocessor *preprocessor) {
     run_definitions(preprocessor, "<assert.h>", macro_set_text(MACROS_ASSERT));
 }
 
+// The arguments of `-kernel=NAME<...>` see the macros that stand at the end of the file.
+static TokenList expand_kernel_option(Preprocessor *preprocessor, const char *option) {
+    const char *name = option + strcspn(option, "<");
+    while (name > option && name[-1] != ':')
+        name--;
+    const char *text = arena_format(preprocessor->arena, "%.*s\n", (int)strcspn(name, "\r\n"), name);
+    open_builtin_text(preprocessor, "-kernel", text, strlen(text));
+    return collect_tokens(preprocessor);
+}
+
 bool preprocess(Symbols *symbols, const FrontendOptions *options, Diagnostics *diagnostics, Preprocessed *result) {
     const unsigned errors_before = diagnostics->error_count;
     *result = (Preprocessed){0};
@@ -140,6 +150,8 @@ bool preprocess(Symbols *symbols, const FrontendOptions *options, Diagnostics *d
     predefine(&preprocessor);
     open_main_file(&preprocessor);
     result->tokens = collect_tokens(&preprocessor);
+    if (options->kernel && strchr(options->kernel, '<'))
+        result->kernel = expand_kernel_option(&preprocessor, options->kernel);
     finish(&preprocessor);
     return diagnostics->error_count == errors_before;
 }

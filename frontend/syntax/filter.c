@@ -94,6 +94,9 @@ static bool seems_type(const Filter *filter) {
     const Lexeme *at = filter->span.begin;
     if (kind_at(filter, at) == TOKEN_NAME || kind_at(filter, at) == TOKEN_QUALIFIER)
         return true;
+    const bool is_aliased = filter->previous == '=' && filter->current[-3].kind == TOKEN_USING;
+    if (is_aliased || (filter->goal == GOAL_PARAMETER && !filter->previous))
+        return true;
     const Lexeme *first = at;
     while (kind_at(filter, at) == '*' || kind_at(filter, at) == '&' || kind_at(filter, at) == TOKEN_QUALIFIER)
         at++;
@@ -213,7 +216,9 @@ static int read_colon(Filter *filter, bool after_declared) {
 
 static bool shapes_layout(Span attribute) {
     for (const Lexeme *at = attribute.begin; at < attribute.end; at++)
-        if (strstr(at->symbol->text, "align") || strstr(at->symbol->text, "packed") || lexeme_is(at, "no_unique_address")) return at->kind != TOKEN_STRING;
+        if (strstr(at->symbol->text, "align") || strstr(at->symbol->text, "packed") ||
+            lexeme_is(at, "no_unique_address"))
+            return at->kind != TOKEN_STRING;
     return false;
 }
 
@@ -222,7 +227,7 @@ static int read_attribute(Filter *filter, bool after_declared) {
     filter->span.begin = lexeme_skip_attribute(at);
     filter->after_declared = after_declared;
     const bool is_mostly_hint = at->kind == '[' || filter->previous == '*';
-if ((is_mostly_hint && !shapes_layout((Span){at, filter->span.begin})) || filter->previous == '&' ||
+    if ((is_mostly_hint && !shapes_layout((Span){at, filter->span.begin})) || filter->previous == '&' ||
         (!filter->previous && filter->span.begin->kind == ';'))
         return DROPPED;
     const int previous = filter->previous;
@@ -266,7 +271,7 @@ static int read_keyword(Filter *filter, KC_GRAMMAR_STYPE *value) {
     case TOKEN_DELETE: return filter->previous == '=' ? TOKEN_DELETE : refuse(filter, "'new' and 'delete'");
     case TOKEN_UNSUPPORTED: return refuse(filter, lexeme_unsupported(at));
     case TOKEN_ELLIPSIS:
-        return filter->previous == ',' ? TOKEN_ELLIPSIS : refuse(filter, "case ranges, and this use of '...',");
+        return filter->previous == ',' || filter->in_case ? TOKEN_ELLIPSIS : refuse(filter, "such uses of '...'");
     case TOKEN_STRING:
         while (kind_at(filter, filter->span.begin) == TOKEN_STRING)
             filter->span.begin++;
@@ -361,6 +366,7 @@ static void track(Filter *filter, int token) {
         token == TOKEN_CLASS_KEY || filter->in_bases ||
         (filter->in_class_head && (token == TOKEN_TAG || (token == TOKEN_ATTRIBUTE && filter->previous != TOKEN_TAG)));
     filter->in_cast = token == TOKEN_CAST || (filter->in_cast && token != '>');
+    filter->in_case = token == TOKEN_CASE || (filter->in_case && token != TOKEN_ELLIPSIS && token != ';');
     filter->previous = token;
 }
 

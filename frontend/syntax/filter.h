@@ -21,7 +21,7 @@ struct Filter {
     bool after_declared;      // the last token was such a name
     bool in_initializer;      // past a `=` of the declaration
     bool in_cast;             // between the angles of static_cast<T>
-    bool in_class_head, in_bases, in_member_initializers, in_trailing_result;
+    bool in_case, in_class_head, in_bases, in_member_initializers, in_trailing_result;
 };
 
 int kc_grammar_lex(KC_GRAMMAR_STYPE *value, const Lexeme **location, Filter *filter);

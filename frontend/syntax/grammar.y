@@ -253,6 +253,7 @@ body: unlabelled | label body { $1->body = $2; };
 label
     : NAME ':' { $$ = STATEMENT(LABEL, @1); }
     | CASE conditional ':' { $$ = STATEMENT(CASE, @1, .expression = $2); }
+    | CASE conditional ELLIPSIS conditional ':' { $$ = STATEMENT(CASE, @1, .expression = $2, .last = $4); }
     | DEFAULT ':' { $$ = STATEMENT(CASE, @1); }
     ;
 
@@ -309,6 +310,7 @@ assignment
 
 conditional
     : binary
+    | binary '?' ':' assignment { $$ = NODE(ELSE, 0, @2, $1, $4); }
     | binary '?' expression ':' assignment { $$ = NODE(CONDITIONAL, 0, @2, $1, $3); $$->operands[2] = $5; }
     ;
 
@@ -399,6 +401,7 @@ initializers
 initializer
     : clause
     | '.' NAME '=' clause { $$ = NODE(DESIGNATED, 0, name_last($2)->lexeme, $4, NULL); }
+    | '[' conditional ']' '=' clause { $$ = NODE(DESIGNATED, 0, @1, $5, $2); }
     | '.' NAME braces { $$ = NODE(DESIGNATED, 0, name_last($2)->lexeme, $3, NULL); }
     ;
 

@@ -108,6 +108,8 @@ static int closer_of(int kind) {
     return kind == '(' ? ')' : kind == '[' ? ']' : kind == '{' ? '}' : kind == TOKEN_UNROLL ? TOKEN_PRAGMA_END : 0;
 }
 
+bool lexeme_opens_launch(const Lexeme *lexeme) { return lexeme->kind == TOKEN_SHIFT_LEFT && lexeme[1].kind == '<'; }
+
 bool lexeme_closes(const Lexeme *lexeme) {
     const int kind = lexeme->kind;
     return kind == ')' || kind == ']' || kind == '}' || kind == TOKEN_PRAGMA_END;

@@ -77,6 +77,7 @@ bool lexemes_pair(Lexeme *lexemes, size_t count, Diagnostics *diagnostics);
 const char *lexeme_unsupported(const Lexeme *lexeme);
 bool lexeme_is(const Lexeme *lexeme, const char *spelling);
 bool lexeme_opens(const Lexeme *lexeme);
+bool lexeme_opens_launch(const Lexeme *lexeme); // <<<
 bool lexeme_closes(const Lexeme *lexeme);
 
 // The lexeme after this one, or after the whole group if it opens one.

@@ -111,6 +111,7 @@ typedef enum {
     SYNTAX_BINARY, // with `,`
     SYNTAX_ASSIGN, // `operation` is '=', or the operator before it
     SYNTAX_CONDITIONAL,
+    SYNTAX_ELSE, // a ?: b
     SYNTAX_INDEX,
     SYNTAX_MEMBER,    // `operation` is '.' or TOKEN_ARROW
     SYNTAX_CALL,      // the second operand is SYNTAX_ARGUMENTS
@@ -121,7 +122,7 @@ typedef enum {
     SYNTAX_TYPE, // as a template's argument
     SYNTAX_ARGUMENTS,
     SYNTAX_BRACES,     // unparsed; in a member initialiser, perhaps parentheses
-    SYNTAX_DESIGNATED, // .name = operand
+    SYNTAX_DESIGNATED, // .name = operand, or [second operand] = operand
     SYNTAX_BLOCK,      // ({...})
     SYNTAX_LAMBDA,
 } SyntaxKind;
@@ -161,6 +162,7 @@ struct SyntaxStatement {
     const Lexeme *unroll; // the pragma before a loop
     bool is_constexpr;
     Syntax *expression; // also a loop's step or range
+    Syntax *last;       // of `case a ... b`
     Declaration *declaration;
     SyntaxStatement *start, *condition, *body, *otherwise;
 };

@@ -37,7 +37,18 @@ OUTSIDE = [
     (kernel("float @_Complex z;"), "_Complex numbers"),
     (kernel("cooperative_groups::@this_cluster();"), "clusters and groups of several grids"),
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
-    (kernel("switch (*p) { case 1 @... 3:; }"), "case ranges"),
+    (kernel("S s;", "struct __attribute__((packed)) S { char a : 6, @b : 6; };"), "packed bit-fields that cross"),
+    (kernel("S s;", "struct E {}; struct S { [[@no_unique_address]] E e; };"), "the attribute 'no_unique_address'"),
+    (kernel("S s;", "struct S { long double @d; };"), "'long double' fields"),
+    (kernel("U u;", "typedef int __attribute__((aligned(1))) @U;"), "typedefs that lower an alignment"),
+    (kernel("V v;", "using V = @glm::vec<2, float>;"), "library headers"),
+    (kernel("*p = *((S *)p)->file + 1;", "struct S { @FILE *file; };"), "unknown type 'FILE'"),
+    (kernel("A<int>::B b;", "template <class> struct A { struct B {}; }; template <> struct A<int>::@B {};"),
+     "specialising a member class"),
+    (kernel("A<A<int>> a;", "template <class> struct A {};"
+            "template <template <class> class C, class T> struct @A<C<T>> {};"), "deduce a template"),
+    (kernel("A<S> a;", "struct S { int f(); }; template <class, class = void> struct A {};"
+            "template <class T> struct A<T, decltype((void)&T::@f)> {};"), "function pointers"),
     (kernel("S s; s@.*m;", "struct S {};"), "pointers to members"),
     (kernel("@half h;", "#include <cuda_fp16.h>"), "16-bit and 8-bit floats"),
     (kernel("unsigned @__int128 x;"), "128-bit integers"),
@@ -48,6 +59,11 @@ OUTSIDE = [
 ]
 
 SYNTAX = [
+    (kernel("switch (*p) { case -2 ... 3: @case 1:; }"), "already has a case with this value"),
+    (kernel("switch (*p) { case 1: @case -2 ... 3:; }"), "already has a case with this value"),
+    (kernel("switch (*p) { @case 3 ... -3:; }"), "this case range is empty"),
+    (kernel("int a[2] = {1, [0] = @2};"), "initialised twice"),
+    (kernel("int a[2] = {[2] = @2};"), "too many initialisers"),
     (kernel("*p = @1\n*p;").replace("\n*p;", "\nreturn;"), "expected ';' after '1'"),
     (kernel("*p = 1 + @;"), "expected an expression before ';'"),
     (kernel("if @*p {}"), r"expected '\(' before '\*'"),

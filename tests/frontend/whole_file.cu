@@ -15,7 +15,7 @@
 // RUN: %kc -target=sm_50 -kernel=first -o - %s | FileCheck %s --check-prefix=ONE --implicit-check-not=.entry
 // ONE: .entry first(
 
-// RUN: %kc run %s '-kernel=fill<Cell, width + 1>' -grid=1 -block=2 out=zeros:2 | FileCheck %s --check-prefix=SPELLED
+// RUN: %kc run %s '-kernel=fill<Cell, width + ONE>' -DONE=1 -grid=1 -block=2 out=zeros:2 | FileCheck %s --check-prefix=SPELLED
 // SPELLED: out[2] = 5 6
 // RUN: %kc run %s -kernel=last -grid=1 -block=1 out=zeros:1 | FileCheck %s --check-prefix=BARE
 // BARE: out[1] = 4
