@@ -13,7 +13,7 @@ struct Job {
 };
 unsigned *table;
 
-// WANT copy_float_double copy_short_short copy_unsigned_int_int copy_long_long
+// WANT copy_float_double copy_short_short copy_unsigned_int copy_long_long
 template <class A, class B> __global__ void copy(A *to, const B *from, size_t) { *to = *from; }
 void deduced(double *in, std::string label, Job job) {
     float *out = (float *)allocate(label), unused[label.size()];
