@@ -130,6 +130,23 @@ static EntityList operator_candidates(Checker *checker, Symbol *name, const Lexe
 // The right side of an assignment is evaluated first, even when a function does the assigning.
 static bool is_assignment(const Lexeme *at) { return at->kind == '=' || at->kind == TOKEN_COMPOUND; }
 
+// The built-in operator wins if the overload, like it, needs a conversion function for each class among the operands.
+static bool prefers_builtin(Checker *checker, const Function *function, ExpressionList operands) {
+    if (function->self)
+        return false;
+    for (uint32_t i = 0; i < operands.count && i < function->parameters.count; i++) {
+        Expression *operand = operands.items[i];
+        const Type *parameter = type_referred(function->parameters.items[i].type);
+        if (operand->type->record &&
+            (operand->type->record == parameter->record || base_distance(checker, operand->type, parameter) > 0))
+            return false;
+        if (!type_is_arithmetic(operand->type) &&
+            rank_conversion(checker, operand, basic_type(TYPE_DOUBLE), true).rank == RANK_NONE)
+            return false;
+    }
+    return true;
+}
+
 // NULL if no overloaded operator applies.
 Expression *call_operator(Checker *checker, const char *spelling, const Lexeme *at, Expression *const *operands,
                           uint32_t count) {
@@ -152,6 +169,8 @@ Expression *call_operator(Checker *checker, const char *spelling, const Lexeme *
     Function *function = choose_overload(checker, &call, false);
     if (!function)
         return checker->diagnostics->error_count != errors ? error_expression(checker, at->location) : NULL;
+    if (!is_assignment(at) && prefers_builtin(checker, function, call.arguments))
+        return NULL;
     Expression *result = make_call(checker, function, &call);
     Expression *inner = result->kind == EXPRESSION_DEREFERENCE ? result->operands[0] : result;
     inner->is_swapped = inner->kind == EXPRESSION_CALL && is_assignment(at) && inner->count == 2;

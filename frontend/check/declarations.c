@@ -62,6 +62,13 @@ static Expression *declare_nothing(Checker *checker, const Declaration *declarat
     return NULL;
 }
 
+static bool points(const Declarator *declarator) {
+    VECTOR_FOR_EACH (derivation, &declarator->derivations)
+        if (derivation->kind != DERIVE_ARRAY)
+            return true;
+    return false;
+}
+
 // A field may point at a type that only the host knows. The error waits for whoever needs more than the pointer.
 static Specified check_field_specifiers(Checker *checker, const Declaration *declaration) {
     bool only_points = !(declaration->specifiers->words & (WORD_STATIC | WORD_TYPEDEF));
@@ -105,6 +112,11 @@ static Expression *declare_entities(Checker *checker, const Declaration *declara
     VECTOR_FOR_EACH (item, &declaration->declarators) {
         const Declarator *declarator = *item;
         Specified specified = common;
+        // The alignment of a typedef is not that of a pointer to it.
+        if (common.alignment && points(declarator)) {
+            specified.alignment = 0;
+            read_attributes(checker, &declaration->specifiers->attributes, &specified);
+        }
         specified.words |= declarator->words;
         read_attributes(checker, &declarator->attributes, &specified);
         const bool is_field =

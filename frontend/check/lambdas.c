@@ -14,8 +14,19 @@ struct Closure {
     VECTOR(Captured) captures;
 };
 
+static const Field *find_capture(const Closure *closure, const Variable *variable) {
+    VECTOR_FOR_EACH (captured, &closure->captures)
+        if (captured->variable == variable)
+            return captured->field;
+    return NULL;
+}
+
 static void add_capture(Checker *checker, Closure *closure, Variable *variable, bool by_reference, Expression *value) {
     const Type *type = type_referred(variable->type);
+    // What an enclosing lambda holds by value may be const there.
+    const Function *outer = checker->context.function;
+    if (by_reference && outer && outer->closure && find_capture(outer->closure, variable))
+        type = refer_to_variable(checker, variable, variable->location)->type;
     if (by_reference)
         type = type_reference(&checker->types, type, TYPE_REFERENCE);
     const Field field = {
@@ -27,13 +38,6 @@ static void add_capture(Checker *checker, Closure *closure, Variable *variable, 
 }
 
 Variable *closure_self(const Closure *closure) { return closure->self; }
-
-static const Field *find_capture(const Closure *closure, const Variable *variable) {
-    VECTOR_FOR_EACH (captured, &closure->captures)
-        if (captured->variable == variable)
-            return captured->field;
-    return NULL;
-}
 
 Expression *capture_variable(Checker *checker, Variable *variable, Location location) {
     const Function *function = checker->context.function;

@@ -51,6 +51,7 @@ struct [[gnu::packed]] Packed { char a; int b; };
 struct Aligned { char a; [[gnu::aligned(16)]] int b; };
 struct Pointer { char a; int *__attribute__((aligned(32))) p; };
 typedef struct { float x, y, z; } Named __attribute__((aligned(16)));
+struct Link { char c; Named *next; };
 struct Empty {};
 struct Left : Empty {};
 struct Right : Empty {};
@@ -66,7 +67,7 @@ struct __attribute__((packed)) Bases : Byte, Word { char c; };
 __device__ void run() {
     alignas(64) int variable;
     SHOW(sizeof(Packed)); SHOW(sizeof(Aligned)); SHOW(sizeof(Pointer)); SHOW(alignof(Named)); SHOW(__alignof__(variable));
-    SHOW(sizeof(Both)); SHOW(sizeof(Late)); SHOW(offsetof(Late, c)); SHOW(sizeof(Holder)); SHOW(sizeof(Bases));
+    SHOW(sizeof(Link)); SHOW(sizeof(Both)); SHOW(sizeof(Late)); SHOW(offsetof(Late, c)); SHOW(sizeof(Holder)); SHOW(sizeof(Bases));
 }
 } // namespace layout
 
@@ -120,6 +121,11 @@ namespace far { __device__ int operator+(near::Tag, int) { return 1; } }
 __device__ int pick(near::Tag, long) { return 2; }
 __device__ int operator+(near::Tag, long) { return 2; }
 __device__ char operator,(int, Base) { return 3; }
+struct Real { __device__ operator float() const { return 2; } };
+struct Vector { __device__ Vector(float) {} };
+__device__ float operator*(float, Vector) { return -1; }
+__device__ int constness(int &) { return 1; }
+__device__ int constness(const int &) { return 2; }
 struct User { __device__ int add() { using far::operator+; return near::Tag() + 1; } };
 
 __device__ void run() {
@@ -134,6 +140,8 @@ __device__ void run() {
     auto [bound] = base;
     decltype(bound) copy = bound;
     copy = 9; SHOW(bound);
+    SHOW(Real() * 3.f); SHOW(Real() * Vector(3));
+    SHOW([=] { return [&] { return constness(copy); }(); }());
 }
 } // namespace names
 
