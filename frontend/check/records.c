@@ -239,6 +239,9 @@ void declare_field(Checker *checker, const Specified *specified, const Declarato
         fail(checker, declarator->location, "a field cannot have a memory space of its own");
     if (!require_complete(checker, type, declarator->location))
         return;
+    if (type->kind == TYPE_RECORD && is_empty(type->record) && type->record->fields.count &&
+        !VECTOR_LAST(&type->record->fields)->is_base)
+        fail(checker, declarator->location, "fields that hold nothing but arrays of length 0 are not supported");
     Field field = {.name = name ? name->symbol : NULL,
                    .location = declarator->location,
                    .type = type,
@@ -256,14 +259,12 @@ void declare_field(Checker *checker, const Specified *specified, const Declarato
 }
 
 static bool names_parameter(Checker *checker, const Name *name) {
-    const Scope *parameters = checker->context.scope->parent;
-    if (!name || parameters->kind != SCOPE_OF_TEMPLATE)
-        return false;
-    const NamePart *last = name_last(name);
-    for (const Lexeme *at = name->parts.items[0].lexeme;
-         at <= (last->arguments.end ? last->arguments.end : last->lexeme); at++)
-        if (scope_entities(checker, parameters, at->symbol))
-            return true;
+    const NamePart *last = name ? name_last(name) : NULL;
+    for (const Scope *scope = checker->context.scope; last && scope; scope = scope->parent)
+        for (const Lexeme *at = name->parts.items[0].lexeme;
+             scope->kind == SCOPE_OF_TEMPLATE && at <= (last->arguments.end ? last->arguments.end : last->lexeme); at++)
+            if (scope_entities(checker, scope, at->symbol))
+                return true;
     return false;
 }
 

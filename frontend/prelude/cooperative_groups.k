@@ -41,6 +41,7 @@ struct grid_group {
     __device__ static dim3 block_index() { return blockIdx; }
     __device__ static dim3 dim_blocks() { return gridDim; }
     __device__ static dim3 group_dim() { return gridDim; }
+    __device__ static void sync() { static_assert(false, "synchronising a whole grid is not supported"); }
 };
 
 #define TILE_SHUFFLE(name, Amount)                                                                                     \

@@ -57,7 +57,7 @@ static const char runtime[] =
     "#define __align__(n) __attribute__((aligned(n)))\n"
     "#define __builtin_align__(n) __align__(n)\n"
     "#define CUDART_CB\n"
-    "#define NULL 0\n"
+    "#define NULL 0L\n"
     "#define offsetof(type, member) __builtin_offsetof(type, member)\n"
     "#define EXIT_SUCCESS 0\n"
     "#define EXIT_FAILURE 1\n"

@@ -23,7 +23,7 @@ typedef struct {
 // False after an error has been reported.
 //
 // The standard C, C++ and CUDA headers supply macros alone: INT_MAX, FLT_EPSILON, M_PI, UINT64_C, CUDART_INF_F and so
-// on, with NULL as `0`, INFINITY as `__builtin_inff()`, HUGE_VAL as `__builtin_inf()`, NAN as `__builtin_nanf("")`,
+// on, with NULL as `0L`, INFINITY as `__builtin_inff()`, HUGE_VAL as `__builtin_inf()`, NAN as `__builtin_nanf("")`,
 // offsetof as `__builtin_offsetof`, `__align__(n)` as `__attribute__((aligned(n)))`, and assert(x) as
 // a call of `__assert_fail`, or `((void)0)` under NDEBUG. Their types and functions are the prelude's, and `__global__`
 // and its kin reach the parser as identifiers.

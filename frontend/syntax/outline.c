@@ -144,11 +144,21 @@ static const Lexeme *read_declaration(Outline *outline, const Lexeme *at, const 
     return at;
 }
 
+// The use of a macro that an absent header defines, before a word that no attribute can stand before.
+static bool is_stray_call(const Lexeme *at) {
+    const int after = at->kind == TOKEN_NAME && at[1].kind == '(' ? lexeme_skip(at + 1)->kind : 0;
+    return after == TOKEN_TEMPLATE || after == TOKEN_NAMESPACE || after == TOKEN_USING;
+}
+
 Outline outline_next(Span *rest) {
     Outline outline = {.kind = OUTLINE_NOTHING};
     const Lexeme *at = rest->begin;
     if (at->kind == ';' || at->kind == TOKEN_UNROLL || (at->kind == TOKEN_ACCESS && at[1].kind == ':')) {
         rest->begin = lexeme_skip(at) + (at->kind == TOKEN_ACCESS);
+        return outline;
+    }
+    if (is_stray_call(at)) {
+        rest->begin = lexeme_skip(at + 1);
         return outline;
     }
     if (read_block(&outline, rest))

@@ -126,6 +126,8 @@ struct Vector { __device__ Vector(float) {} };
 __device__ float operator*(float, Vector) { return -1; }
 __device__ int constness(int &) { return 1; }
 __device__ int constness(const int &) { return 2; }
+__device__ int get() { return -1; }
+template <class T> struct Around { struct Inner : T { __device__ int call() { return get(); } }; };
 struct User { __device__ int add() { using far::operator+; return near::Tag() + 1; } };
 
 __device__ void run() {
@@ -140,6 +142,7 @@ __device__ void run() {
     auto [bound] = base;
     decltype(bound) copy = bound;
     copy = 9; SHOW(bound);
+    SHOW(Around<Base>::Inner().call()); SHOW(sizeof(NULL));
     SHOW(Real() * 3.f); SHOW(Real() * Vector(3));
     SHOW([=] { return [&] { return constness(copy); }(); }());
 }

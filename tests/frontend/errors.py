@@ -39,6 +39,7 @@ OUTSIDE = [
     (kernel("S @s;", "struct S { int x; __device__ ~S() { x = 0; } };"), "destructors that run code"),
     (kernel("S s;", "struct __attribute__((packed)) S { char a : 6, @b : 6; };"), "packed bit-fields that cross"),
     (kernel("S s;", "struct E {}; struct S { [[@no_unique_address]] E e; };"), "the attribute 'no_unique_address'"),
+    (kernel("S s;", "struct Z { int a[0]; }; struct S { Z @z; };"), "arrays of length 0"),
     (kernel("S s;", "struct S { long double @d; };"), "'long double' fields"),
     (kernel("U u;", "typedef int __attribute__((aligned(1))) @U;"), "typedefs that lower an alignment"),
     (kernel("V v;", "using V = @glm::vec<2, float>;"), "library headers"),

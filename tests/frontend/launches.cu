@@ -59,6 +59,7 @@ template <int N> __global__ void twice() {}
 template __global__ void twice<3>();
 
 // WANT typed_float
+MACRO_OF_AN_ABSENT_HEADER("-Wshadow")
 template <class T> __global__ void typed(T *out) {
     if constexpr (std::is_same<T, __half>::value || std::is_same_v<T, at::BFloat16>)
         *out = __float2half(1);

@@ -12,6 +12,10 @@
 // What kc lacks matters only to a kernel that reaches it.
 // RUN: not %kc -target=sm_50 -o - %s 2>&1 | FileCheck %s --check-prefix=REACHED
 // REACHED: error: inline assembly statements are not supported
+// RUN: echo '__global__ void k() { cooperative_groups::this_grid().sync(); }' > %t.k
+// RUN: not %kc -target=sm_70 -o - %t.k 2>&1 | FileCheck %s --check-prefix=GRID
+// GRID: error: {{.*}}synchronising a whole grid is not supported
+// GRID: .k:1:{{.*}}needed here
 // RUN: %kc -target=sm_50 -kernel=first -o - %s | FileCheck %s --check-prefix=ONE --implicit-check-not=.entry
 // ONE: .entry first(
 
