@@ -11,7 +11,7 @@ __global__ void upper_half(const signed char *in, short *out, float *number) {
 
 // CHECK-LABEL: .entry lowest_integer(
 // CHECK-NOT: {{neg.s16|abs.s}}
-// CHECK: mul.lo.s16 {{.*}}, -1;
+// CHECK: not.b16 minus
 // CHECK-NOT: {{neg.s16|abs.s}}
 // CHECK: max.s32
 // CHECK-NOT: {{neg.s16|abs.s}}
@@ -21,3 +21,12 @@ __global__ void lowest_integer(const int *in, int *out) {
         out[0] = negated;
     out[1] = in[2] < 0 ? -in[2] : in[2];
 }
+
+// CHECK-LABEL: .entry negated_in_maximum(
+// CHECK-NOT: neg.s32
+// CHECK: not.b32 minus
+__global__ void negated_in_maximum(int *x) { x[0] = max(max(x[0], -x[1]), x[2]); }
+
+// CHECK-LABEL: .entry negated_alone(
+// CHECK: neg.s32
+__global__ void negated_alone(int *x) { x[0] = -x[0]; }

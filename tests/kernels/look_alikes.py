@@ -1,4 +1,4 @@
-"""Every way to join two opposite shifts. Few are rotates, and each tool on the way to the hardware has its own matcher."""
+"""Near misses of what the hardware has one instruction for. Each tool on the way there has its own matchers."""
 import itertools
 from random import Random
 
@@ -35,4 +35,26 @@ def opposite_shifts():
         yield Launch(source, "join", 1, THREADS, arguments, dict(results=u64(results)), needs=("kc",))
 
 
-CASES = (opposite_shifts,)
+def nested_extremes():
+    """Some hardware takes the minimum or maximum of three, or of a sum, in one instruction."""
+    terms = ("y", "-y", "~y", "ABS(y)", "-ABS(y)", "-x", "y - z", "-y - z")
+    forms = [f"{outer}(T({inner}(x, T({term}))), T({last}))"
+             for outer in ("min", "max") for inner in ("min", "max") for term in terms for last in ("z", "-z")]
+    forms += [f"{outer}(T(ABS(x)), z)" for outer in ("min", "max")] + ["T(ABS(x)) < 0", "T(-x) < 0"]
+    random = Random(2)
+    for width, is_signed in itertools.product((16, 32, 64), (False, True)):
+        def wrap(value):
+            return signed(value, width) if is_signed else value % 2**width
+
+        rows = [[wrap(random.choice((random.getrandbits(width), random.randrange(-9, 9), 1 << width - 1))) for _ in "xyz"] for _ in range(THREADS)]
+        results = [eval(form, dict(x=x, y=y, z=z, T=wrap, ABS=abs)) % 2**64 for form in forms for x, y, z in rows]
+        lines = [f"    {{ T x = in[3 * t], y = in[3 * t + 1], z = in[3 * t + 2]; results[{index * THREADS} + t] = {form}; }}"
+                 for index, form in enumerate(forms)]
+        source = "\n".join([f"#include <stdint.h>\ntypedef {'u' * (not is_signed)}int{width}_t T;",
+                            f"#define ABS(v) {'abs' * is_signed}(v)",
+                            "__global__ void extremes(const uint64_t *in, uint64_t *results) {", "    const uint32_t t = threadIdx.x;", *lines, "}\n"])
+        arguments = {"in": u64(value % 2**64 for row in rows for value in row), "results": u64(len(results))}
+        yield Launch(source, "extremes", 1, THREADS, arguments, dict(results=u64(results)), needs=("kc",))
+
+
+CASES = (opposite_shifts, nested_extremes)
