@@ -1,5 +1,5 @@
-# `make fuzz` runs libFuzzer on the preprocessor and the front end, under both sanitizers. The corpus and the inputs that
-# fail stay in $(BUILD)/fuzz/work. `$(BUILD)/fuzz/fuzzer FILE` runs one again.
+# `make fuzz` runs libFuzzer on the preprocessor and the front end, under both sanitizers. The corpus and the inputs
+# that fail stay in $(BUILD)/fuzz/work. `$(BUILD)/fuzz/fuzzer FILE` runs one again.
 
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang-22

@@ -220,7 +220,7 @@ Scope *namespace_from_name(Checker *checker, Name *name);
 NameOracle name_oracle(Checker *checker);
 
 // prelude.c
-void prelude_declare(Checker *checker, const Scope *scope, Symbol *name); // before a lookup that starts in `scope`
+void prelude_declare(Checker *checker, Symbol *name);
 size_t prelude_name_count(void);
 const char *prelude_name(size_t index);
 

@@ -55,23 +55,13 @@ static size_t first_entry(const char *name) {
     return low;
 }
 
-// A private namespace's own name hides any that a further file might declare.
-static bool is_own_name(const Scope *scope, const NameNotes *notes) {
-    while (scope->kind != SCOPE_OF_NAMESPACE && scope->parent)
-        scope = scope->parent;
-    VECTOR_FOR_EACH (form, &notes->prelude)
-        if ((*form)->scope == scope)
-            return scope->name && is_private_namespace(scope->name);
-    return false;
-}
-
-void prelude_declare(Checker *checker, const Scope *scope, Symbol *name) {
+void prelude_declare(Checker *checker, Symbol *name) {
     NameNotes *notes = notes_of(checker, name);
-    const bool searches = !notes->is_prelude_searched && !is_own_name(scope, notes);
+    const bool searches = !notes->is_prelude_searched;
     if (notes->is_being_declared || (!searches && notes->declared_count == notes->prelude.count))
         return;
     notes->is_being_declared = true;
-    notes->is_prelude_searched |= searches;
+    notes->is_prelude_searched = true;
     const Context outer = switch_context(checker, checker->global);
     for (size_t i = first_entry(name->text);
          searches && i < prelude_entry_count && strcmp(prelude_entries[i].name, name->text) == 0; i++)

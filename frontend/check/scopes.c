@@ -79,7 +79,7 @@ Entity *scope_add_unique(Checker *checker, Scope *scope, const Lexeme *name, Ent
 
 static Scope *open_namespace(Checker *checker, Scope *parent, const Lexeme *name) {
     if (name->position)
-        prelude_declare(checker, parent, name->symbol);
+        prelude_declare(checker, name->symbol);
     for (Entity *entity = scope_entities(checker, parent, name->symbol); entity; entity = entity->older)
         if (entity->kind == ENTITY_NAMESPACE)
             return entity->scope;
@@ -189,7 +189,7 @@ static void collect_outward(Query *query) {
             continue;
         }
         if (scope->kind == SCOPE_OF_NAMESPACE)
-            prelude_declare(query->checker, scope, query->name);
+            prelude_declare(query->checker, query->name);
         collect_own(query, scope);
         nominate(query, scope, false, &nominated);
         // The names of a nominated namespace appear in the nearest namespace that holds both it and the directive.
@@ -217,7 +217,7 @@ EntityList lookup_in(Checker *checker, Scope *scope, Symbol *name, uint32_t posi
         collect_in_class(&query, scope);
         return narrow(query.found);
     }
-    prelude_declare(checker, scope, name);
+    prelude_declare(checker, name);
     collect_in_namespace(&query, scope, true);
     if (!query.found.count)
         collect_in_namespace(&query, scope, false);

@@ -2,9 +2,7 @@
 #ifndef KC_FRONTEND_PRELUDE_INDEX_H
 #define KC_FRONTEND_PRELUDE_INDEX_H
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <string.h>
 
 typedef struct {
     const char *path, *text;
@@ -19,8 +17,5 @@ typedef struct {
 extern const PreludeFile prelude_files[];
 extern const PreludeEntry prelude_entries[]; // sorted by name
 extern const size_t prelude_file_count, prelude_entry_count;
-
-// The names inside such a namespace are left out of the index, so that a program's own `root` or `add` loads nothing.
-static inline bool is_private_namespace(const char *name) { return strncmp(name, "__kc_", strlen("__kc_")) == 0; }
 
 #endif

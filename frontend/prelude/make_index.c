@@ -17,6 +17,9 @@ typedef struct {
     Table namespaces;
 } Indexer;
 
+// The names inside such a namespace are left out of the index, so that a program's own `root` or `add` loads nothing.
+static bool is_private_namespace(const char *name) { return strncmp(name, "__kc_", strlen("__kc_")) == 0; }
+
 static void index_span(Indexer *indexer, Span span, size_t file) {
     while (span.begin < span.end) {
         const Outline outline = outline_next(&span);

@@ -78,8 +78,8 @@ __device__ double __ull2double_rn(unsigned long long n) { return (double)n; }
 
 #define TO_INTEGER(T, OWN, Integer, name)                                                                              \
     __device__ Integer __##T##2##name##_rn(T x) { return (Integer)OWN::rint(x); }                                      \
-    __device__ Integer __##T##2##name##_rd(T x) { return (Integer)__kc_floor(x); }                                  \
-    __device__ Integer __##T##2##name##_ru(T x) { return (Integer)__kc_ceil(x); }                                   \
+    __device__ Integer __##T##2##name##_rd(T x) { return (Integer)__kc_floor(x); }                                     \
+    __device__ Integer __##T##2##name##_ru(T x) { return (Integer)__kc_ceil(x); }                                      \
     __device__ Integer __##T##2##name##_rz(T x) { return (Integer)x; }
 #define TO_INTEGERS(T, OWN)                                                                                            \
     TO_INTEGER(T, OWN, int, int)                                                                                       \
@@ -91,7 +91,9 @@ TO_INTEGERS(double, __kc_double)
 
 __device__ int __double2hiint(double x) { return (int)(__double_as_longlong(x) >> 32); }
 __device__ int __double2loint(double x) { return (int)__double_as_longlong(x); }
-__device__ double __hiloint2double(int high, int low) { return __longlong_as_double((long long)high << 32 | (unsigned)low); }
+__device__ double __hiloint2double(int high, int low) {
+    return __longlong_as_double((long long)high << 32 | (unsigned)low);
+}
 
 // A NaN gives 0.
 __device__ float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }

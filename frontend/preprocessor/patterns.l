@@ -1,5 +1,5 @@
-/* The preprocessing tokens of C++. Every byte matches some rule, because skipped groups and host code may hold anything.
-   No rule reads far ahead and then fails, which keeps scanning linear. */
+/* The preprocessing tokens of C++. Every byte matches some rule, because skipped groups and host code may hold
+   anything. No rule reads far ahead and then fails, which keeps scanning linear. */
 
 %option reentrant prefix="kc_patterns_" extra-type="Scanner *"
 %option 8bit full ecs never-interactive nodefault warn

@@ -88,7 +88,9 @@ __device__ real rnorm(int count, const real *coordinates) {
         const real term = coordinates[i] * power_of_two(largest.exponent);
         sum = add(sum, exact_product(term, term));
     }
-    return isinf(largest.value) ? 0 : sum.high == 0 ? infinity() : reciprocal_root(sum) * power_of_two(largest.exponent);
+    return isinf(largest.value) ? 0
+           : sum.high == 0      ? infinity()
+                                : reciprocal_root(sum) * power_of_two(largest.exponent);
 }
 
 #define LENGTH(name, of_array, parameters, ...)                                                                        \

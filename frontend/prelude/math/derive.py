@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Derives the constants and polynomials of the math library, and writes float_tables.k and double_tables.k.
+"""Derives the constants and polynomials of the math library, and writes the files that end in _tables.k.
 
 Needs mpmath. Its results are kept in the repository, so a build does not run it.
 
@@ -128,7 +128,8 @@ def elementary_polynomials(form: Format) -> list[Polynomial]:
         Polynomial("exp_tail", "exp(x) = 1 + x + x^2 p(x)", lambda x: (mp.expm1(x) - x) / x**2, -half_ln2, half_ln2,
                    lambda x: x**2 / mp.expm1(x), 0.3),
         Polynomial("exp2_tail", "2^x = 1 + x p(x)", lambda x: (2**x - 1) / x, -0.5, 0.5, lambda x: x / 2**x, 0.3),
-        Polynomial("log_tail", "log(1 + x) = x + x^2 p(x)", lambda x: (mp.log1p(x) - x) / x**2, 1 / root2 - 1, root2 - 1,
+        Polynomial("log_tail", "log(1 + x) = x + x^2 p(x)", lambda x: (mp.log1p(x) - x) / x**2, 1 / root2 - 1,
+                   root2 - 1,
                    lambda x: x**2 / mp.log1p(x), 0.2),
         Polynomial("atanh_tail", "2 atanh(x) = 2 x + 2/3 x^3 + x^5 p(x^2)", atanh_rest, 0,
                    ((root2 - 1) / (root2 + 1))**2, lambda z: z**2 / 2, 0.15 / form.log_reach),
@@ -153,7 +154,8 @@ def special_polynomials(form: Format) -> list[Polynomial]:
                    lambda z: z**0.5 / mp.erf(z**0.5), 0.3),
         Polynomial("log_erfc", "log(erfc(1 + x)) = p(x), as closely as erf needs", lambda x: mp.log(mp.erfc(1 + x)), 0,
                    form.erf_reach - 1, lambda x: max(mp.erfc(1 + x), mp.ldexp(1, 2 - form.digits)), 0.3),
-        Polynomial("erfcx_tail", "(1 + 2 x) erfcx(x) = 1 + p((x - 3) / (x + 3))", scaled_erfcx, -1, 1, lambda q: 1, 0.4),
+        Polynomial("erfcx_tail", "(1 + 2 x) erfcx(x) = 1 + p((x - 3) / (x + 3))", scaled_erfcx, -1, 1, lambda q: 1,
+                   0.4),
         Polynomial("erfinv_near", "erfinv(x) / x = ERFINV_LEAD + t p(t), where t = -log(1 - x^2) - 1",
                    lambda t: (erfinv_ratio(t + 1) - erfinv_ratio(mp.one)) / t, -1, 3, lambda t: t, 0.3),
         erfinv_tail("erfinv_middle", 4, 20, 2),
@@ -184,14 +186,35 @@ def bessel_polynomials(form: Format, order: int) -> list[Polynomial]:
         x = 12 / (t + 1)
         return mp.besseli(order, x) * mp.sqrt(x) * mp.exp(-x)
 
+    def neumann_rest(z: Number) -> Number:
+        x = z**0.5
+        return (mp.bessely(order, x) - 2 / mp.pi * (mp.log(x) * mp.besselj(order, x) - order / x)) / x**order
+
+    def neumann(name: str, low: Number, centre: int, high: Number) -> Polynomial:
+        roots = [mp.besselyzero(order, k) for k in (1, 2, 3)]
+
+        def rest(q: Number) -> Number:
+            x = centre * (1 + q) / (1 - q)
+            return mp.bessely(order, x) / mp.fprod(x - root for root in roots)
+
+        meaning = f"y{order}(x) = p((x - {centre}) / (x + {centre})) times x - z for each of its first three zeros z"
+        return Polynomial(f"y{order}_{name}", meaning, rest, (low - centre) / (low + centre),
+                          (high - centre) / (high + centre), lambda q: 1 / rest(q), 1)
+
     loose = max(1, 2.0**(form.digits - 42))  # far out, only an absolute error is promised
     return [
-        Polynomial(f"j{order}_near", f"j{order}(x) = {power}p(64 - x^2) times x^2 - z^2 for each of its first three zeros z",
+        Polynomial(f"j{order}_near",
+                   f"j{order}(x) = {power}p(64 - x^2) times x^2 - z^2 for each of its first three zeros z",
                    without_zeros, 0, 64, lambda t: 1 / without_zeros(t), 1),
         Polynomial(f"j{order}_cosine", f"Hankel's P for j{order}(x) is p(1 / x^2)", lambda z: wave(z).real, 0, 1 / 64,
                    lambda z: 1, loose),
-        Polynomial(f"j{order}_sine", f"Hankel's Q for j{order}(x) is p(1 / x^2) / x", lambda z: wave(z).imag / z**0.5, 0,
+        Polynomial(f"j{order}_sine", f"Hankel's Q for j{order}(x) is p(1 / x^2) / x", lambda z: wave(z).imag / z**0.5,
+                   0,
                    1 / 64, lambda z: z**0.5, loose),
+        Polynomial(f"y{order}_small", f"y{order}(x) = 2 / pi (log(x) j{order}(x){' - 1 / x' * order}) + {power}p(x^2)",
+                   neumann_rest, 0, 0.25, lambda z: 2, 0.5),
+        neumann("near", 0.5, 1, 2),
+        neumann("middle", 2, 5, 8),
         Polynomial(f"i{order}_near", f"i{order}(x) = {power}p(x^2)", series, 0, 36, lambda z: 1 / series(z), 0.5),
         Polynomial(f"i{order}_far", f"i{order}(x) = exp(x) / sqrt(x) p(12 / x - 1)", growth, -1, 1, lambda t: 2.5, 1),
     ]
@@ -204,8 +227,10 @@ def constants(form: Format) -> Iterator[str]:
         "STIRLING_LEAD": mp.log(2 * mp.pi) / 2 - 0.5,
     }
     pairs |= {f"J{order}_ZERO{k}": mp.besseljzero(order, k) for order in (0, 1) for k in (1, 2, 3)}
+    pairs |= {f"Y{order}_ZERO{k}": mp.besselyzero(order, k) for order in (0, 1) for k in (1, 2, 3)}
     singles = {
-        "LN2": mp.ln2, "LOG10_2": mp.log10(2), "LOG2_10": mp.log(10, 2), "TWO_OVER_PI": 2 / mp.pi, "RSQRT_PI": 1 / mp.sqrt(mp.pi),
+        "LN2": mp.ln2, "LOG10_2": mp.log10(2), "LOG2_10": mp.log(10, 2), "TWO_OVER_PI": 2 / mp.pi,
+        "RSQRT_PI": 1 / mp.sqrt(mp.pi),
         "RCBRT2": 1 / mp.cbrt(2), "RCBRT4": 1 / mp.cbrt(4),
     }
     for name, value in singles.items():
@@ -240,13 +265,16 @@ def horner(form: Format, polynomial: Polynomial) -> str:
     return f"\n// {polynomial.meaning}\n__device__ real {polynomial.name}(real x) {{\n{body}}}"
 
 
+def write(form: Format, name: str, lines: list[str], polynomials: list[Polynomial]) -> None:
+    lines = ["// Written by derive.py.", *lines, *(horner(form, polynomial) for polynomial in polynomials)]
+    pathlib.Path(__file__).with_name(f"{form.name}_{name}.k").write_text("\n".join(lines) + "\n")
+
+
 def main() -> None:
     for form in (Format("float", 24, "f", 4, 104), Format("double", 53, "", 6, 745)):
-        lines = ["// Written by derive.py.\n", *constants(form), bits_of_two_over_pi(form)]
-        polynomials = elementary_polynomials(form) + special_polynomials(form)
-        polynomials += bessel_polynomials(form, 0) + bessel_polynomials(form, 1)
-        lines += [horner(form, polynomial) for polynomial in polynomials]
-        pathlib.Path(__file__).with_name(f"{form.name}_tables.k").write_text("\n".join(lines) + "\n")
+        write(form, "tables", ["", *constants(form), bits_of_two_over_pi(form)],
+              elementary_polynomials(form) + special_polynomials(form))
+        write(form, "bessel_tables", [], bessel_polynomials(form, 0) + bessel_polynomials(form, 1))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-// Arithmetic that rounds down, up or toward zero. It rounds to nearest, finds the sign of the error, and takes a step if
-// that went the wrong way.
+// Arithmetic that rounds down, up or toward zero. It rounds to nearest, finds the sign of the error, and takes a step
+// if that went the wrong way.
 
 // `direction` is -1 for down, 1 for up and 0 for toward zero. `error` has the sign of the exact result less `nearest`.
 __device__ real redirected(real nearest, real error, int direction) {

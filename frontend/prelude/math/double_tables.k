@@ -39,6 +39,18 @@ const real J1_ZERO2_HIGH = 0x1.c0ff5f3b4725p2;
 const real J1_ZERO2_LOW = -0x1.b226d9d243827p-54;
 const real J1_ZERO3_HIGH = 0x1.458d0d0bdfc29p3;
 const real J1_ZERO3_LOW = 0x1.02610a51562b6p-51;
+const real Y0_ZERO1_HIGH = 0x1.c982eb8d417eap-1;
+const real Y0_ZERO1_LOW = 0x1.ea9d270347f83p-56;
+const real Y0_ZERO2_HIGH = 0x1.fa9534d98569cp1;
+const real Y0_ZERO2_LOW = -0x1.f06ae7804384ep-54;
+const real Y0_ZERO3_HIGH = 0x1.c581dc4e72103p2;
+const real Y0_ZERO3_LOW = -0x1.9774a495f56cfp-54;
+const real Y1_ZERO1_HIGH = 0x1.193bed4dff243p1;
+const real Y1_ZERO1_LOW = -0x1.bd1e50d219bfdp-55;
+const real Y1_ZERO2_HIGH = 0x1.5b7fe4e87b02ep2;
+const real Y1_ZERO2_LOW = 0x1.dfe7bac228e8cp-52;
+const real Y1_ZERO3_HIGH = 0x1.13127ae6169b4p3;
+const real Y1_ZERO3_LOW = 0x1.479cc068d9046p-52;
 const real LN2_HIGH = 0x1.62e42fefa4p-1;
 const real LN2_LOW = -0x1.8432a1b0e2634p-43;
 const real HALF_PI_HIGH = 0x1.921fb54442d18p0;
@@ -403,196 +415,5 @@ __device__ real stirling_tail(real x) {
     p = mad(p, x, 0x1.a019fa0fae01ep-11);
     p = mad(p, x, -0x1.6c16c16b25907p-9);
     p = mad(p, x, 0x1.5555555555544p-4);
-    return p;
-}
-
-// j0(x) = p(64 - x^2) times x^2 - z^2 for each of its first three zeros z
-__device__ real j0_near(real x) {
-    real p = -0x1.ad77a20166aeap-122;
-    p = mad(p, x, -0x1.00783ab3a4a8ep-112);
-    p = mad(p, x, -0x1.d636f533ef7eap-103);
-    p = mad(p, x, -0x1.4bec6483172b9p-93);
-    p = mad(p, x, -0x1.9515c2b396653p-84);
-    p = mad(p, x, -0x1.9f41116c00d11p-75);
-    p = mad(p, x, -0x1.5fbeaae9d8984p-66);
-    p = mad(p, x, -0x1.e1ba83acbc55ap-58);
-    p = mad(p, x, -0x1.03593ccfbc27p-49);
-    p = mad(p, x, -0x1.a72d1f96c0f9bp-42);
-    p = mad(p, x, -0x1.f0d4db2dacbdap-35);
-    p = mad(p, x, -0x1.841087c4cd243p-28);
-    p = mad(p, x, -0x1.5ffb7247be2fcp-22);
-    p = mad(p, x, -0x1.0f085bb52544cp-17);
-    return p;
-}
-
-// Hankel's P for j0(x) is p(1 / x^2)
-__device__ real j0_cosine(real x) {
-    real p = -0x1.e4a4ff8d64e4bp13;
-    p = mad(p, x, 0x1.89dfb12d3a72ap10);
-    p = mad(p, x, -0x1.7e33568549e66p6);
-    p = mad(p, x, 0x1.7efa84cca01f7p2);
-    p = mad(p, x, -0x1.24f4877476d5ep-1);
-    p = mad(p, x, 0x1.cb5f61bcd0a4cp-4);
-    p = mad(p, x, -0x1.1fffffe34bfc5p-4);
-    p = mad(p, x, 0x1.ffffffffffe45p-1);
-    return p;
-}
-
-// Hankel's Q for j0(x) is p(1 / x^2) / x
-__device__ real j0_sine(real x) {
-    real p = -0x1.99007947e7205p11;
-    p = mad(p, x, 0x1.51a810809081p8);
-    p = mad(p, x, -0x1.661e627403bd7p4);
-    p = mad(p, x, 0x1.b772eb0ff59b1p0);
-    p = mad(p, x, -0x1.d10c6f7872d8ep-3);
-    p = mad(p, x, 0x1.2bfff3ba9e18p-4);
-    p = mad(p, x, -0x1.fffffffebd4bap-4);
-    return p;
-}
-
-// i0(x) = p(x^2)
-__device__ real i0_near(real x) {
-    real p = 0x1.488b95ddd0a26p-91;
-    p = mad(p, x, 0x1.2f6599786244fp-82);
-    p = mad(p, x, 0x1.6c045b169d809p-73);
-    p = mad(p, x, 0x1.55d4b9a3033e6p-64);
-    p = mad(p, x, 0x1.0b3395e3831b9p-55);
-    p = mad(p, x, 0x1.522a16cd756c6p-47);
-    p = mad(p, x, 0x1.522a4648360adp-39);
-    p = mad(p, x, 0x1.02e85bf3a19b9p-31);
-    p = mad(p, x, 0x1.2345678aa90a5p-24);
-    p = mad(p, x, 0x1.c71c71c70d3cbp-18);
-    p = mad(p, x, 0x1.c71c71c71cfadp-12);
-    p = mad(p, x, 0x1.fffffffffffb2p-7);
-    p = mad(p, x, 0x1.0000000000001p-2);
-    p = mad(p, x, 0x1p0);
-    return p;
-}
-
-// i0(x) = exp(x) / sqrt(x) p(12 / x - 1)
-__device__ real i0_far(real x) {
-    real p = 0x1.2a6737ee7668cp-29;
-    p = mad(p, x, 0x1.2d98797fdfbfp-29);
-    p = mad(p, x, -0x1.3b83b10393af7p-26);
-    p = mad(p, x, -0x1.072db5eef5062p-26);
-    p = mad(p, x, 0x1.36bf30378cd78p-24);
-    p = mad(p, x, 0x1.92255f94f30c5p-25);
-    p = mad(p, x, -0x1.7dbc6cae5dc9p-23);
-    p = mad(p, x, -0x1.56c878f5d5431p-24);
-    p = mad(p, x, 0x1.4c73e44cd2e03p-22);
-    p = mad(p, x, 0x1.3f14894008562p-24);
-    p = mad(p, x, -0x1.bfe7eb681735ep-22);
-    p = mad(p, x, -0x1.58fd47740a1acp-27);
-    p = mad(p, x, 0x1.fdb630e2c2bdap-22);
-    p = mad(p, x, -0x1.65289125b5d9bp-24);
-    p = mad(p, x, -0x1.135b4b280f142p-21);
-    p = mad(p, x, 0x1.27b00da627c5ap-23);
-    p = mad(p, x, 0x1.41fdcbc0c77f7p-21);
-    p = mad(p, x, -0x1.16566022703d4p-25);
-    p = mad(p, x, -0x1.8f354e69bdfdap-21);
-    p = mad(p, x, -0x1.160bd12900fbp-21);
-    p = mad(p, x, 0x1.84ddb3b7bc89ap-22);
-    p = mad(p, x, 0x1.596c4a8683f0cp-20);
-    p = mad(p, x, 0x1.57995c912f82fp-19);
-    p = mad(p, x, 0x1.d1f050ee73d19p-18);
-    p = mad(p, x, 0x1.0d39b15a6d5f2p-15);
-    p = mad(p, x, 0x1.14c904e102bccp-12);
-    p = mad(p, x, 0x1.2dee270f6786cp-8);
-    p = mad(p, x, 0x1.9cfde3ab6c049p-2);
-    return p;
-}
-
-// j1(x) = x p(64 - x^2) times x^2 - z^2 for each of its first three zeros z
-__device__ real j1_near(real x) {
-    real p = -0x1.d5dfa90f3e7aap-127;
-    p = mad(p, x, -0x1.ce25b0bfba59ap-118);
-    p = mad(p, x, -0x1.00abbc08cd169p-107);
-    p = mad(p, x, -0x1.7c1867abcff4bp-98);
-    p = mad(p, x, -0x1.f547ce8b59478p-89);
-    p = mad(p, x, -0x1.16679ed002d85p-79);
-    p = mad(p, x, -0x1.016cc429927f2p-70);
-    p = mad(p, x, -0x1.841251bf4e0eep-62);
-    p = mad(p, x, -0x1.d0a204b80cd3p-54);
-    p = mad(p, x, -0x1.aacd7056381cdp-46);
-    p = mad(p, x, -0x1.1e933c0b6cc9bp-38);
-    p = mad(p, x, -0x1.05536251d4571p-31);
-    p = mad(p, x, -0x1.1c7ab0bdd6b5dp-25);
-    p = mad(p, x, -0x1.116b3f234c9bbp-20);
-    return p;
-}
-
-// Hankel's P for j1(x) is p(1 / x^2)
-__device__ real j1_cosine(real x) {
-    real p = 0x1.088c01e698c32p14;
-    p = mad(p, x, -0x1.b03371037344p10);
-    p = mad(p, x, 0x1.a7ff8ba212d06p6);
-    p = mad(p, x, -0x1.b25a325ae5172p2);
-    p = mad(p, x, 0x1.5a3c908178e33p-1);
-    p = mad(p, x, -0x1.274faa7c26d3p-3);
-    p = mad(p, x, 0x1.dfffffe0fb329p-4);
-    p = mad(p, x, 0x1.00000000000efp0);
-    return p;
-}
-
-// Hankel's Q for j1(x) is p(1 / x^2) / x
-__device__ real j1_sine(real x) {
-    real p = 0x1.c0c829c7e71bfp11;
-    p = mad(p, x, -0x1.74f74bcb1d928p8);
-    p = mad(p, x, 0x1.915d965002c16p4);
-    p = mad(p, x, -0x1.fb415b5554dep0);
-    p = mad(p, x, 0x1.1c3378fdbf9p-2);
-    p = mad(p, x, -0x1.a3fff2ae733d7p-4);
-    p = mad(p, x, 0x1.7fffffffa8683p-2);
-    return p;
-}
-
-// i1(x) = x p(x^2)
-__device__ real i1_near(real x) {
-    real p = 0x1.0b6e6787ccd44p-86;
-    p = mad(p, x, 0x1.c6d53c401c9c7p-78);
-    p = mad(p, x, 0x1.f48b9cb9f928cp-69);
-    p = mad(p, x, 0x1.ab49ff484e265p-60);
-    p = mad(p, x, 0x1.2c99fbc050932p-51);
-    p = mad(p, x, 0x1.522a18e92e036p-43);
-    p = mad(p, x, 0x1.27e4fd50fc55dp-35);
-    p = mad(p, x, 0x1.845c89f228675p-28);
-    p = mad(p, x, 0x1.6c16c16d08e1ep-21);
-    p = mad(p, x, 0x1.c71c71c712973p-15);
-    p = mad(p, x, 0x1.555555555587cp-9);
-    p = mad(p, x, 0x1.fffffffffffeap-5);
-    p = mad(p, x, 0x1p-1);
-    return p;
-}
-
-// i1(x) = exp(x) / sqrt(x) p(12 / x - 1)
-__device__ real i1_far(real x) {
-    real p = -0x1.3efe184aa5109p-29;
-    p = mad(p, x, -0x1.252a6baefbc84p-29);
-    p = mad(p, x, 0x1.4fe20bc328822p-26);
-    p = mad(p, x, 0x1.fc07cd3458b62p-27);
-    p = mad(p, x, -0x1.493f79c32bfb4p-24);
-    p = mad(p, x, -0x1.7f3bbf1355fecp-25);
-    p = mad(p, x, 0x1.924ad0e54066fp-23);
-    p = mad(p, x, 0x1.3dd27c95688abp-24);
-    p = mad(p, x, -0x1.5c37a28fea3ep-22);
-    p = mad(p, x, -0x1.0ed760466036fp-24);
-    p = mad(p, x, 0x1.d1f9e357cc737p-22);
-    p = mad(p, x, -0x1.fcfb884a8a10fp-28);
-    p = mad(p, x, -0x1.0766350e737eap-21);
-    p = mad(p, x, 0x1.cab527a1445ddp-24);
-    p = mad(p, x, 0x1.1bc3a55d1e519p-21);
-    p = mad(p, x, -0x1.67417fa6a9d7ep-23);
-    p = mad(p, x, -0x1.4eb06ce75ba8ap-21);
-    p = mad(p, x, 0x1.0f5b0752d6fd5p-24);
-    p = mad(p, x, 0x1.aac76db50059fp-21);
-    p = mad(p, x, 0x1.1a092df9d35bbp-21);
-    p = mad(p, x, -0x1.ca86b14f96f27p-22);
-    p = mad(p, x, -0x1.82100df9573c8p-20);
-    p = mad(p, x, -0x1.88dc71a02e845p-19);
-    p = mad(p, x, -0x1.19f03ebd2bd9cp-17);
-    p = mad(p, x, -0x1.6553ef6e453e2p-15);
-    p = mad(p, x, -0x1.b748789cbd209p-12);
-    p = mad(p, x, -0x1.b0954c1fa3445p-7);
-    p = mad(p, x, 0x1.8b640021ed0c8p-2);
     return p;
 }

@@ -56,7 +56,9 @@ __device__ real half_sum_of_exponentials(real x, real sign) {
 }
 
 __device__ real cosh(real x) { return half_sum_of_exponentials(magnitude(x), 1); }
-__device__ real sinh(real x) { return magnitude(x) < TINY ? x : copysign(half_sum_of_exponentials(magnitude(x), -1), x); }
+__device__ real sinh(real x) {
+    return magnitude(x) < TINY ? x : copysign(half_sum_of_exponentials(magnitude(x), -1), x);
+}
 
 __device__ real tanh(real x) {
     const real size = magnitude(x), square = x * x;

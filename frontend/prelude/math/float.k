@@ -8,10 +8,10 @@ const int BIAS = 127;
 const int TOP_DIGITS = 23;
 const real SMALLEST_NORMAL = 0x1p-126f;
 const real LARGEST = 0x1.fffffep127f;
-const real EXP_REACH = 110;           // exp overflows or vanishes before this
-const real ERF_REACH = 4;             // erf has rounded to 1 by this
-const real QUICK_ANGLE_REACH = 1e5f;  // three parts of pi reduce an angle below this
-const int FRACTION_WORDS = 3;         // of a larger angle in quarter turns
+const real EXP_REACH = 110;          // exp overflows or vanishes before this
+const real ERF_REACH = 4;            // erf has rounded to 1 by this
+const real QUICK_ANGLE_REACH = 1e5f; // three parts of pi reduce an angle below this
+const int FRACTION_WORDS = 3;        // of a larger angle in quarter turns
 
 __device__ Bits bits_of(real x) { return __float_as_uint(x); }
 __device__ real from_bits(Bits bits) { return __uint_as_float(bits); }

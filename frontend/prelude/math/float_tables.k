@@ -39,6 +39,18 @@ const real J1_ZERO2_HIGH = 0x1.c0ff6p2f;
 const real J1_ZERO2_LOW = -0x1.8971b6p-23f;
 const real J1_ZERO3_HIGH = 0x1.458d0ep3f;
 const real J1_ZERO3_LOW = -0x1.e8407ap-22f;
+const real Y0_ZERO1_HIGH = 0x1.c982ecp-1f;
+const real Y0_ZERO1_LOW = -0x1.cafa06p-27f;
+const real Y0_ZERO2_HIGH = 0x1.fa9534p1f;
+const real Y0_ZERO2_LOW = 0x1.b30ad4p-24f;
+const real Y0_ZERO3_HIGH = 0x1.c581dcp2f;
+const real Y0_ZERO3_LOW = 0x1.39c84p-24f;
+const real Y1_ZERO1_HIGH = 0x1.193beep1f;
+const real Y1_ZERO1_LOW = -0x1.6401b8p-24f;
+const real Y1_ZERO2_HIGH = 0x1.5b7fe4p2f;
+const real Y1_ZERO2_LOW = 0x1.d0f606p-23f;
+const real Y1_ZERO3_HIGH = 0x1.13127ap3f;
+const real Y1_ZERO3_LOW = 0x1.cc2d36p-22f;
 const real LN2_HIGH = 0x1.62e4p-1f;
 const real LN2_LOW = 0x1.7f7d1cp-20f;
 const real HALF_PI_HIGH = 0x1.921fb6p0f;
@@ -254,115 +266,5 @@ __device__ real lgamma_tail(real x) {
 __device__ real stirling_tail(real x) {
     real p = -0x1.6a1b3cp-9f;
     p = mad(p, x, 0x1.555546p-4f);
-    return p;
-}
-
-// j0(x) = p(64 - x^2) times x^2 - z^2 for each of its first three zeros z
-__device__ real j0_near(real x) {
-    real p = -0x1.2e6364p-65f;
-    p = mad(p, x, -0x1.7c7a5cp-58f);
-    p = mad(p, x, -0x1.0d3ba8p-49f);
-    p = mad(p, x, -0x1.a5233ep-42f);
-    p = mad(p, x, -0x1.f10c12p-35f);
-    p = mad(p, x, -0x1.840deep-28f);
-    p = mad(p, x, -0x1.5ffb84p-22f);
-    p = mad(p, x, -0x1.0f085cp-17f);
-    return p;
-}
-
-// Hankel's P for j0(x) is p(1 / x^2)
-__device__ real j0_cosine(real x) {
-    real p = 0x1.9c6972p-4f;
-    p = mad(p, x, -0x1.1fbc16p-4f);
-    p = mad(p, x, 0x1.fffffep-1f);
-    return p;
-}
-
-// Hankel's Q for j0(x) is p(1 / x^2) / x
-__device__ real j0_sine(real x) {
-    real p = -0x1.847784p-3f;
-    p = mad(p, x, 0x1.2ae4a8p-4f);
-    p = mad(p, x, -0x1.ffff78p-4f);
-    return p;
-}
-
-// i0(x) = p(x^2)
-__device__ real i0_near(real x) {
-    real p = 0x1.059acp-46f;
-    p = mad(p, x, 0x1.2535b6p-39f);
-    p = mad(p, x, 0x1.08731p-31f);
-    p = mad(p, x, 0x1.228318p-24f);
-    p = mad(p, x, 0x1.c73a1ap-18f);
-    p = mad(p, x, 0x1.c71a12p-12f);
-    p = mad(p, x, 0x1.000016p-6f);
-    p = mad(p, x, 0x1.fffffep-3f);
-    p = mad(p, x, 0x1p0f);
-    return p;
-}
-
-// i0(x) = exp(x) / sqrt(x) p(12 / x - 1)
-__device__ real i0_far(real x) {
-    real p = 0x1.3a3936p-19f;
-    p = mad(p, x, 0x1.0cdbe8p-17f);
-    p = mad(p, x, 0x1.0ef3c8p-15f);
-    p = mad(p, x, 0x1.147eb8p-12f);
-    p = mad(p, x, 0x1.2deda4p-8f);
-    p = mad(p, x, 0x1.9cfde4p-2f);
-    return p;
-}
-
-// j1(x) = x p(64 - x^2) times x^2 - z^2 for each of its first three zeros z
-__device__ real j1_near(real x) {
-    real p = -0x1.5480f8p-78f;
-    p = mad(p, x, -0x1.91bb36p-72f);
-    p = mad(p, x, -0x1.bdc228p-62f);
-    p = mad(p, x, -0x1.c4f4cep-54f);
-    p = mad(p, x, -0x1.ac2982p-46f);
-    p = mad(p, x, -0x1.1e7c4ep-38f);
-    p = mad(p, x, -0x1.0554f8p-31f);
-    p = mad(p, x, -0x1.1c7a98p-25f);
-    p = mad(p, x, -0x1.116b4p-20f);
-    return p;
-}
-
-// Hankel's P for j1(x) is p(1 / x^2)
-__device__ real j1_cosine(real x) {
-    real p = 0x1.0bbf8cp-1f;
-    p = mad(p, x, -0x1.24b8a2p-3f);
-    p = mad(p, x, 0x1.dffcb6p-4f);
-    p = mad(p, x, 0x1p0f);
-    return p;
-}
-
-// Hankel's Q for j1(x) is p(1 / x^2) / x
-__device__ real j1_sine(real x) {
-    real p = 0x1.df54d8p-3f;
-    p = mad(p, x, -0x1.a2b4e8p-4f);
-    p = mad(p, x, 0x1.7fffd8p-2f);
-    return p;
-}
-
-// i1(x) = x p(x^2)
-__device__ real i1_near(real x) {
-    real p = 0x1.082802p-42f;
-    p = mad(p, x, 0x1.fdc294p-36f);
-    p = mad(p, x, 0x1.8d0766p-28f);
-    p = mad(p, x, 0x1.6b1f74p-21f);
-    p = mad(p, x, 0x1.c738bp-15f);
-    p = mad(p, x, 0x1.5553e2p-9f);
-    p = mad(p, x, 0x1.00000cp-4f);
-    p = mad(p, x, 0x1p-1f);
-    return p;
-}
-
-// i1(x) = exp(x) / sqrt(x) p(12 / x - 1)
-__device__ real i1_far(real x) {
-    real p = -0x1.0cfce6p-21f;
-    p = mad(p, x, -0x1.707954p-19f);
-    p = mad(p, x, -0x1.2be6f2p-17f);
-    p = mad(p, x, -0x1.66fb4ep-15f);
-    p = mad(p, x, -0x1.b72e88p-12f);
-    p = mad(p, x, -0x1.b0950cp-7f);
-    p = mad(p, x, 0x1.8b64p-2f);
     return p;
 }

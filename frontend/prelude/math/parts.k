@@ -22,7 +22,9 @@ __device__ bool isnormal(real x) { return isfinite(x) && top_word(x) & INFINITE_
 __device__ int fpclassify(real x) { return isnan(x) ? 0 : isinf(x) ? 1 : isnormal(x) ? 4 : bits_of(x) << 1 ? 3 : 2; }
 __device__ bool is_ordinary(real x) { return isfinite(x) && x != 0; }
 
-__device__ real copysign(real x, real sign) { return with_top_word(x, (top_word(x) & ~SIGN) | (top_word(sign) & SIGN)); }
+__device__ real copysign(real x, real sign) {
+    return with_top_word(x, (top_word(x) & ~SIGN) | (top_word(sign) & SIGN));
+}
 __device__ real negated_if(bool condition, real x) { return condition ? -x : x; }
 
 // A NaN passes.

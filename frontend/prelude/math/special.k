@@ -67,7 +67,9 @@ __device__ Pair precise_log(Pair x) { return add(precise_log(x.high), x.low == 0
 __device__ Pair log_gamma_directly(real x) {
     const bool is_large = x >= 8;
     const real nearest = rint(x), t = x - nearest;
-    Pair product = is_large ? pair(x, 0) : nearest == 0 ? multiply(ordered_sum(1, t), t) : pair(nearest == 1 ? x : 1, 0);
+    Pair product = is_large       ? pair(x, 0)
+                   : nearest == 0 ? multiply(ordered_sum(1, t), t)
+                                  : pair(nearest == 1 ? x : 1, 0);
     for (real factor = x - 1; !is_large && factor >= t + 2; factor -= 1)
         product = multiply(product, factor);
     const Pair logarithm = precise_log(product);
@@ -78,7 +80,8 @@ __device__ Pair log_gamma_directly(real x) {
     if (x > WHOLE * WHOLE)
         return pair(x * add(logarithm, -1).high, 0);
     const real reciprocal = 1 / x;
-    const Pair rest = ordered_sum(STIRLING_LEAD_HIGH, mad(stirling_tail(reciprocal * reciprocal), reciprocal, STIRLING_LEAD_LOW));
+    const Pair rest =
+        ordered_sum(STIRLING_LEAD_HIGH, mad(stirling_tail(reciprocal * reciprocal), reciprocal, STIRLING_LEAD_LOW));
     return add(multiply(add(logarithm, -1), ordered_sum(x, -0.5f)), rest);
 }
 

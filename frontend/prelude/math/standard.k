@@ -38,6 +38,10 @@ OVERLOADED(long long, llround, (T x), (long long)OWN::round(x))
 
 __device__ T C_NAME(j0)(T x) { return OWN::j0(x); }
 __device__ T C_NAME(j1)(T x) { return OWN::j1(x); }
+__device__ T C_NAME(y0)(T x) { return OWN::y0(x); }
+__device__ T C_NAME(y1)(T x) { return OWN::y1(x); }
+__device__ T C_NAME(jn)(int order, T x) { return OWN::jn(order, x); }
+__device__ T C_NAME(yn)(int order, T x) { return OWN::yn(order, x); }
 __device__ T C_NAME(rhypot)(T x, T y) { return OWN::rhypot(x, y); }
 __device__ T C_NAME(norm3d)(T x, T y, T z) { return OWN::norm3d(x, y, z); }
 __device__ T C_NAME(rnorm3d)(T x, T y, T z) { return OWN::rnorm3d(x, y, z); }
@@ -63,3 +67,11 @@ __device__ bool islessequal(T x, T y) { return x <= y; }
 __device__ bool isgreater(T x, T y) { return x > y; }
 __device__ bool isgreaterequal(T x, T y) { return x >= y; }
 __device__ bool islessgreater(T x, T y) { return x < y || x > y; }
+
+#undef OVERLOADED
+#undef OF_ONE
+#undef OF_TWO
+#undef IS_FLOAT
+#undef T
+#undef OWN
+#undef C_NAME

@@ -40,7 +40,8 @@ __device__ Angle reduce(real x, bool needs_low) {
         return reduce_large(x);
     const Nearest turns = nearest_to_product(x, TWO_OVER_PI);
     const real rough = residual(x, turns.value, HALF_PI_HIGH);
-    Angle result = {pair(mad(turns.value, -HALF_PI_LOWEST, residual(rough, turns.value, HALF_PI_LOW)), 0), turns.integer};
+    Angle result = {pair(mad(turns.value, -HALF_PI_LOWEST, residual(rough, turns.value, HALF_PI_LOW)), 0),
+                    turns.integer};
     if (needs_low || !CAN_ROUND_EXACTLY) {
         const Pair middle = exact_product(turns.value, -HALF_PI_LOW), sum = exact_sum(rough, middle.high);
         result.rest = ordered_sum(sum.high, mad(turns.value, -HALF_PI_LOWEST, sum.low + middle.low));
@@ -116,7 +117,8 @@ __device__ real arcsine_after(real quarters, real sign, real size) {
     const bool is_near_one = size > 0.5f;
     const real square = is_near_one ? mad(-0.5f, size, 0.5f) : size * size;
     const real lead = is_near_one ? -2 * sign * root(square) : sign * size;
-    const real angle = after_quarters(is_near_one ? quarters + sign : quarters, lead, asin_tail(square) * square * lead);
+    const real angle =
+        after_quarters(is_near_one ? quarters + sign : quarters, lead, asin_tail(square) * square * lead);
     return size > 1 ? not_a_number() : angle;
 }
 

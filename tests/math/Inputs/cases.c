@@ -86,6 +86,16 @@ ONE(exact_normcdfinv) {
     return mpfr_mul(r, r, t, mode), mpfr_zero_p(r) || mpfr_neg(r, r, mode);
 }
 
+// MPFR takes minutes over some large arguments. They are left out.
+static int bessel(mpfr_ptr r, int order, mpfr_srcptr x, bool is_second_kind) {
+    if (fabs(number(x)) > 1e4 && isfinite(number(x)))
+        return mpfr_set_d(r, NAN, MPFR_RNDN);
+    return (is_second_kind ? mpfr_yn : mpfr_jn)(r, order, x, MPFR_RNDN);
+}
+ONE(exact_j5) { return (void)mode, bessel(r, 5, x, false); }
+ONE(exact_j128) { return (void)mode, bessel(r, 128, x, false); }
+ONE(exact_y5) { return (void)mode, bessel(r, 5, x, true); }
+
 // The power series, whose terms have one sign.
 static int modified_bessel(mpfr_ptr r, mpfr_srcptr x, int order) {
     if (!(fabs(number(x)) < 800))
@@ -149,6 +159,8 @@ SLACK(no_nan, ONLY_IF(!isnan(x), 0))
 SLACK(lgamma_zeros, x > (is_float ? -10.001 : -23.0001) && x < -2.2637 ? (is_float ? 0x1p-22 : 0x1p-51) : 0)
 SLACK(far_bessel, fabs(x) < 8 ? 0 : is_float ? 2.2e-6 : 5e-12)
 SLACK(normal_remainder, ONLY_IF(!(fabs(y) < (is_float ? 0x1p-100 : 0x1p-960)), 0))
+SLACK(any_order, ONLY_IF(fabs(x) <= 1e4 || !isfinite(x), is_float ? 2.2e-6 : 5e-12))
+SLACK(fifth_order, ONLY_IF(fabs(x) <= 1e4 || !isfinite(x), fabs(x) < 5 ? 0 : is_float ? 2.2e-6 : 5e-12))
 SLACK(rough_exp, ONLY_IF(fabs(x) < 80, fabs(1.173 * x) * exact * 0x1p-23))
 SLACK(rough_exp10, ONLY_IF(fabs(x) < 35, fabs(2.97 * x) * exact * 0x1p-23))
 SLACK(rough_log, ONLY_IF(x > 0x1p-126 && isfinite(x), x >= 0.5 && x <= 2 ? exp2(-21.41) : 0))
@@ -218,6 +230,11 @@ const Case cases[] = {
     {"tgamma@(x)", 5, 10, 200, .of_one = mpfr_gamma},
     {"j0@(x)", 9, 7, 12, mpfr_j0, .slack = far_bessel},
     {"j1@(x)", 9, 7, 12, mpfr_j1, .slack = far_bessel},
+    {"y0@(x)", 9, 7, 12, mpfr_y0, .slack = far_bessel},
+    {"y1@(x)", 9, 7, 12, mpfr_y1, .slack = far_bessel},
+    {"jn@(128, x)", 0, 0, 300, exact_j128, .slack = any_order},
+    {"jn@(5, x)", 15, 15, 12, exact_j5, .slack = fifth_order}, // CUDA bounds only ynf at this order
+    {"yn@(5, x)", 15, 15, 12, exact_y5, .slack = fifth_order},
     {"cyl_bessel_i0@(x)", 6, 6, 750, .of_one = exact_i0},
     {"cyl_bessel_i1@(x)", 6, 6, 750, .of_one = exact_i1},
 
