@@ -79,6 +79,7 @@ typedef struct {
     Scope *scope;
     TemplateParameterList parameters;
     bool has_pattern, is_method;
+    uint32_t required_count; // of a function's parameters, those with no default
     const Type *result_pattern;
     Table expansions;   // of a variadic one, by the length of its pack
     unsigned pack_rank; // of such an expansion, that length plus one
@@ -314,6 +315,9 @@ TypeList empty_bindings(Checker *checker, uint32_t count);
 
 // function_templates.c
 bool same_types(TypeList left, TypeList right);
+static inline bool takes_count(const Form *function, uint32_t count) {
+    return count >= function->required_count && count <= function->pattern.count;
+}
 bool read_function_pattern(Checker *checker, Template *template);
 Function *instantiate_function(Checker *checker, Template *template, TypeList arguments, Location use);
 Function *deduce_function(Checker *checker, Template *template, TypeList given, ExpressionList arguments, Location use);

@@ -61,8 +61,10 @@ bool read_function_pattern(Checker *checker, Template *template) {
         return false;
     }
     form->is_method = function->self && !function->is_constructor;
-    VECTOR_FOR_EACH (parameter, &function->parameters)
+    VECTOR_FOR_EACH (parameter, &function->parameters) {
         VECTOR_PUSH(checker->arena, &form->pattern, parameter->type->unqualified);
+        form->required_count += !parameter->default_argument;
+    }
     form->result_pattern = function->result;
     return true;
 }

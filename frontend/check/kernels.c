@@ -29,8 +29,7 @@ static Function *instantiate_with(Checker *checker, Template *template, TypeList
         replay(checker, template->primary->failure);
         return NULL;
     }
-    const Form *form = template->primary;
-    return form->pack_rank && arguments.count > form->pattern.count
+    return arguments.count && !takes_count(template->primary, arguments.count)
                ? NULL
                : deduce_function(checker, template, given, arguments, use);
 }

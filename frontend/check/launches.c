@@ -49,12 +49,14 @@ static Expression *skim_expression(Checker *checker, const Syntax *syntax) {
                : check_unevaluated(checker, syntax);
 }
 
-// Each argument that kc cannot type is an error.
+// Each argument that kc cannot type is an error. With a pack among them, none is known.
 static ExpressionList read_arguments(Checker *checker, const Lexeme *opener) {
     ExpressionList arguments = {0};
     for (Span list = opener ? lexeme_inside(opener) : (Span){0}; !span_is_empty(list);) {
         Parsed parsed;
         const Span item = span_take_item(&list);
+        if (item.end[-1].kind == TOKEN_ELLIPSIS)
+            return (ExpressionList){0};
         VECTOR_PUSH(checker->arena, &arguments,
                     parse_span(checker, GOAL_EXPRESSION, item, &parsed)
                         ? skim_expression(checker, parsed.expression)
@@ -81,6 +83,13 @@ static bool may_specialize(Checker *checker, const Form *form, Template *templat
     return is_known ? same_types(spelled_out, arguments) : name && !name_last(name)->arguments.begin;
 }
 
+static bool takes_kinds(const Form *form, TypeList arguments) {
+    for (uint32_t i = 0; i < form->parameters.count && i < arguments.count; i++)
+        if ((form->parameters.items[i].declaration.begin != NULL) != (arguments.items[i]->kind == TYPE_VALUE))
+            return false;
+    return form->parameters.count == arguments.count && !form_pack_count(form);
+}
+
 // The text that serves the host template for these arguments. NULL for a specialisation, which is skimmed by itself.
 static const Form *find_text(Checker *checker, Template *template, TypeList arguments) {
     const Form *text = template->primary->outline.has_body ? template->primary : NULL;
@@ -89,8 +98,7 @@ static const Form *find_text(Checker *checker, Template *template, TypeList argu
         const Form *form = forms->items[i];
         if (!form->parameters.count && may_specialize(checker, form, template, arguments))
             return NULL;
-        if (!text && form->scope == template->primary->scope && form->parameters.count == arguments.count &&
-            !form_pack_count(form))
+        if (!text && form->scope == template->primary->scope && takes_kinds(form, arguments))
             text = form;
     }
     return text;
@@ -126,7 +134,7 @@ static void follow_call(Skimmer *skimmer, Name *name, ExpressionList arguments) 
             return;
         const bool fits =
             is_host_template(*entity) && !form_pack_count(template->primary) &&
-            read_function_pattern(checker, template) && arguments.count <= template->primary->pattern.count &&
+            read_function_pattern(checker, template) && takes_count(template->primary, arguments.count) &&
             deduce_arguments(checker, template->primary, given, arguments, name_location(name), &bindings) &&
             complete_arguments(checker, template, &bindings, name_location(name));
         const Form *text = fits ? find_text(checker, template, bindings) : NULL;

@@ -15,6 +15,7 @@ unsigned *table;
 
 // WANT copy_float_double copy_short_short copy_unsigned_int copy_long_long
 template <class A, class B> __global__ void copy(A *to, const B *from, size_t) { *to = *from; }
+template <class A> __global__ void copy(A *to) { static_assert(!sizeof(A), "no launch has one argument"); }
 void deduced(double *in, std::string label, Job job) {
     float *out = (float *)allocate(label), unused[label.size()];
     copy<<<dim3(1, 2), 32>>>(out + 1, in, label.size());
@@ -28,6 +29,7 @@ void deduced(double *in, std::string label, Job job) {
 // WANT fill_int_4 fill_float_4 fill_double_2 fill_short_4 fill_long_1
 template <class T, int N> __global__ void fill(T *out) { *out = N; }
 template <class T, int N = 4> void inner(T *out, std::string label);
+template <class T, class U> void inner(T *out, U, U) { fill<T, sizeof(U)><<<1, 1>>>(out); }
 template <class T> void outer(T *out) { inner(out, "outer"); }
 template <class T, int N> void inner(T *out, std::string) { fill<T, N><<<1, 1>>>(out); }
 template void outer<int>(int *);
