@@ -74,6 +74,7 @@ bool separate_signs(Pass *pass);
 bool check_direct3d(Pass *pass);
 bool group_accesses(Pass *pass);
 bool contract_floats(Pass *pass);
+bool hide_negations(Pass *pass);
 bool lower_arithmetic(Pass *pass);
 // Afterwards there is no scope, and a break either leaves the innermost loop around it or is the last instruction of a
 // block of its own if. Returns stay where they are. It adds only ifs, results, selects and logic on bools, makes no

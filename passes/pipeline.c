@@ -59,14 +59,28 @@ static const Step steps[] = {
 
 // To the form of ir/cells.h.
 static const Step shader_steps[] = {
-    {"merge-stores", merge_stores, THEN_NOTHING},         {"lower-pointers", lower_pointers, THEN_NOTHING},
-    {"lower-accesses", lower_accesses, THEN_NOTHING},     {"lower-parameters", lower_parameters, THEN_NOTHING},
-    {"move-doubles", move_doubles_as_bits, THEN_NOTHING}, {"warn-of-doubles", warn_of_doubles, THEN_NOTHING},
-    {"widen-integers", widen_integers, THEN_NOTHING},     {"expand-wide", expand_wide_operations, THEN_NOTHING},
-    {"split-integers", split_integers, THEN_NOTHING},     {"simplify-words", tidy, THEN_NOTHING},
-    {"separate-signs", separate_signs, THEN_TIDY},        {"group-accesses", group_accesses, THEN_NOTHING},
-    {"contract-floats", contract_floats, THEN_NOTHING},   {"lower-arithmetic", lower_arithmetic, THEN_NOTHING},
-    {"lower-breaks", lower_breaks, THEN_NOTHING},         {"check-direct3d", check_direct3d, THEN_NOTHING},
+    // Memory.
+    {"merge-stores", merge_stores, THEN_NOTHING},
+    {"lower-pointers", lower_pointers, THEN_NOTHING},
+    {"lower-accesses", lower_accesses, THEN_NOTHING},
+    {"lower-parameters", lower_parameters, THEN_NOTHING},
+
+    // Types.
+    {"move-doubles", move_doubles_as_bits, THEN_NOTHING},
+    {"warn-of-doubles", warn_of_doubles, THEN_NOTHING},
+    {"widen-integers", widen_integers, THEN_NOTHING},
+    {"expand-wide", expand_wide_operations, THEN_NOTHING},
+    {"split-integers", split_integers, THEN_NOTHING},
+    {"simplify-words", tidy, THEN_NOTHING},
+    {"separate-signs", separate_signs, THEN_TIDY},
+
+    // Spelling. Simplifying would undo it.
+    {"group-accesses", group_accesses, THEN_NOTHING},
+    {"contract-floats", contract_floats, THEN_NOTHING},
+    {"hide-negations", hide_negations, THEN_NOTHING},
+    {"lower-arithmetic", lower_arithmetic, THEN_NOTHING},
+    {"lower-breaks", lower_breaks, THEN_NOTHING},
+    {"check-direct3d", check_direct3d, THEN_NOTHING},
 };
 
 static const Step last_steps[] = {

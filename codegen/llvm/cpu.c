@@ -253,12 +253,13 @@ static const char *take_string(Arena *arena, char *string) {
 
 // Some of LLVM's optimisations take quadratic time, which beyond this many instructions would be seconds.
 static bool is_worth_optimising(const IrModule *module) {
-    enum { MOST_INSTRUCTIONS = 12000 };
+    enum { MOST_INSTRUCTIONS = 12000, LOOP_WEIGHT = 80 };
     VECTOR_FOR_EACH (kernel, &module->functions) {
         uint32_t count = 0;
         IR_WALK (value, &(*kernel)->body)
-            if (++count > MOST_INSTRUCTIONS)
-                return false;
+            count += value->op == IR_LOOP ? LOOP_WEIGHT : 1;
+        if (count > MOST_INSTRUCTIONS)
+            return false;
     }
     return true;
 }
