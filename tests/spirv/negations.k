@@ -2,7 +2,8 @@
 // RUN: %kc -target=hlsl %s -o - | FileCheck %s
 
 // CHECK-LABEL: void nested(
-// CHECK: & 1u) -
+// CHECK: zero = {{.*}} & 1u;
+// CHECK: zero -
 __global__ void nested(int *x) { x[0] = max(abs(x[1]), x[2]); }
 
 // CHECK-LABEL: void alone(
