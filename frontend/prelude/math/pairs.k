@@ -54,7 +54,7 @@ __device__ real corrected(real x, real correction) { return is_ordinary(correcti
 __device__ real quotient(real a, real b) {
     const real factor = magnitude(b) > LARGEST / 8 ? 0.125f : 1;
     const real rough = a * factor / (b * factor);
-    return may_flush(a) ? rough : corrected(rough, residual(a, rough, b) / b);
+    return may_flush(a) || may_flush(b) || may_flush(rough) ? rough : corrected(rough, residual(a, rough, b) / b);
 }
 
 __device__ real root(real x) {
