@@ -52,6 +52,7 @@ typedef struct {
     uint32_t alignment; // what the address is known to be a multiple of; below the access's size only in packed structs
     bool is_volatile;
     bool is_invariant; // nothing writes this memory while the kernel runs
+    bool is_copy;      // a store of memcpy's, whose bytes may be those of any type
     bool is_explained; // a pass has made it, or has said what it becomes
     uint8_t run;       // if it is grouped with its neighbours (see ir/cells.h), how many are left with itself; else 0
     IrAtomicOp atomic;

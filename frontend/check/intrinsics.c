@@ -4,6 +4,7 @@
 //     __kc_NAME<R>(x)               the same with the result type R, which conversions and SHAPE_OTHER need
 //     __kc_atomic_NAME<S>(p, v)     the atomic that ir_atomic_name calls NAME, in the IrScope S; also __kc_fence<S>()
 //     __kc_load_invariant(p)        *p, of any type, which nothing writes while the kernel runs
+//     __kc_store_copy(p, byte)      *p = byte, where the byte may be part of a value of any type
 //
 // Only the prelude can see them, and the IR's validator is all that checks their operands.
 #include "frontend/check/checker.h"
@@ -62,6 +63,9 @@ static bool find_operation(const char *name, IrOp *op, IrAccess *access) {
             name = ir_ops[IR_ATOMIC].name;
             break;
         }
+    access->is_copy = strcmp(name, "store_copy") == 0;
+    if (access->is_copy)
+        name = ir_ops[IR_STORE].name;
     for (*op = 0; *op < IR_OP_COUNT; ++*op)
         if (strcmp(name, ir_ops[*op].name) == 0)
             return true;
@@ -104,8 +108,8 @@ Expression *check_intrinsic(Checker *checker, NamePart *name, ExpressionList arg
         else
             result = *argument;
     Expression *operation = make_operation(checker, op, result, location, arguments.items, arguments.count);
-    if (op == IR_ATOMIC || op == IR_FENCE) {
-        access.alignment = (uint32_t)type_size(result);
+    if (op == IR_ATOMIC || op == IR_FENCE || access.is_copy) {
+        access.alignment = access.is_copy ? 1 : (uint32_t)type_size(result);
         operation->access = access;
     }
     return operation;

@@ -223,7 +223,7 @@ static IrValue *emit_operation(Generator *g, const Expression *expression) {
     if (expression->is_explicit)
         note_doubles(g, expression, expression->type);
     IrValue *value = ir_build(&g->b, expression->op, type_ir(expression->type), operands, expression->count);
-    if (expression->op == IR_ATOMIC || expression->op == IR_FENCE)
+    if (ir_is_access(value) || expression->op == IR_FENCE)
         value->access = expression->access;
     return value;
 }

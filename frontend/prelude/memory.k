@@ -1,7 +1,7 @@
 // memcpy and memset. They go a byte at a time, since nothing promises that their pointers are aligned.
 __device__ void *memcpy(void *to, const void *from, size_t count) {
     for (size_t i = 0; i < count; i++)
-        ((unsigned char *)to)[i] = ((const unsigned char *)from)[i];
+        __kc_store_copy((unsigned char *)to + i, ((const unsigned char *)from)[i]);
     return to;
 }
 

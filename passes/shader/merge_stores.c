@@ -38,8 +38,10 @@ static IrValue *join(IrFunction *kernel, IrValue *const *run, unsigned count) {
         word = ir_binary(&b, IR_OR, word, ir_immediate(&b, IR_SHL, ir_resize(&b, IR_I32, run[i]->operands[1]), shift));
     IrValue *store = ir_store(&b, run[0]->operands[0], word);
     store->access = run[0]->access;
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
+        store->access.is_copy |= run[i]->access.is_copy;
         ir_remove(run[i]);
+    }
     return store;
 }
 

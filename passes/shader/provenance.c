@@ -2,10 +2,16 @@
 // which values are left without a root.
 #include "passes/shader/provenance.h"
 
+#include "passes/shader/footprint.h"
+
+typedef VECTOR(Footprint) Footprints;
+
 typedef struct {
     Pass *pass;
     Provenances found;
     SideTable contents; // of Provenance, by root
+    SideTable copies;   // of Footprints, by root: where memcpy has put bytes that are of no root's pointer
+    SideTable is_noted; // of bool, by store: whether it is among those
     bool roots_are_known, changed;
 } Analysis;
 
@@ -27,10 +33,11 @@ static void add(Analysis *analysis, Provenance *to, const Provenance *from) {
     add_foreign(analysis, to, from->foreign);
 }
 
-// `to` may be `from` as it is.
+// `to` may be `from` as it is. A byte may be part of a pointer that memcpy has copied.
 static void copy(Analysis *analysis, const IrValue *to, const IrValue *from) {
     add(analysis, of(analysis, to), of(analysis, from));
-    if (from->type == IR_I64 && !ir_is_constant(from) && !of(analysis, from)->roots.count)
+    const bool may_be_pointer = from->type == IR_I64 || from->type == IR_I8;
+    if (may_be_pointer && !ir_is_constant(from) && !of(analysis, from)->roots.count)
         add_foreign(analysis, of(analysis, to), from->op == IR_LOAD ? FOREIGN_LOADED : FOREIGN_INTEGER);
 }
 
@@ -71,7 +78,33 @@ static void visit_leaf(Analysis *analysis, IrValue *leaf) {
     *of(analysis, leaf) = *of(analysis, root);
 }
 
-// An integer in memory may lie beside a pointer, so only what is moved as a pointer can be foreign there.
+static void note_copy(Analysis *analysis, const IrValue *store) {
+    const Provenance *bytes = of(analysis, store->operands[1]);
+    bool *is_noted = &SIDE(&analysis->is_noted, bool, store);
+    if (!analysis->roots_are_known || *is_noted || ir_is_constant(store->operands[1]) ||
+        (bytes->roots.count && !bytes->foreign))
+        return;
+    *is_noted = analysis->changed = true;
+    VECTOR_FOR_EACH (place, &of(analysis, store->operands[0])->roots) {
+        Footprints *copies = &SIDE(&analysis->copies, Footprints, analysis->found.roots.items[*place]);
+        VECTOR_PUSH(analysis->pass->scratch, copies, footprint_of(store));
+    }
+}
+
+// Such bytes are followed when they are read as a pointer, or as bytes that may be copied on.
+static bool reads_copy(Analysis *analysis, const IrValue *access, const IrValue *root) {
+    const Footprints *copies = &SIDE(&analysis->copies, Footprints, root);
+    if (!copies->count || (access->type != IR_POINTER && access->type != IR_I8))
+        return false;
+    const Footprint read = footprint_of(access);
+    VECTOR_FOR_EACH (written, copies)
+        if (footprints_overlap(*written, read))
+            return true;
+    return false;
+}
+
+// An integer in memory may lie beside a pointer, so only what is moved as a pointer, or by memcpy, can be foreign
+// there.
 static void visit_access(Analysis *analysis, const IrValue *access) {
     const Provenance address = *of(analysis, access->operands[0]);
     const unsigned foreign = ir_access_type(access) == IR_POINTER ? ~0u : 0;
@@ -91,8 +124,11 @@ static void visit_access(Analysis *analysis, const IrValue *access) {
         if (access->op != IR_STORE) {
             add_roots(analysis, result, contents);
             add_foreign(analysis, result, foreign & (contents->roots.count ? contents->foreign : FOREIGN_LOADED));
+            add_foreign(analysis, result, reads_copy(analysis, access, root) ? FOREIGN_LOADED : 0);
         }
     }
+    if (access->access.is_copy)
+        note_copy(analysis, access);
 }
 
 static void feed(Analysis *analysis, const IrValue *value, const IrValueList *merges) {
@@ -138,7 +174,9 @@ static void settle(Analysis *analysis) {
 Provenances find_provenances(Pass *pass) {
     Analysis analysis = {.pass = pass,
                          .found = {.values = SIDE_TABLE(pass->scratch, Provenance)},
-                         .contents = SIDE_TABLE(pass->scratch, Provenance)};
+                         .contents = SIDE_TABLE(pass->scratch, Provenance),
+                         .copies = SIDE_TABLE(pass->scratch, Footprints),
+                         .is_noted = SIDE_TABLE(pass->scratch, bool)};
     settle(&analysis);
     analysis.roots_are_known = true;
     settle(&analysis);
