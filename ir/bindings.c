@@ -6,13 +6,14 @@
 
 enum { LARGEST_TABLE = 1024, VARIABLE_ALIGNMENT = 16 };
 
-bool ir_is_table(const IrObject *object) {
+// Whether an object is small and never changes, and so is written into the code.
+static bool is_table(const IrObject *object) {
     return object->is_immutable && object->size <= LARGEST_TABLE &&
            (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT);
 }
 
 bool ir_is_variable(const IrObject *object) {
-    return (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT) && !ir_is_table(object);
+    return (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT) && !is_table(object);
 }
 
 Variables ir_variables(Arena *arena, const IrModule *module) {

@@ -97,8 +97,6 @@ uint64_t variable_offset(const Variables *variables, const IrObject *object);
 // What the buffer holds before the first launch.
 uint8_t *variables_image(Arena *arena, const Variables *variables);
 
-// Whether an object is small and never changes, and so is written into the code.
-bool ir_is_table(const IrObject *object);
 bool ir_is_variable(const IrObject *object); // whether it is in the buffer of variables
 
 #endif

@@ -46,6 +46,7 @@ IrValue *ir_negate(IrBuilder *b, IrValue *x);
 IrValue *ir_convert(IrBuilder *b, IrOp op, IrType type, IrValue *x);
 IrValue *ir_resize(IrBuilder *b, IrType type, IrValue *x);      // truncates or zero-extends
 IrValue *ir_reinterpret(IrBuilder *b, IrType type, IrValue *x); // between any two types of one size
+static inline IrValue *ir_low_word(IrBuilder *b, IrValue *x) { return ir_resize(b, IR_I32, x); }
 
 // Accesses start out aligned to their size; change `access` on the result for anything else.
 IrValue *ir_offset(IrBuilder *b, IrValue *pointer, int64_t bytes);

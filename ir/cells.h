@@ -51,7 +51,7 @@ typedef struct {
 
 Roots ir_roots(Arena *arena, const IrFunction *kernel);
 
-static inline const IrValue *ir_access_root(const IrValue *access) { return access->operands[0]->operands[0]; }
+static inline IrValue *ir_access_root(const IrValue *access) { return access->operands[0]->operands[0]; }
 static inline const IrValue *ir_access_index(const IrValue *access) { return access->operands[0]->operands[1]; }
 
 // Of the run that starts at an access: 1 if it is in none, and 0 if it is inside one.

@@ -140,6 +140,26 @@ void ir_update_function(IrFunction *function) {
         ir_update_operands(value);
 }
 
+bool ir_is_inside(const IrValue *value, const IrValue *construct) {
+    if (ir_is_leaf(value))
+        return false;
+    if (value->op == IR_CARRIED && value->merge.owner == construct)
+        return true;
+    value = value->block ? value : value->merge.owner;
+    for (const IrBlock *block = value->block; block && block != construct->block && block->owner;
+         block = block->owner->block)
+        if (block->owner == construct)
+            return true;
+    return false;
+}
+
+bool ir_is_in_loop(const IrValue *instruction) {
+    for (const IrValue *around = ir_parent(instruction); around; around = ir_parent(around))
+        if (around->op == IR_LOOP)
+            return true;
+    return false;
+}
+
 bool ir_has_effect(const IrValue *value) {
     return ir_op_has(value->op, TRAIT_WRITES | TRAIT_SYNCHRONISES) ||
            (value->op == IR_LOAD && value->access.is_volatile);

@@ -192,6 +192,10 @@ static inline IrBlock *ir_block(const IrValue *construct, unsigned index) {
 // The construct whose block holds this instruction, or NULL.
 static inline IrValue *ir_parent(const IrValue *value) { return value->block->owner; }
 
+// Whether a value is defined in one of the construct's blocks, at any depth, or is carried by it.
+bool ir_is_inside(const IrValue *value, const IrValue *construct);
+bool ir_is_in_loop(const IrValue *instruction);
+
 // Whether a block ends by a break to its own construct.
 static inline bool ir_falls_through(const IrBlock *block) {
     return block->last->op == IR_BREAK && block->last->target == block->owner;

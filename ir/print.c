@@ -155,11 +155,3 @@ void ir_print_function(const IrFunction *function, Text *out) {
     text_append(out, "\n\n");
     arena_destroy(scratch);
 }
-
-void ir_print_module(const IrModule *module, Text *out) {
-    VECTOR_FOR_EACH (object, &module->objects)
-        print_object(*object, out);
-    text_append(out, module->objects.count ? "\n" : "");
-    VECTOR_FOR_EACH (function, &module->functions)
-        ir_print_function(*function, out);
-}

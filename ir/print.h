@@ -5,7 +5,6 @@
 #include "ir/ir.h"
 #include "support/text.h"
 
-void ir_print_module(const IrModule *module, Text *out);
 void ir_print_function(const IrFunction *function, Text *out);
 
 #endif

@@ -41,3 +41,5 @@ void text_format(Text *text, const char *format, ...) {
     text_format_list(text, format, arguments);
     va_end(arguments);
 }
+
+bool starts_with(const char *string, const char *start) { return strncmp(string, start, strlen(start)) == 0; }

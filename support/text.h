@@ -2,6 +2,8 @@
 #ifndef KC_SUPPORT_TEXT_H
 #define KC_SUPPORT_TEXT_H
 
+#include <stdbool.h>
+
 #include "support/arena.h"
 
 typedef struct {
@@ -16,5 +18,7 @@ void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_format_list(Text *text, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
 static inline const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
+
+bool starts_with(const char *string, const char *start);
 
 #endif

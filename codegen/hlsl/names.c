@@ -58,8 +58,6 @@ static const char *const reserved_prefixes[] = {"KC_",
                                                 "SV_",
                                                 "__"};
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
 static bool is_size(const char *text) {
     if (*text < '1' || *text > '4')
         return !*text;
@@ -83,7 +81,7 @@ static bool is_effect_word(const char *word) {
     return false;
 }
 
-bool hlsl_is_reserved(const char *word) {
+static bool is_reserved(const char *word) {
     const size_t length = strlen(word);
     for (const char *at = reserved; length && (at = strstr(at + 1, word));)
         if (at[-1] == ' ' && at[length] == ' ')
@@ -108,7 +106,7 @@ static bool is_entry(const IrModule *module, const char *name) {
 
 const char *hlsl_entry_name(Arena *arena, const IrFunction *kernel) {
     const char *name = kernel->entry;
-    if (hlsl_is_reserved(name))
+    if (is_reserved(name))
         do
             name = arena_format(arena, "%s_", name);
         while (is_entry(kernel->module, name));
@@ -144,7 +142,7 @@ static const char *make_identifier(Arena *arena, const char *text) {
             name[length++] = '_';
         name[length++] = *at;
     }
-    return arena_format(arena, hlsl_is_reserved(name) ? "%s_" : "%s", length ? name : "v");
+    return arena_format(arena, is_reserved(name) ? "%s_" : "%s", length ? name : "v");
 }
 
 const char *names_make(Names *names, const char *wanted) {

@@ -12,8 +12,6 @@ struct Names {
     uint32_t temporaries;
 };
 
-bool hlsl_is_reserved(const char *word);
-
 // Takes the name as it is.
 void names_take(Names *names, const char *name);
 

@@ -19,7 +19,7 @@ typedef struct {
 
     // These are for the kernel in hand.
     IrLayout shared, frame;
-    uint64_t *argument_offsets;
+    uint32_t *argument_offsets;
     VECTOR(LLVMBasicBlockRef) resumptions;
     LLVMBasicBlockRef halt; // or NULL
 } Cpu;
@@ -184,16 +184,6 @@ static const Backend cpu_backend = {
     .end_thread = cpu_end_thread,
 };
 
-static uint64_t *place_arguments(Arena *arena, const IrFunction *kernel) {
-    uint64_t *offsets = ARENA_ARRAY(arena, uint64_t, kernel->parameters.count), end = 0;
-    for (uint32_t i = 0; i < kernel->parameters.count; i++) {
-        const HostType *type = kernel->parameters.items[i].type;
-        offsets[i] = align_up(end, type->alignment);
-        end = offsets[i] + type->size;
-    }
-    return offsets;
-}
-
 static void jump_to_resumption(Cpu *cpu, LLVMBasicBlockRef start) {
     Translator *t = &cpu->translator;
     if (!cpu->resumptions.count) {
@@ -227,7 +217,7 @@ static void add_kernel(Cpu *cpu, const IrFunction *kernel) {
     Translator *t = &cpu->translator;
     cpu->shared = ir_layout(t->arena, kernel, SPACE_SHARED);
     cpu->frame = ir_layout(t->arena, kernel, SPACE_LOCAL);
-    cpu->argument_offsets = place_arguments(t->arena, kernel);
+    cpu->argument_offsets = ir_argument_offsets(t->arena, kernel);
     cpu->resumptions.count = 0;
     cpu->halt = NULL;
     if (cpu->shared.alignment > KC_CPU_ALIGNMENT) {

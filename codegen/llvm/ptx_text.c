@@ -27,8 +27,6 @@ static const struct {
     {"neg.s32 ", NEGATION(32), true},
 };
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
 static size_t line_length(const char *line) {
     const size_t length = strcspn(line, "\n");
     return length + (line[length] == '\n');

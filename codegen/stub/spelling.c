@@ -20,8 +20,6 @@ static const char reserved_words[] =
     " BUFSIZ CONST EOF FALSE FILE I IN INFINITY NAN NULL OUT TRUE WIN32 WIN64 cdecl complex errno far i386 imaginary"
     " interface linux near noreturn offsetof pascal small stderr stdin stdout unix ";
 
-static bool starts_with(const char *string, const char *start) { return strncmp(string, start, strlen(start)) == 0; }
-
 static bool ends_with(const char *string, const char *end) {
     return strlen(string) >= strlen(end) && strcmp(string + strlen(string) - strlen(end), end) == 0;
 }

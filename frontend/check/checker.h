@@ -378,7 +378,6 @@ Expression *convert_class_to_scalar(Checker *checker, Expression *source); // el
 Expression *check_cast(Checker *checker, CastKind kind, const Type *type, Expression *source, Location location);
 const Type *promoted_type(const Expression *expression);
 Expression *promote(Checker *checker, Expression *expression); // its value, promoted if it is an integer
-bool is_null_pointer(const Expression *expression);
 
 // initializers.c
 Expression *initialize(Checker *checker, const Type *type, Expression *source, bool is_direct);

@@ -3,7 +3,7 @@
 
 static const Conversion none = {.rank = RANK_NONE};
 
-bool is_null_pointer(const Expression *expression) {
+static bool is_null_pointer(const Expression *expression) {
     return expression->type->kind == TYPE_NULLPTR || (expression->is_literal && type_is_integer(expression->type) &&
                                                       expression->type->kind != TYPE_BOOL && !expression->bits);
 }

@@ -1,34 +1,26 @@
 // Makes one atomic of a warp's, where its lanes come together with one address.
 //
-//     atomic fadd p, x        if (the whole warp is here) { x = sum over lanes; if (lane == 0) atomic fadd p, x } else
-//     ...
+//     atomic fadd p, x        if (the whole warp is here) x = sum over lanes
+//                             if (lane == 0 || not the whole warp) atomic fadd p, x
 #include "passes/analysis/liveness.h"
 #include "passes/atomics/atomic_forms.h"
 #include "passes/atomics/regions.h"
 #include "passes/passes.h"
-#include "passes/threads/threads.h"
-
-static IrValue *active_lanes(IrBuilder *b) { return ir_build(b, IR_ACTIVE_MASK, IR_I32, NULL, 0); }
-
-static IrValue *own_lane(IrBuilder *b) { return ir_immediate(b, IR_AND, thread_index(b), WARP_SIZE - 1); }
-
-static IrValue *shuffle_among(IrBuilder *b, IrValue *lanes, IrValue *word, IrValue *lane) {
-    return ir_build(b, IR_SHUFFLE, IR_I32, (IrValue *[]){lanes, word, lane}, 3);
-}
+#include "passes/threads/warp.h"
 
 // Shared addresses that differ do so in their low words.
 static IrValue *lanes_with_first_address(IrBuilder *b, IrValue *lanes, IrValue *pointer) {
     IrValue *address = ir_reinterpret(b, IR_I64, pointer), *agrees = ir_bool(b, true);
     IrValue *words[] = {ir_resize(b, IR_I32, address), ir_unary(b, IR_HIGH, address)};
     for (unsigned i = 0; i < (pointer->space == SPACE_SHARED ? 1 : 2); i++)
-        agrees = ir_binary(b, IR_AND, agrees,
-                           ir_binary(b, IR_EQ, words[i], shuffle_among(b, lanes, words[i], ir_i32(b, 0))));
-    return ir_build(b, IR_BALLOT, IR_I32, (IrValue *[]){lanes, agrees}, 2);
+        agrees =
+            ir_binary(b, IR_AND, agrees, ir_binary(b, IR_EQ, words[i], ir_shuffle(b, lanes, words[i], ir_i32(b, 0))));
+    return ir_ballot(b, lanes, agrees);
 }
 
 // The atomic stays, for lane 0 if the terms have been combined and for all lanes if not.
 static void combine_in_warp(IrBuilder *b, IrValue *atomic, bool is_uniform) {
-    IrValue *lanes = active_lanes(b), *lane = own_lane(b);
+    IrValue *lanes = ir_active_mask(b), *lane = own_lane(b);
     if (!is_uniform)
         lanes = lanes_with_first_address(b, lanes, atomic->operands[0]);
     IrValue *is_whole = ir_immediate(b, IR_EQ, lanes, UINT32_MAX);
@@ -47,7 +39,7 @@ static void combine_in_warp(IrBuilder *b, IrValue *atomic, bool is_uniform) {
 
 // The lowest lane adds for all that are here, however many, and each works its own old value out.
 static void count_in_warp(IrBuilder *b, IrValue *atomic) {
-    IrValue *lanes = active_lanes(b), *step = atomic->operands[1];
+    IrValue *lanes = ir_active_mask(b), *step = atomic->operands[1];
     IrValue *rank = ir_unary(b, IR_POPCOUNT, ir_binary(b, IR_AND, lanes, lanes_below(b, own_lane(b))));
     const IrVariable first = variable_with(b, ir_i32(b, 0), "first");
     IrValue *branch = ir_begin_if(b, ir_immediate(b, IR_EQ, rank, 0));
@@ -55,7 +47,7 @@ static void count_in_warp(IrBuilder *b, IrValue *atomic) {
     ir_set(b, first, build_like(b, atomic, ATOMIC_ADD, atomic->operands[0], total));
     ir_end(b, branch);
     IrValue *leader = ir_unary(b, IR_LEADING_ZEROS, ir_unary(b, IR_REVERSE, lanes));
-    IrValue *old = shuffle_among(b, lanes, ir_get(b, first), leader);
+    IrValue *old = ir_shuffle(b, lanes, ir_get(b, first), leader);
     ir_replace(atomic, ir_binary(b, IR_ADD, old, ir_binary(b, IR_MUL, rank, step)));
 }
 

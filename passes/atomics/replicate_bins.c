@@ -30,10 +30,6 @@ typedef struct {
     uint32_t count;
 } Replicas;
 
-static bool is_in_loop(const IrValue *value) {
-    return ir_parent(value) && (ir_parent(value)->op == IR_LOOP || is_in_loop(ir_parent(value)));
-}
-
 // Clearing and folding the copies pays only if threads add several terms each.
 static bool gains(Replicator *r, const Region *region) {
     const Origin *origin = region_origin(&r->regions, region);
@@ -47,7 +43,7 @@ static bool gains(Replicator *r, const Region *region) {
     VECTOR_FOR_EACH (access, &region->accesses) {
         if ((*access)->type != first->type || origins_of(&r->regions.origins, (*access)->operands[0])->count != 1)
             return false;
-        repeats |= is_in_loop(*access);
+        repeats |= ir_is_in_loop(*access);
     }
     return repeats;
 }

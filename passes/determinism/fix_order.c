@@ -96,13 +96,8 @@ static bool is_counter(const IrValue *access) {
 static bool is_grid_counter(const Region *region) {
     const IrValue *access = region->accesses.items[0];
     int64_t offset;
-    if (region->accesses.count != 1 || !is_counter(access) ||
-        !ir_is_leaf(split_constant_offset(access->operands[0], &offset)))
-        return false;
-    for (const IrValue *around = ir_parent(access); around; around = ir_parent(around))
-        if (around->op == IR_LOOP)
-            return false;
-    return true;
+    return region->accesses.count == 1 && is_counter(access) &&
+           ir_is_leaf(split_constant_offset(access->operands[0], &offset)) && !ir_is_in_loop(access);
 }
 
 // With a fence, a counter may tell one block that another's stores are done; only real block order serves that.

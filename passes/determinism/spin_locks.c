@@ -14,17 +14,9 @@ static const IrValue *innermost_loop(const IrValue *value) {
     return value;
 }
 
-static bool is_in_loop(const IrValue *value, const IrValue *loop) {
-    if (ir_is_leaf(value))
-        return false;
-    for (value = value->block ? ir_parent(value) : value->merge.owner; value && value != loop;)
-        value = ir_parent(value);
-    return value;
-}
-
 // Whether a value stops changing from round to round: it counts nothing, and sees memory only if `may_watch`.
 static bool is_steady(Spin *spin, const IrValue *value, bool may_watch) {
-    if (!is_in_loop(value, spin->loop))
+    if (!ir_is_inside(value, spin->loop))
         return true;
     if (!spin->budget)
         return false;
@@ -45,7 +37,7 @@ static bool is_steady(Spin *spin, const IrValue *value, bool may_watch) {
 // Whether a side of an if may take a thread out of the loop.
 static bool may_leave(const IrValue *branch, unsigned side, const IrValue *loop) {
     IR_WALK (value, ir_block(branch, side))
-        if (value->op == IR_RETURN || (value->op == IR_BREAK && !is_in_loop(value->target, loop)))
+        if (value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, loop)))
             return true;
     return false;
 }

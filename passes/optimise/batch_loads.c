@@ -62,18 +62,13 @@ static bool find_test(Batch *batch) {
     return batch->stays_if != (otherwise->target == test);
 }
 
-static bool is_inside(const IrValue *construct, const IrValue *loop) {
-    while (construct && ir_parent(construct) != loop)
-        construct = ir_parent(construct);
-    return construct;
-}
-
 // Each round must run to its end, and neither write global memory nor learn that another thread has.
 static bool is_plain(const Batch *batch) {
     unsigned size = 0;
     IR_WALK (value, ir_block(batch->loop, 0)) {
         const IrSpace space = ir_is_access(value) ? value->operands[0]->space : SPACE_GENERIC;
-        const bool leaves = value->op == IR_RETURN || (value->op == IR_BREAK && !is_inside(value->target, batch->loop));
+        const bool leaves =
+            value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, batch->loop));
         if (++size > LARGEST_BODY || (leaves && ir_parent(value) != batch->test) ||
             (ir_has_effect(value) && space != SPACE_SHARED && space != SPACE_LOCAL))
             return false;

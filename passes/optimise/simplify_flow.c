@@ -55,20 +55,6 @@ bool fold_carried(IrValue *loop) {
     return true;
 }
 
-static bool is_inside(const IrValue *value, const IrValue *construct) {
-    if (ir_is_leaf(value))
-        return false;
-    if (value->op == IR_CARRIED && value->merge.owner == construct)
-        return true;
-    value = value->block ? value : value->merge.owner;
-    // What is visible at a break and defined outside the construct lies in a block around it.
-    for (const IrBlock *block = value->block; block && block != construct->block && block->owner;
-         block = block->owner->block)
-        if (block->owner == construct)
-            return true;
-    return false;
-}
-
 // A result that every break gives the same outside value is that value. Others learn what bits their values share.
 static bool fold_result(IrValue *result, const IrValueList *breaks) {
     IrValue *common = NULL;
@@ -83,7 +69,7 @@ static bool fold_result(IrValue *result, const IrValueList *breaks) {
     if (!common || result->replacement)
         return false;
     result->known = known;
-    if (differs || is_inside(common, result->merge.owner))
+    if (differs || ir_is_inside(common, result->merge.owner))
         return false;
     ir_replace(result, common);
     return true;
@@ -102,10 +88,6 @@ static void give_results(const IrValue *construct, const IrValue *jump) {
     for (uint32_t i = 0; i < jump->operand_count; i++)
         if (!construct->construct->results.items[i]->replacement)
             ir_replace(construct->construct->results.items[i], ir_resolve(jump->operands[i]));
-}
-
-static bool ends_normally(const IrBlock *block) {
-    return block->last->op == IR_BREAK && block->last->target == block->owner;
 }
 
 // Variable shifts count for little, so that the branches of a rotate become one expression, which can be recognised.
@@ -142,7 +124,7 @@ static void select_operands(IrBuilder *b, IrValue *condition, bool when, IrValue
 
 static bool convert_to_selects(IrFunction *kernel, IrValue *branch, IrValue **resume) {
     const IrBlock *then = ir_block(branch, 0), *otherwise = ir_block(branch, 1);
-    if (!ends_normally(then) || !ends_normally(otherwise) || !few_differ(then->last, otherwise->last) ||
+    if (!ir_falls_through(then) || !ir_falls_through(otherwise) || !few_differ(then->last, otherwise->last) ||
         speculation_cost(then->first) + speculation_cost(otherwise->first) > MOST_COST)
         return false;
     move_contents(then, branch->block, branch);
@@ -213,10 +195,10 @@ IrValue *merge_breaks(IrFunction *kernel, IrValue *last, IrValue **resume) {
             return NULL;
     if (!branch || branch->construct->results.count)
         return NULL;
-    const bool stays_if_true = ends_normally(ir_block(branch, 0));
+    const bool stays_if_true = ir_falls_through(ir_block(branch, 0));
     const IrBlock *staying = ir_block(branch, !stays_if_true), *leaving = ir_block(branch, stays_if_true);
     IrValue *early = leaving->last;
-    if (!ends_normally(staying) || staying->first != staying->last || early->op != IR_BREAK ||
+    if (!ir_falls_through(staying) || staying->first != staying->last || early->op != IR_BREAK ||
         early->target != last->target || !few_differ(early, last) ||
         speculation_cost(leaving->first) + speculation_cost(branch->next) > MOST_COST)
         return NULL;

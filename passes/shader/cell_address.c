@@ -6,8 +6,6 @@
 
 enum { DEEPEST_SUM = 6 };
 
-static IrValue *low_word(IrBuilder *b, IrValue *x) { return ir_resize(b, IR_I32, x); }
-
 // The low word of `x >> shift`, if the way that `x` is made shows that no bit is shifted out. Else NULL.
 static IrValue *exact_quotient(IrBuilder *b, IrValue *x, unsigned shift, unsigned depth) {
     if (ir_is_constant(x))
@@ -16,9 +14,9 @@ static IrValue *exact_quotient(IrBuilder *b, IrValue *x, unsigned shift, unsigne
         return NULL;
     IrValue *left = x->operands[0], *right = x->operands[1];
     if (x->op == IR_SHL && ir_is_constant(right) && right->bits >= shift && right->bits < 64)
-        return ir_immediate(b, IR_SHL, low_word(b, left), right->bits - shift);
+        return ir_immediate(b, IR_SHL, ir_low_word(b, left), right->bits - shift);
     if (x->op == IR_MUL && ir_is_constant(right) && trailing_zeros(right->bits) >= shift)
-        return ir_immediate(b, IR_MUL, low_word(b, left), right->bits >> shift);
+        return ir_immediate(b, IR_MUL, ir_low_word(b, left), right->bits >> shift);
     if (!depth || (x->op != IR_ADD && x->op != IR_SUB))
         return NULL;
     left = exact_quotient(b, left, shift, depth - 1);
@@ -54,7 +52,7 @@ CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint
         index = ir_immediate(b, IR_ADD, index, constant >> shift);
         within = ir_i32(b, constant % cell_size);
     } else {
-        IrValue *sum = ir_immediate(b, IR_ADD, ir_binary(b, IR_ADD, low_word(b, bytes), start), constant);
+        IrValue *sum = ir_immediate(b, IR_ADD, ir_binary(b, IR_ADD, ir_low_word(b, bytes), start), constant);
         index = ir_immediate(b, IR_SHR_U, sum, shift);
         within = ir_immediate(b, IR_AND, sum, (cell_size - 1) & ~(alignment - 1));
     }

@@ -26,8 +26,7 @@ typedef struct {
     CellAddress address;
 } Piece;
 
-static IrValue *root_of(const IrValue *access) { return access->operands[0]->operands[0]; }
-static bool is_private(const IrValue *access) { return root_of(access)->space == SPACE_LOCAL; }
+static bool is_private(const IrValue *access) { return ir_access_root(access)->space == SPACE_LOCAL; }
 
 static void note_needs(const Target *target, const IrValue *access, Needs *needs) {
     const IrType type = ir_access_type(access);
@@ -39,7 +38,7 @@ static void note_needs(const Target *target, const IrValue *access, Needs *needs
         return;
     }
     // Other threads must not see half of a volatile value.
-    const bool has_wide_cells = target_has_atomic(target, root_of(access)->space, ATOMIC_CAS, IR_I64);
+    const bool has_wide_cells = target_has_atomic(target, ir_access_root(access)->space, ATOMIC_CAS, IR_I64);
     needs->needs_wide |= access->access.is_volatile && ir_width(type) == 64 && has_wide_cells;
     needs->needs_integers |= access->op == IR_STORE && smaller(ir_size(type), access->access.alignment) < 4;
 }
@@ -117,7 +116,7 @@ static Piece piece_at(IrBuilder *b, const IrValue *access, IrType cell, IrType t
     const uint32_t alignment = 1u << trailing_zeros(access->access.alignment | offset);
     IrValue *bytes = access->operands[0]->operands[1];
     return (Piece){access, cell, type, alignment,
-                   build_cell_address(b, root_of(access), bytes, offset, alignment, ir_size(cell))};
+                   build_cell_address(b, ir_access_root(access), bytes, offset, alignment, ir_size(cell))};
 }
 
 static IrType piece_type(const IrValue *access, IrType cell) {
@@ -175,12 +174,12 @@ bool lower_accesses(Pass *pass) {
     SideTable needs = SIDE_TABLE(pass->scratch, Needs);
     IR_WALK (value, &pass->kernel->body)
         if (ir_is_access(value))
-            note_needs(pass->target, value, needs_of(pass->target, &needs, &of_variables, root_of(value)));
+            note_needs(pass->target, value, needs_of(pass->target, &needs, &of_variables, ir_access_root(value)));
     IR_WALK (value, &pass->kernel->body) {
         ir_update_operands(value);
         if (!ir_is_access(value))
             continue;
-        const IrValue *root = root_of(value);
+        const IrValue *root = ir_access_root(value);
         const IrType cell = choose_cell(needs_of(pass->target, &needs, &of_variables, root));
         if (root->op == IR_ADDRESS)
             pad_object(pass->kernel->module->arena, root->object, ir_size(cell));

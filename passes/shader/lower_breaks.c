@@ -65,23 +65,11 @@ static void remove_tail(IrValue *first) {
             value->target = NULL;
 }
 
-// Whether the value is defined in one of the construct's blocks, or is carried by it.
-static bool is_inside(const IrValue *value, const IrValue *construct) {
-    if (ir_is_leaf(value))
-        return false;
-    if (value->op == IR_RESULT)
-        value = value->merge.owner;
-    for (value = value->op == IR_CARRIED ? value->merge.owner : ir_parent(value); value; value = ir_parent(value))
-        if (value == construct)
-            return true;
-    return false;
-}
-
 static IrValueList breaks_inside(Lowering *lowering, const IrValue *construct, const IrValue *target) {
     const IrValueList all = breaks_to(lowering, target);
     IrValueList inside = {0};
     VECTOR_FOR_EACH (jump, &all)
-        if (is_inside(*jump, construct))
+        if (ir_is_inside(*jump, construct))
             VECTOR_PUSH(lowering->scratch, &inside, *jump);
     return inside;
 }
@@ -156,7 +144,7 @@ static IrValue *common_operand(const IrValueList *jumps, uint32_t index, const I
     VECTOR_FOR_EACH (jump, jumps)
         if (ir_resolve((*jump)->operands[index]) != first)
             return NULL;
-    return is_inside(first, construct) ? NULL : first;
+    return ir_is_inside(first, construct) ? NULL : first;
 }
 
 // The construct's results gain the target's and a flag. A path gives zero for those that it has no use for.
@@ -239,7 +227,7 @@ static void catch_breaks(Lowering *lowering, IrValue *construct, IrValue *target
 // The value as code after the scope can see it. A pointer is computed again, because shaders have no variable for one.
 static IrValue *export_value(Lowering *lowering, Table *exported, IrValue *scope, IrValue *user, IrValue *value) {
     value = ir_resolve(value);
-    if (!is_inside(value, scope))
+    if (!ir_is_inside(value, scope))
         return value;
     if (value->type == IR_POINTER && ir_op_has(value->op, TRAIT_PURE)) {
         IrValue *copy = ir_value_create(lowering->function, value->op, value->type, value->operand_count);

@@ -5,7 +5,6 @@
 __extension__ typedef unsigned __int128 Unsigned128;
 
 static IrValue *sign_of(IrBuilder *b, IrValue *x) { return ir_immediate(b, IR_SHR_S, x, ir_width(x->type) - 1); }
-static IrValue *low_word(IrBuilder *b, IrValue *x) { return ir_resize(b, IR_I32, x); }
 static IrValue *high_word(IrBuilder *b, IrValue *x) { return ir_unary(b, IR_HIGH, x); }
 static IrValue *wide(IrBuilder *b, IrValue *x) { return ir_resize(b, IR_I64, x); }
 
@@ -34,7 +33,7 @@ IrValue *build_multiply_high(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
 
 IrValue *build_wide_leading_zeros(IrBuilder *b, IrValue *x) {
     IrValue *high = high_word(b, x), *is_small = ir_immediate(b, IR_EQ, high, 0);
-    IrValue *zeros = ir_unary(b, IR_LEADING_ZEROS, ir_select(b, is_small, low_word(b, x), high));
+    IrValue *zeros = ir_unary(b, IR_LEADING_ZEROS, ir_select(b, is_small, ir_low_word(b, x), high));
     return ir_binary(b, IR_ADD, zeros, ir_select(b, is_small, ir_i32(b, 32), ir_i32(b, 0)));
 }
 
@@ -51,13 +50,13 @@ static IrValue *divide_digit(IrBuilder *b, IrValue **rest, IrValue *digit, IrVal
         guess = ir_binary(b, IR_ADD, guess, too_high);
         left = ir_binary(b, IR_ADD, left, wide(b, ir_binary(b, IR_AND, divisor, too_high)));
     }
-    *rest = low_word(b, left);
+    *rest = ir_low_word(b, left);
     return guess;
 }
 
 // The divisor's top bit is set and it is above the upper half of `x`, so the quotient is a word.
 static IrValue *divide_by_word(IrBuilder *b, IrValue *x, IrValue *divisor) {
-    IrValue *rest = high_word(b, x), *low = low_word(b, x);
+    IrValue *rest = high_word(b, x), *low = ir_low_word(b, x);
     IrValue *upper = divide_digit(b, &rest, ir_immediate(b, IR_SHR_U, low, 16), divisor);
     IrValue *lower = divide_digit(b, &rest, ir_immediate(b, IR_AND, low, 0xffff), divisor);
     return ir_binary(b, IR_OR, ir_immediate(b, IR_SHL, upper, 16), lower);
@@ -83,8 +82,8 @@ static IrValue *divide_in_full(IrBuilder *b, IrValue *x, IrValue *y, IrValue *up
 static IrValue *divide_by_variable(IrBuilder *b, IrValue *x, IrValue *y) {
     IrValue *is_small = ir_immediate(b, IR_EQ, high_word(b, y), 0), *high = high_word(b, x);
     IrValue *both_small = ir_binary(b, IR_AND, is_small, ir_immediate(b, IR_EQ, high, 0));
-    IrValue *dividend = ir_select(b, both_small, low_word(b, x), high);
-    IrValue *first = ir_binary(b, IR_DIV_U, dividend, ir_select(b, is_small, low_word(b, y), ir_i32(b, 1)));
+    IrValue *dividend = ir_select(b, both_small, ir_low_word(b, x), high);
+    IrValue *first = ir_binary(b, IR_DIV_U, dividend, ir_select(b, is_small, ir_low_word(b, y), ir_i32(b, 1)));
     IrValue *choice = ir_begin_if(b, both_small), *quotient = wide(b, first);
     ir_build(b, IR_BREAK, IR_VOID, &quotient, 1)->target = choice;
     ir_begin_else(b, choice);

@@ -3,8 +3,6 @@
 //     shuffle_down mask, x, 4, 32     ->      shuffle mask, x, (lane + 4 < 32 ? lane + 4 : lane)
 #include "passes/threads/warp.h"
 
-static IrValue *own_lane(IrBuilder *b) { return ir_immediate(b, IR_AND, thread_index(b), WARP_SIZE - 1); }
-
 static IrValue *highest_lane(IrBuilder *b, IrValue *lanes) {
     return ir_immediate(b, IR_AND, ir_not(b, ir_unary(b, IR_LEADING_ZEROS, lanes)), WARP_SIZE - 1);
 }

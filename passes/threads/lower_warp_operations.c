@@ -75,7 +75,7 @@ static IrValue *tally(IrBuilder *b, IrValue *word, IrValue *place, IrValue *vote
 static IrValue *ballot_in_block(Lowering *l, IrValue *vote) {
     IrBuilder *b = &l->b;
     if (warp_can(l->pass, CAN_BALLOT))
-        return ir_ballot(b, ir_i32(b, UINT32_MAX), vote);
+        return build_ballot(b, vote);
     IrValue *thread = thread_index(b), *lane = ir_immediate(b, IR_AND, thread, WARP_SIZE - 1);
     IrValue *word = shared_word(l, &l->votes, "warp_votes", most_threads(l) / WARP_SIZE,
                                 ir_immediate(b, IR_DIV_U, thread, WARP_SIZE));

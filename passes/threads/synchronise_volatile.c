@@ -65,7 +65,7 @@ static bool may_wait(Pass *pass) {
 static void synchronise_before(IrFunction *kernel, IrValue *place, Location location) {
     IrBuilder b = ir_builder_before(kernel, place);
     b.location = location;
-    ir_warp_sync(&b, ir_build(&b, IR_ACTIVE_MASK, IR_I32, NULL, 0));
+    ir_warp_sync(&b, ir_active_mask(&b));
 }
 
 // Whether the next thing that is not arithmetic is a wait, or will get one.

@@ -1,6 +1,7 @@
 #include "passes/threads/threads.h"
 
 #include "passes/analysis/fold.h"
+#include "passes/threads/warp.h"
 
 IrValue *linear_index(IrBuilder *b, IrBuiltin index, IrBuiltin size) {
     IrValue *flat = ir_builtin(b, index, 2);
@@ -26,16 +27,16 @@ IrValue *thread_index(IrBuilder *b) {
 }
 IrValue *thread_count(IrBuilder *b) { return named(linear_size(b, BUILTIN_BLOCK_SIZE), "threads"); }
 
-IrValue *build_ballot(IrBuilder *b, IrValue *condition) {
-    return ir_build(b, IR_BALLOT, IR_I32, (IrValue *[]){ir_i32(b, UINT32_MAX), condition}, 2);
-}
+IrValue *build_ballot(IrBuilder *b, IrValue *condition) { return ir_ballot(b, ir_i32(b, UINT32_MAX), condition); }
 
 IrValue *build_shuffle(IrBuilder *b, IrValue *integer, IrValue *lane) {
     if (integer->type == IR_I32)
-        return ir_build(b, IR_SHUFFLE, IR_I32, (IrValue *[]){ir_i32(b, UINT32_MAX), integer, lane}, 3);
+        return ir_shuffle(b, ir_i32(b, UINT32_MAX), integer, lane);
     IrValue *low = build_shuffle(b, ir_resize(b, IR_I32, integer), lane);
     return ir_binary(b, IR_PACK, low, build_shuffle(b, ir_unary(b, IR_HIGH, integer), lane));
 }
+
+IrValue *own_lane(IrBuilder *b) { return ir_immediate(b, IR_AND, thread_index(b), WARP_SIZE - 1); }
 
 IrValue *lanes_below(IrBuilder *b, IrValue *lane) {
     return ir_not(b, ir_binary(b, IR_SHL, ir_i32(b, UINT32_MAX), lane));

@@ -15,6 +15,7 @@ IrValue *linear_size(IrBuilder *b, IrBuiltin size);
 // Operations of a whole warp.
 IrValue *build_ballot(IrBuilder *b, IrValue *condition);
 IrValue *build_shuffle(IrBuilder *b, IrValue *integer, IrValue *lane);
+IrValue *own_lane(IrBuilder *b);
 IrValue *lanes_below(IrBuilder *b, IrValue *lane);
 
 IrValue *build_barrier_count(IrBuilder *b, IrValue *condition);

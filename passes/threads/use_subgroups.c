@@ -18,8 +18,7 @@ static void emulate_active_lanes(Pass *pass) {
     IR_WALK (value, &pass->kernel->body)
         if (ir_is_warp_operation(value->op) && value->operand_count) {
             IrBuilder b = ir_builder_before(pass->kernel, value);
-            value->operands[0] =
-                ir_binary(&b, IR_AND, value->operands[0], ir_build(&b, IR_ACTIVE_MASK, IR_I32, NULL, 0));
+            value->operands[0] = ir_binary(&b, IR_AND, value->operands[0], ir_active_mask(&b));
         }
 }
 

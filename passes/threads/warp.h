@@ -11,6 +11,8 @@ static inline bool warp_can(const Pass *pass, Capability capability) {
     return pass->target->capabilities & ~lost & capability;
 }
 
+static inline IrValue *ir_active_mask(IrBuilder *b) { return ir_build(b, IR_ACTIVE_MASK, IR_I32, NULL, 0); }
+
 static inline IrValue *ir_ballot(IrBuilder *b, IrValue *mask, IrValue *vote) {
     return ir_build(b, IR_BALLOT, IR_I32, (IrValue *[]){mask, vote}, 2);
 }
