@@ -255,7 +255,9 @@ void declare_outlined(Checker *checker, const Outline *outline) {
     Capture capture;
     Parsed parsed;
     capture_begin(checker, &capture);
-    if (outline->header_count)
+    if (outline->header_count && outline->words & WORD_FRIEND && !scope->record)
+        fail(checker, outline->span.begin->location, "a friend template can be declared only in a class");
+    else if (outline->header_count)
         declare_template(checker, outline);
     else if (parse_span(checker, GOAL_DECLARATION, outline->span, &parsed))
         check_declaration(checker, parsed.declaration);

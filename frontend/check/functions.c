@@ -97,6 +97,10 @@ static void check_parameters(Checker *checker, Function *function, const Derivat
 Function *function_from_declarator(Checker *checker, const Specified *specified, const Declarator *declarator) {
     Scope *written_in = checker->context.scope, *home = NULL;
     const bool is_friend = specified->words & WORD_FRIEND;
+    if (is_friend && !scope_declaring(written_in)->record) {
+        fail(checker, declarator->location, "a friend can be declared only in a class");
+        return NULL;
+    }
     if (declarator->name && !resolve_qualifier(checker, declarator->name, &home))
         return NULL;
     if (home && !is_friend)

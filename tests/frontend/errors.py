@@ -106,6 +106,8 @@ NAMES = [
 ]
 
 TYPES = [
+    (kernel("*p = g(1);", "template <class T> @friend __device__ int g(T) { return 1; }"), "only in a class"),
+    (kernel("*p = g();", "friend __device__ int @g() { return 1; }"), "only in a class"),
     (kernel("*p = @S();", "struct S { __device__ operator int(int n) { return 1; } };"), "cannot convert"),
     ("__global__ int @k() { return 1; }", "a kernel must return void"),
     ("__global__ void k(int &@r) {}", "cannot be a reference"),
