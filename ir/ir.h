@@ -102,6 +102,7 @@ struct IrValue {
             uint32_t axis;
         } builtin;
         IrAccess access;        // LOAD, STORE, ATOMIC; FENCE uses the scope
+        bool is_apart;          // BARRIER, BARRIER_COUNT: the lanes of a warp may not come to it together
         IrFunction *callee;     // CALL
         IrConstruct *construct; // IF, LOOP, SCOPE
         IrValue *target;        // BREAK, REPEAT: their construct

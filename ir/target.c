@@ -19,9 +19,10 @@ enum {
 #define SINCE(sm, first, what) ((sm) >= (first) ? (unsigned)(what) : 0u)
 #define PTX_WIDE(sm) (EXCHANGES | SINCE(sm, 32, LOGIC | EXTREMES) | SINCE(sm, 60, ONE(FADD)))
 #define PTX_CAPABILITIES(sm)                                                                                           \
-    (LIKE_C | CAN_APPROXIMATE | CAN_PERMUTE | CAN_OVERLAP_LOADS | CAN_CONTRACT | CAN_BALLOT | CAN_WAIT_FOR_BLOCKS |    \
-     CAN_CONVERGE | CAN_PRINT | SINCE(sm, 30, CAN_SHUFFLE | CAN_SHUFFLE_PATTERNS) | SINCE(sm, 80, CAN_REDUCE) |        \
-     SINCE(sm, 32, CAN_FUNNEL | CAN_LOAD_INVARIANT) | SINCE(sm, 70, CAN_MATCH))
+    (LIKE_C | CAN_APPROXIMATE | CAN_PERMUTE | CAN_RETURN_EARLY | CAN_OVERLAP_LOADS | CAN_CONTRACT | CAN_BALLOT |       \
+     CAN_WAIT_FOR_BLOCKS | CAN_CONVERGE | CAN_PRINT | SINCE(sm, 30, CAN_SHUFFLE | CAN_SHUFFLE_PATTERNS) |              \
+     SINCE(sm, 80, CAN_REDUCE) | SINCE(sm, 32, CAN_FUNNEL | CAN_LOAD_INVARIANT) |                                      \
+     SINCE(sm, 70, CAN_WAIT_APART | CAN_MATCH))
 
 // Before Maxwell every shared atomic is a lock loop. Since then, float and 64-bit arithmetic is a CAS loop.
 #define PTX_SLOW(sm) {(sm) < 50 ? PTX_NARROW : ONE(FADD), PTX_WIDE(sm) & ~SINCE(sm, 50, ONE(CAS) | ONE(EXCHANGE))}
@@ -70,8 +71,8 @@ static const Target targets[] = {
     {
         .name = "cpu",
         .family = FAMILY_CPU,
-        .capabilities = LIKE_C | CAN_SERIALISE_BLOCKS | CAN_ROTATE | CAN_PRINT | CAN_BALLOT | CAN_SHUFFLE | CAN_MATCH |
-                        CAN_WAIT_FOR_BLOCKS,
+        .capabilities = LIKE_C | CAN_WAIT_APART | CAN_SERIALISE_BLOCKS | CAN_ROTATE | CAN_PRINT | CAN_BALLOT |
+                        CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
         .cuda_arch = 700,
         .shared_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},

@@ -37,6 +37,8 @@ typedef enum {
     CAN_OVERLAP_LOADS = 1 << 21, // loads that are issued together wait for memory together
     CAN_MOVE_VECTORS = 1 << 26,  // two or four aligned words of a buffer in one access, where a pass has grouped them
     CAN_MASK_HALVES = 1 << 27,   // a 64-bit `and` or `or` with a constant is better given to the driver as two halves
+    CAN_WAIT_APART = 1 << 18,    // a barrier can count threads one by one, however they come to it or leave
+    CAN_RETURN_EARLY = 1 << 22,  // a barrier does not wait for threads that have returned
 } Capability;
 
 // Sets of `1 << IrAtomicOp`, for cells of 32 and 64 bits.

@@ -175,6 +175,13 @@ static LLVMValueRef float_to_integer(Translator *t, const IrValue *value) {
     return call_with_operands(t, name, value);
 }
 
+static LLVMValueRef barrier(Translator *t, const IrValue *value) {
+    LLVMValueRef operands[] = {constant_of(t, IR_I32, 0), value->operand_count ? operand_of(t, value, 0) : NULL};
+    const char *name = arena_format(t->arena, "llvm.nvvm.barrier.cta.%s%s.all",
+                                    value->operand_count ? "red.popc" : "sync", value->is_apart ? "" : ".aligned");
+    return call_intrinsic(t, name, operands, 1 + value->operand_count);
+}
+
 static LLVMValueRef fence(Translator *t, IrScope scope) {
     static const char *const names[] = {[SCOPE_DEVICE] = "llvm.nvvm.membar.gl",
                                         [SCOPE_BLOCK] = "llvm.nvvm.membar.cta",
@@ -236,9 +243,8 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_LOAD:
     case IR_STORE: return access_memory(t, value);
     case IR_ATOMIC: return atomic(t, value);
-    case IR_BARRIER: return call_intrinsic(t, "llvm.nvvm.barrier.cta.sync.aligned.all", &zero, 1);
-    case IR_BARRIER_COUNT:
-        return call_intrinsic(t, "llvm.nvvm.barrier.cta.red.popc.aligned.all", VALUES(zero, operand_of(t, value, 0)));
+    case IR_BARRIER:
+    case IR_BARRIER_COUNT: return barrier(t, value);
     case IR_FENCE: return fence(t, value->access.scope);
     case IR_YIELD: return zero;
     case IR_PRINT: return print(t, value);

@@ -1,5 +1,6 @@
-// A barrier waits only for threads that have not returned. In a shader every thread of the block must come to it, by
-// control flow that a compiler can see to be uniform. So threads that would miss one stay, idle:
+// A barrier waits for all threads that have not returned. In a shader every thread of the block must come to it, by
+// control flow that a compiler can see to be uniform, and before sm_70 one lane arrives for its whole warp. So threads
+// that would miss one stay, idle:
 //
 //     if (i >= n) return; a(); barrier; b()        active = i < n; if (active) a(); barrier; if (active) b()
 #include "passes/threads/lock_step.h"
@@ -46,10 +47,47 @@ static void explain(Pass *pass, Divergence *divergence, const IrValue *barrier) 
     report_note(pass->diagnostics, find_cause(divergence, barrier)->location, "threads may part here");
 }
 
+static bool is_in_split(Divergence *divergence, const IrValue *value) {
+    return ir_parent(value) && (is_split(divergence, ir_parent(value)) || is_in_split(divergence, ir_parent(value)));
+}
+
+// Whether threads miss barriers only by `if (...) return;`, with nothing left to do once they have parted.
+static bool leavers_only_return(Divergence *divergence, const IrFunction *kernel) {
+    const IrValue *last_barrier = NULL;
+    IR_WALK (value, &kernel->body)
+        if (ir_is_barrier(value->op)) {
+            if (is_in_split(divergence, value))
+                return false;
+            last_barrier = value;
+        }
+    while (ir_parent(last_barrier))
+        last_barrier = ir_parent(last_barrier);
+    IR_WALK (value, &kernel->body) {
+        if (value == last_barrier->next)
+            break;
+        if (value->op == IR_RETURN && !is_convergent(divergence, value) &&
+            (value->previous || is_in_split(divergence, ir_parent(value))))
+            return false;
+    }
+    return true;
+}
+
+static void mark_apart(Divergence *divergence, const IrFunction *kernel) {
+    IR_WALK (value, &kernel->body)
+        if (ir_is_barrier(value->op))
+            value->is_apart = !is_convergent(divergence, value);
+}
+
 bool repair_barriers(Pass *pass) {
-    if (target_can(pass->target, CAN_POINT) || !holds_barrier(&pass->kernel->body))
+    if (!holds_barrier(&pass->kernel->body))
         return false;
     Divergence divergence = find_divergence(pass->scratch, pass->kernel, false);
+    if (target_can(pass->target, CAN_RETURN_EARLY) && leavers_only_return(&divergence, pass->kernel))
+        return false;
+    if (target_can(pass->target, CAN_WAIT_APART)) {
+        mark_apart(&divergence, pass->kernel);
+        return false;
+    }
     bool is_needed = false;
     IR_WALK (value, &pass->kernel->body)
         if (is_barrier(NULL, value) && !is_convergent(&divergence, value)) {
