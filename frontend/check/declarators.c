@@ -58,6 +58,10 @@ void read_attributes(Checker *checker, const AttributeList *attributes, Specifie
             read_attribute(checker, keyword, specified);
             continue;
         }
+        if (keyword->kind != '[' && keyword[1].kind != '(') {
+            fail(checker, keyword->location, "expected '(' after '%s'", keyword->symbol->text);
+            continue;
+        }
         for (Span list = lexeme_inside(keyword + 1 + (is_gnu && keyword[2].kind == '(')); !span_is_empty(list);)
             read_attribute(checker, span_take_item(&list).begin, specified);
     }

@@ -60,6 +60,8 @@ OUTSIDE = [
 ]
 
 SYNTAX = [
+    (kernel("@__attribute__ int i;"), r"expected '\(' after"),
+    (kernel("@__declspec int i;"), r"expected '\(' after"),
     (kernel("switch (*p) { case -2 ... 3: @case 1:; }"), "already has a case with this value"),
     (kernel("switch (*p) { case 1: @case -2 ... 3:; }"), "already has a case with this value"),
     (kernel("switch (*p) { @case 3 ... -3:; }"), "this case range is empty"),
