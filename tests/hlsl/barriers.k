@@ -2,7 +2,7 @@
 // RUN: %kc -target=hlsl -explain -o - %s 2> %t.remarks | FileCheck %s
 // RUN: FileCheck %s --check-prefix=REMARK --implicit-check-not=repaired < %t.remarks
 // RUN: %kc -target=spirv -explain -S -o - %s 2>&1 > /dev/null | FileCheck %s --check-prefix=REMARK
-// RUN: %kc -target=sm_30 -explain -o - %s 2>&1 | not grep repaired
+// RUN: %kc -target=sm_90 -explain -o - %s 2>&1 | not grep repaired
 
 // CHECK-LABEL: void early(
 // CHECK-NOT: return
