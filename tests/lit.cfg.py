@@ -37,6 +37,7 @@ for name, value in os.environ.items():
 flags = lit_config.params.get("link_flags", "")
 config.substitutions += [
     (r"%crosscheck\b", "%python %root/tests/crosscheck.py --jobs 1"),
+    (r"%drivers_leak\b", "export ASAN_OPTIONS=detect_leaks=0"),
     (r"%kc\b", shlex.quote(str(build / "kc"))),
     (r"%build\b", shlex.quote(str(build))),
     (r"%root\b", shlex.quote(str(root))),

@@ -1,5 +1,6 @@
 # Runs shapes.k as HLSL against answers worked out here.
 # REQUIRES: hlsl
+# RUN: %drivers_leak
 # RUN: %python %s %kc hlsl
 import array
 import math

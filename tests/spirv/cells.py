@@ -1,4 +1,5 @@
 # Memory that is used at several widths, which has to be declared as cells of one.
+# RUN: %drivers_leak
 # RUN: %python %s %kc 'spirv+all -emulate -atomics=native'
 # RUN: %if lavapipe && vulkan-long-loops %{ %python %s %kc 'spirv+all -atomics=native' %}
 import struct

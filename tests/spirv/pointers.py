@@ -1,4 +1,5 @@
 # Run-time choices of pointers, against the host's C compiler.
+# RUN: %drivers_leak
 # RUN: %python %s %kc 'spirv -emulate'
 # RUN: %if vulkan %{ %python %s %kc spirv spirv+int64 %}
 import pathlib

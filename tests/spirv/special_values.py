@@ -1,6 +1,7 @@
 # NaN, infinity and -0 survive a driver's algebra.
 # Releases of lavapipe that cut loops short also ignore the request.
 # REQUIRES: lavapipe && vulkan-long-loops
+# RUN: %drivers_leak
 # RUN: %python %s %kc spirv
 import math
 

@@ -1,4 +1,5 @@
 # The hard cases of 64-bit arithmetic on pairs of words, against Python's integers.
+# RUN: %drivers_leak
 # RUN: %python %s %kc 'spirv -emulate'
 # RUN: %if vulkan %{ %python %s %kc spirv %}
 from random import Random
