@@ -3,7 +3,7 @@
 // No shader language counts bits or gives the upper half of a product at 64 bits. Without 64-bit integers, division and
 // the conversions to and from floats go too, and split_integers can then take all that is left.
 #include "passes/atomics/atomic_forms.h"
-#include "passes/passes.h"
+#include "passes/shader/rewrite.h"
 #include "passes/shader/wide_arithmetic.h"
 #include "support/bits.h"
 
@@ -74,6 +74,8 @@ static IrValue *expand_without_int64(IrBuilder *b, const IrValue *value) {
 }
 
 static IrValue *expand(IrBuilder *b, const Target *target, const IrValue *value) {
+    if (value->type != IR_I64 && value->operands[0]->type != IR_I64)
+        return NULL;
     switch (value->op) {
     case IR_POPCOUNT:
     case IR_LEADING_ZEROS:
@@ -88,17 +90,4 @@ static IrValue *expand(IrBuilder *b, const Target *target, const IrValue *value)
     }
 }
 
-bool expand_wide_operations(Pass *pass) {
-    bool changed = false;
-    IR_WALK (value, &pass->kernel->body) {
-        ir_update_operands(value);
-        if (!ir_op_has(value->op, TRAIT_PURE) || (value->type != IR_I64 && value->operands[0]->type != IR_I64))
-            continue;
-        IrBuilder b = ir_builder_before(pass->kernel, value);
-        IrValue *result = expand(&b, pass->target, value);
-        if (result)
-            ir_replace(value, result);
-        changed |= result != NULL;
-    }
-    return changed;
-}
+bool expand_wide_operations(Pass *pass) { return rewrite_pure_instructions(pass, expand); }

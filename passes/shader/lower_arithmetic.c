@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "ir/known_bits.h"
-#include "passes/passes.h"
+#include "passes/shader/rewrite.h"
 
 static IrValue *lower_shift(IrBuilder *b, IrOp op, IrValue *x, IrValue *count) {
     const unsigned width = ir_width(x->type);
@@ -94,17 +94,4 @@ static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) 
     }
 }
 
-bool lower_arithmetic(Pass *pass) {
-    bool changed = false;
-    IR_WALK (value, &pass->kernel->body) {
-        ir_update_operands(value);
-        if (!ir_op_has(value->op, TRAIT_PURE))
-            continue;
-        IrBuilder b = ir_builder_before(pass->kernel, value);
-        IrValue *result = lower(&b, pass->target, value);
-        if (result)
-            ir_replace(value, result);
-        changed |= result != NULL;
-    }
-    return changed;
-}
+bool lower_arithmetic(Pass *pass) { return rewrite_pure_instructions(pass, lower); }

@@ -5,6 +5,7 @@
 
 #include "passes/analysis/liveness.h"
 #include "passes/threads/leavers.h"
+#include "passes/threads/threads.h"
 
 enum { HOLDS_BARRIER = 1, HOLDS_PICKED_ACCESS = 2 };
 
@@ -164,8 +165,7 @@ static void place_site(Rewriter *r, IrValue *value) {
 static void place_warp_operation(Rewriter *r, IrValue *value) {
     close_guard(r);
     reach_operands(r, value);
-    IrValue *present =
-        ir_build(&r->b, IR_BALLOT, IR_I32, (IrValue *[]){ir_i32(&r->b, UINT32_MAX), ir_get(&r->b, r->active)}, 2);
+    IrValue *present = build_ballot(&r->b, ir_get(&r->b, r->active));
     add_site(r, present, ir_bool(&r->b, true));
     value->operands[0] = ir_binary(&r->b, IR_AND, value->operands[0], present);
     place_guarded(r, value);

@@ -7,12 +7,12 @@
 
 static bool is_barrier(void *data, const IrValue *value) {
     (void)data;
-    return value->op == IR_BARRIER || value->op == IR_BARRIER_COUNT;
+    return ir_is_barrier(value->op);
 }
 
 static bool holds_barrier(const IrBlock *block) {
     IR_WALK (value, block)
-        if (is_barrier(NULL, value))
+        if (ir_is_barrier(value->op))
             return true;
     return false;
 }
@@ -90,7 +90,7 @@ bool repair_barriers(Pass *pass) {
     }
     bool is_needed = false;
     IR_WALK (value, &pass->kernel->body)
-        if (is_barrier(NULL, value) && !is_convergent(&divergence, value)) {
+        if (ir_is_barrier(value->op) && !is_convergent(&divergence, value)) {
             is_needed = true;
             if (pass->diagnostics->explain)
                 explain(pass, &divergence, value);
