@@ -179,6 +179,8 @@ const IrValue *unlock_of(Waits *waits, const Wait *wait) {
     return NULL;
 }
 
+const IrValueList *watched_reads(Waits *waits, const Wait *wait) { return &note(waits, wait->loop)->watched; }
+
 const char *watched_name(const Waits *waits, const Wait *wait) {
     return origin_name(&waits->origins, VECTOR_LAST(&wait->watched));
 }

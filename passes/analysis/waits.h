@@ -48,6 +48,9 @@ IrValue *release_after(Waits *waits, const IrValue *instruction);
 // The write that gives a wait's lock back, if that plainly follows it in the same block; else NULL.
 const IrValue *unlock_of(Waits *waits, const Wait *wait);
 
+// The reads that decide whether a wait ends, and that may see another thread's write.
+const IrValueList *watched_reads(Waits *waits, const Wait *wait);
+
 // For messages: the name of what a wait watches.
 const char *watched_name(const Waits *waits, const Wait *wait);
 

@@ -4,7 +4,8 @@
 //
 //     barrier; a(); wait; b(); signal; c(); barrier        barrier; a(); rounds { wait; b(); signal } c(); barrier
 //
-// Nothing can be done for a wait between blocks, so that gets a warning.
+// Where threads can wait apart, it only makes the plain loads of a wait volatile. Nothing can be done for a wait
+// between blocks, so that gets a warning.
 #include "passes/analysis/divergence.h"
 #include "passes/analysis/liveness.h"
 #include "passes/threads/rounds.h"
@@ -98,6 +99,14 @@ static bool needs_rounds(const Pass *pass) {
     return pass->options->on_cpu && (target_can(pass->target, CAN_CONVERGE) || asks_for_active_lanes(pass->kernel));
 }
 
+// A thread that spins gives way to the rest of its warp only if ptxas sees a volatile or atomic read in the loop.
+static void make_reads_volatile(Waits *waits) {
+    VECTOR_FOR_EACH (wait, &waits->list)
+        VECTOR_FOR_EACH (read, watched_reads(waits, wait))
+            if ((wait->is_in_block || wait->is_sure) && (*read)->op == IR_LOAD)
+                (*read)->access.is_volatile = true;
+}
+
 static bool schedule(Pass *pass, Waits *waits) {
     const bool is_needed = waits->list.count && needs_rounds(pass);
     for (uint32_t i = waits->list.count; i--;) {
@@ -126,6 +135,8 @@ bool schedule_waits(Pass *pass) {
     if (pass->kernel->runs_in_rounds)
         return false;
     Waits waits = find_waits(pass->scratch, pass->kernel);
+    if (!needs_rounds(pass))
+        make_reads_volatile(&waits);
     return schedule(pass, &waits);
 }
 

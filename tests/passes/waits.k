@@ -7,6 +7,11 @@
 // RUN: %kc -target=sm_70 -kernel=lock_of_the_grid -explain %s -o - 2>&1 | FileCheck %s --check-prefix=VOLTA --implicit-check-not='this loop'
 // VOLTA-NOT: bar.
 
+// It does so only in a loop with a volatile or atomic read.
+// RUN: %kc -target=sm_70 -kernel=by_fenced_load %S/../kernels/waits.k -o - | FileCheck %s --check-prefix=YIELDS
+// YIELDS: ld.volatile.shared
+// YIELDS: ld.shared
+
 __global__ void in_shared_memory(int *out) {
     __shared__ volatile int flag;
     flag = threadIdx.x;
