@@ -163,6 +163,11 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_ROUGH_DIVIDE: return approximation(t, value, "div");
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED: return float_to_integer(t, value);
+    case IR_FLT:
+    case IR_FLE:
+    case IR_FMIN:
+    case IR_FMAX:
+    case IR_SELECT: return ptx_guard_floats(t, value);
     case IR_OPAQUE: return ptx_opaque(t, operand_of(t, value, 0), value->type);
     case IR_LOAD:
     case IR_STORE: return ptx_access_memory(t, value);

@@ -1,4 +1,4 @@
-// What ptx_memory.c and ptx_instructions.c share.
+// What ptx_memory.c, ptx_floats.c and ptx_instructions.c share.
 #ifndef KC_CODEGEN_LLVM_PTX_MEMORY_H
 #define KC_CODEGEN_LLVM_PTX_MEMORY_H
 
@@ -17,5 +17,8 @@ LLVMValueRef ptx_storable(Translator *t, const IrValue *value);
 
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value);
 LLVMValueRef ptx_atomic(Translator *t, const IrValue *value); // NULL if the target lacks it
+
+// A comparison, minimum, maximum or select of floats that ptxas would get wrong. NULL for the others.
+LLVMValueRef ptx_guard_floats(Translator *t, const IrValue *value);
 
 #endif

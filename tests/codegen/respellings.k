@@ -30,3 +30,19 @@ __global__ void negated_in_maximum(int *x) { x[0] = max(max(x[0], -x[1]), x[2]);
 // CHECK-LABEL: .entry negated_alone(
 // CHECK: neg.s32
 __global__ void negated_alone(int *x) { x[0] = -x[0]; }
+
+// CHECK-LABEL: .entry bounded(
+// CHECK: setp.gtu.f32 [[OPPOSITE:%p[0-9]+]], {{.*}}; not.pred [[OPPOSITE]]
+// CHECK-NOT: not.pred
+__global__ void bounded(const float *x, int *out) { out[0] = fabsf(x[0]) >= 0, out[1] = fabsf(x[1]) < 0.5f; }
+
+// CHECK-LABEL: .entry upper_bound_first(
+// CHECK: min.f32
+// CHECK: add.rn.f32 {{.*}}, 0f80000000;
+// CHECK: max.f32
+__global__ void upper_bound_first(float *x) { *x = fmaxf(fminf(*x, 1), 0); }
+
+// CHECK-LABEL: .entry lower_bound_first(
+// CHECK: max.f32
+// CHECK-NEXT: min.f32
+__global__ void lower_bound_first(float *x) { *x = fminf(fmaxf(*x, 0), 1); }

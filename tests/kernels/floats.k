@@ -105,6 +105,18 @@ __global__ void short_integers(const int *values, int *results) {
         *next++ = fabs(x) >= 0, *next++ = x * x >= 0, *next++ = !(x < 1), *next++ = x < 1 || x >= 1;                   \
         *next++ = x - x == 0, *next++ = isnan(x * 0), *next++ = isinf(x + infinity) != 0;                              \
     }                                                                                                                  \
+    /* Each loads its own value: a matcher may pass over a step that has other users. */                               \
+    __global__ void clamps_##T(const volatile T *values, T *results) {                                                 \
+        const T zero = 0, one = 1;                                                                                     \
+        T x, *next = results + ID * 7;                                                                                 \
+        x = fmin(values[ID], one), *next++ = fmax(zero, x);                                                            \
+        x = fmin(values[ID], one), *next++ = fmax(x, -zero);                                                           \
+        x = fmin(values[ID], one), *next++ = x > 0 ? x : zero;                                                         \
+        x = values[ID], *next++ = fmax(x < 1 ? x : one, zero);                                                         \
+        x = values[ID], x = x <= 1 ? x : one, *next++ = x > 0 ? x : zero;                                              \
+        x = fmax(values[ID], -zero), *next++ = fmin(x, one);                                                           \
+        x = fmax(values[ID], -zero), *next++ = x < 1 ? x : one;                                                        \
+    }                                                                                                                  \
     /* The driver finds these zeros when it unrolls the loop, or follows a store to its load. */                       \
     __global__ void late_zeros_##T(const T *values, T *results) {                                                      \
         __shared__ T tile[128];                                                                                        \
@@ -118,6 +130,21 @@ __global__ void short_integers(const int *values, int *results) {
 
 SPECIAL_KERNELS(float)
 SPECIAL_KERNELS(double)
+
+// Each of these holds for every number, and so fails only for a NaN. `one` is 1.
+__global__ void within_bounds(const volatile float *values, int *results, int one) {
+    int *next = results + ID * 11;
+    *next++ = fabsf(values[ID]) >= 0, *next++ = fabsf(values[ID]) > -1, *next++ = -fabsf(values[ID]) < 1;
+    *next++ = copysignf(values[ID], 1) >= -0.0f, *next++ = (one ? fabsf(values[ID]) : 1) >= 0;
+    *next++ = fminf(fabsf(values[ID]), fabsf(values[ID])) >= 0;
+    *next++ = __expf(values[ID]) >= 0, *next++ = __sinf(values[ID]) < 2, *next++ = __cosf(values[ID]) > -2;
+    float joined = fabsf(values[ID]), carried = fabsf(values[ID]);
+    if (one)
+        joined = fabsf(values[ID]);
+    for (int i = 0; i < one; i++)
+        carried = fabsf(values[ID]);
+    *next++ = joined >= 0, *next++ = carried >= 0;
+}
 
 __device__ float inputs[2], outputs[2];
 __global__ void without_pointers() { outputs[0] = inputs[0] * 0.0f, outputs[1] = inputs[1] + 0.0f; }

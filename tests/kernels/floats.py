@@ -254,6 +254,24 @@ def special_values():
     yield Launch(FILE, "without_pointers", 1, 1, arguments, dict(outputs=exactly([NAN, 0.0])))
 
 
+def clamps():
+    values = (NAN, INF, -INF, 0.0, -0.0, 0.5, -3.0, 2.0)
+    rows = [
+        (greater(lesser(x, 1), 0.0), greater(lesser(x, 1), -0.0))
+        + (greater(lesser(x, 1), 0.0),) * 3
+        + (lesser(greater(x, -0.0), 1),) * 2
+        for x in values
+    ]
+    for real, cells, needs in REALS:
+        yield launch(f"clamps_{real.name}", dict(values=cells(values)), cells, rows, needs=("kc", *needs))
+
+
+def bounds():
+    values = (NAN, 0.0, 0.5, -3.0)
+    rows = [[not math.isnan(x)] * 11 for x in values]
+    yield launch("within_bounds", dict(values=f32(values)), i32, rows, dict(one=1), needs=("kc",))
+
+
 def products(is_fused, flags=()):
     """The product of an atomic add is never fused, nor is one that is also stored, nor p - p."""
     random = Random(7)
@@ -312,6 +330,8 @@ CASES = (
     narrowing,
     round_trips,
     special_values,
+    clamps,
+    bounds,
     unfused,
     fast_math,
 )
