@@ -138,7 +138,7 @@ static unsigned features_of_value(const IrValue *value, bool has_int64) {
 }
 
 static unsigned features_of_kernel(const IrFunction *kernel, const Target *target) {
-    const bool has_int64 = target_can(target, CAN_INT64);
+    const bool has_int64 = target_can(target, CAN_INT64) || target_can(target, CAN_HOLD_INT64);
     unsigned features = 0;
     IR_WALK (value, &kernel->body) {
         features |= features_of_value(value, has_int64);

@@ -10,9 +10,10 @@
 // multiple of the run's size. Their `access.run` counts down to 1.
 //
 // Values are bool, i32, f32 and f64, and i64 where the target CAN_INT64. Elsewhere an i64 is only the bits of a double
-// on their way to or from two words: it comes from `pack`, `zero_extend`, `bitcast` or a constant, and goes to
-// `truncate`, `high` or `bitcast`. A kernel that only moves doubles has no f64. Parameters are read as i32, at
-// multiples of 4 in the argument block, so that `parameter.offset` may be negative (modulo 2^32) or run past the end.
+// or of a cell on their way to or from two words: it comes from `pack`, `zero_extend`, `bitcast`, an access or a
+// constant, and goes to `truncate`, `high`, `bitcast` or an access. A kernel that only moves doubles has no f64.
+// Parameters are read as i32, at multiples of 4 in the argument block, so that `parameter.offset` may be negative
+// (modulo 2^32) or run past the end.
 //
 // Operations that differ between languages have been narrowed to what all agree on:
 //

@@ -123,8 +123,7 @@ static const Target targets[] = {
     {
         .name = "spirv",
         .family = FAMILY_SPIRV,
-        .capabilities =
-            CAN_MOVE_VECTORS | CAN_MASK_HALVES | CAN_OVERLAP_LOADS | CAN_CONTRACT | CAN_APPROXIMATE | CAN_FUSE_FUNNEL,
+        .capabilities = CAN_MOVE_VECTORS | CAN_OVERLAP_LOADS | CAN_CONTRACT | CAN_APPROXIMATE | CAN_FUSE_FUNNEL,
         .cuda_arch = 350,
         .shared_atomics = {INTEGER_ATOMICS, 0},
         .global_atomics = {INTEGER_ATOMICS, 0},
@@ -143,14 +142,15 @@ static const Target targets[] = {
     HLSL("cs_6_6", 66, CAN_INT64 | CAN_SUBGROUP, INTEGER_ATOMICS),
 };
 
-// What each `+feature` adds to plain SPIR-V. `slow` is as on NVIDIA hardware.
+// What each `+feature` adds to plain SPIR-V. `slow` is as on NVIDIA hardware. None adds CAN_INT64: NVIDIA's driver has
+// too many faults in 64-bit arithmetic, which its hardware does on halves anyway.
 static const struct {
     const char *name;
     unsigned capabilities;
     AtomicSet atomics, slow;
 } features[] = {
-    {"int64", CAN_INT64, {0, 0}, {0, 0}},
-    {"atomic64", CAN_INT64, {0, INTEGER_ATOMICS}, {0, INTEGER_ATOMICS & ~(ONE(CAS) | ONE(EXCHANGE))}},
+    {"int64", CAN_HOLD_INT64, {0, 0}, {0, 0}},
+    {"atomic64", CAN_HOLD_INT64, {0, INTEGER_ATOMICS}, {0, INTEGER_ATOMICS & ~(ONE(CAS) | ONE(EXCHANGE))}},
     {"float-atomics", 0, {ONE(FADD), 0}, {ONE(FADD), 0}},
     {"subgroup", CAN_SUBGROUP, {0, 0}, {0, 0}},
 };

@@ -29,8 +29,8 @@ typedef enum {
     CAN_APPLY = 1 << 25,            // the back end writes a routine as a function, and `apply` as a call
     CAN_KEEP_SUBNORMALS = 1 << 10,  // float addition is IEEE 754's in full
     CAN_SERIALISE_BLOCKS = 1 << 11, // a block's threads run one at a time, and change only where they stop
-    CAN_POINT = 1 << 16, // pointers are addresses and every operation is as ir/ops.def says; else see ir/cells.h
-    CAN_INT64 = 1 << 17,
+    CAN_POINT = 1 << 16,       // pointers are addresses and every operation is as ir/ops.def says; else see ir/cells.h
+    CAN_INT64 = 1 << 17,       // arithmetic on 64-bit integers
     CAN_SUBGROUP = 1 << 19,    // ballot, shuffle and warp_sync, but only on devices whose subgroups hold whole warps
     CAN_FUSE_FUNNEL = 1 << 20, // drivers make one instruction of a funnel shift to the right that is spelled as shifts
     CAN_ROUND_EXACTLY = 1 << 28, // the hardware's arithmetic and conversions are IEEE 754's, and fma rounds once
@@ -38,7 +38,7 @@ typedef enum {
     CAN_RECIPROCATE = 1 << 30,   // rough_divide is a multiply by rough_reciprocal, which the back end has too
     CAN_OVERLAP_LOADS = 1 << 21, // loads that are issued together wait for memory together
     CAN_MOVE_VECTORS = 1 << 26,  // two or four aligned words of a buffer in one access, where a pass has grouped them
-    CAN_MASK_HALVES = 1 << 27,   // a 64-bit `and` or `or` with a constant is better given to the driver as two halves
+    CAN_HOLD_INT64 = 1 << 27,    // the type without its arithmetic, for 64-bit cells and the bits of doubles
     CAN_WAIT_APART = 1 << 18,    // a barrier can count threads one by one, however they come to it or leave
     CAN_RETURN_EARLY = 1 << 22,  // a barrier does not wait for threads that have returned
 } Capability;

@@ -48,18 +48,16 @@ static uint32_t declare_variable(Emitter *emitter, SpvStorageClass storage, uint
     return variable;
 }
 
-// A block whose one member is an array with an explicit layout. A `count` of 0 leaves its length open.
+// A block whose one member is an array with an explicit layout. A `count` of 0 leaves its length open. No two variables
+// share one: NVIDIA's driver puts a variable's decorations, such as NonWritable, on its type.
 static uint32_t block_type(Emitter *emitter, uint32_t element, uint32_t stride, uint32_t count) {
-    uint32_t *block = spirv_remembered(&emitter->writer, WORDS(SpvOpMemberDecorate, element, count));
-    if (*block)
-        return *block;
     const uint32_t array = count ? declare_new(emitter, SpvOpTypeArray, 0, WORDS(element, spirv_word(emitter, count)))
                                  : declare_new(emitter, SpvOpTypeRuntimeArray, 0, WORDS(element));
-    *block = declare_new(emitter, SpvOpTypeStruct, 0, WORDS(array));
+    const uint32_t block = declare_new(emitter, SpvOpTypeStruct, 0, WORDS(array));
     spirv_decorate(emitter, WORDS(array, SpvDecorationArrayStride, stride));
-    spirv_decorate(emitter, WORDS(*block, SpvDecorationBlock));
-    spirv_write(&emitter->writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(*block, 0, SpvDecorationOffset, 0));
-    return *block;
+    spirv_decorate(emitter, WORDS(block, SpvDecorationBlock));
+    spirv_write(&emitter->writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(block, 0, SpvDecorationOffset, 0));
+    return block;
 }
 
 static void bind(Emitter *emitter, uint32_t variable, uint32_t number) {

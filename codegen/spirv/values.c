@@ -56,7 +56,6 @@ static const struct {
     [IR_ROUGH_SQRT] = {.extended = GLSLstd450Sqrt},
     [IR_ROUGH_RSQRT] = {.extended = GLSLstd450InverseSqrt},
     [IR_ROUGH_DIVIDE] = {.core = SpvOpFDiv},
-    [IR_SIGN_EXTEND] = {.core = SpvOpSConvert},
     [IR_SIGNED_TO_FLOAT] = {.core = SpvOpConvertSToF},
     [IR_UNSIGNED_TO_FLOAT] = {.core = SpvOpConvertUToF},
     [IR_FLOAT_TO_SIGNED] = {.core = SpvOpConvertFToS},
@@ -69,7 +68,7 @@ static const struct {
 
 // Without Int64, the bits of a double are a vector of two words.
 static bool is_pair(const Emitter *emitter, IrType type) {
-    return type == IR_I64 && !target_can(emitter->target, CAN_INT64);
+    return type == IR_I64 && !target_can(emitter->target, CAN_HOLD_INT64);
 }
 
 uint32_t spirv_vector_type(Emitter *emitter, uint32_t word_count) {
@@ -188,20 +187,20 @@ static void emit_by_table(Emitter *emitter, const IrValue *value, uint32_t *word
         spirv_decorate(emitter, WORDS(spirv_id(emitter, value), SpvDecorationNoContraction));
 }
 
-static bool is_in_form(const Emitter *emitter, const IrValue *value) {
-    bool has_pair = false;
+static bool is_in_form(const IrValue *value) {
+    bool has_wide = false;
     for (uint32_t i = 0; i <= value->operand_count; i++) {
         const IrType type = i < value->operand_count ? value->operands[i]->type : value->type;
         if (type == IR_I8 || type == IR_I16 || type == IR_POINTER)
             return false;
-        has_pair |= is_pair(emitter, type);
+        has_wide |= type == IR_I64;
     }
     const IrOp op = value->op;
-    return !has_pair || op == IR_PACK || op == IR_ZERO_EXTEND || op == IR_BITCAST || op == IR_TRUNCATE || op == IR_HIGH;
+    return !has_wide || op == IR_PACK || op == IR_ZERO_EXTEND || op == IR_BITCAST || op == IR_TRUNCATE || op == IR_HIGH;
 }
 
 void spirv_emit_pure(Emitter *emitter, const IrValue *value) {
-    if (!is_in_form(emitter, value)) {
+    if (!is_in_form(value)) {
         spirv_refuse(emitter, value);
         return;
     }

@@ -53,14 +53,6 @@ static IrValue *saturate(IrBuilder *b, IrOp op, IrType type, IrValue *x) {
     return ir_select(b, ir_binary(b, IR_FLT, lowest, x), result, below);
 }
 
-// Left to split such a mask itself, lavapipe crashes when its subgroups are 16 wide.
-static IrValue *mask_halves(IrBuilder *b, IrOp op, IrValue *x, const IrValue *mask) {
-    if (x->type != IR_I64 || !ir_is_constant(mask))
-        return NULL;
-    IrValue *low = ir_immediate(b, op, ir_resize(b, IR_I32, x), mask->bits);
-    return ir_binary(b, IR_PACK, low, ir_immediate(b, op, ir_unary(b, IR_HIGH, x), mask->bits >> 32));
-}
-
 static bool is_shifted_down(const IrValue *value) {
     if (value->op == IR_ZERO_EXTEND || value->op == IR_SIGN_EXTEND)
         return value->operands[0]->op == IR_HIGH;
@@ -80,6 +72,7 @@ static IrValue *add_halves(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
 }
 
 static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) {
+    (void)target;
     IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     switch (value->op) {
     case IR_SHL:
@@ -88,8 +81,6 @@ static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) 
     case IR_REM_S: return ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, ir_binary(b, IR_DIV_S, x, y), y));
     case IR_ADD:
     case IR_SUB: return add_halves(b, value->op, x, y);
-    case IR_AND:
-    case IR_OR: return target_can(target, CAN_MASK_HALVES) ? mask_halves(b, value->op, x, y) : NULL;
     case IR_FMIN:
     case IR_FMAX: return choose_extreme(b, value->op, x, y);
     case IR_FLOAT_TO_SIGNED:

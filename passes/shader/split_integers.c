@@ -103,11 +103,14 @@ static Pair split_binary(IrBuilder *b, IrOp op, Pair x, Pair y) {
     }
 }
 
+static Pair halves_of(IrBuilder *b, IrValue *whole) {
+    IrValue *low = ir_resize(b, IR_I32, whole);
+    return (Pair){low, ir_unary(b, IR_HIGH, whole)};
+}
+
 static Pair split_conversion(IrBuilder *b, IrOp op, IrValue *x) {
-    if (op == IR_BITCAST) {
-        IrValue *bits = ir_convert(b, op, IR_I64, x), *low = ir_resize(b, IR_I32, bits);
-        return (Pair){low, ir_unary(b, IR_HIGH, bits)};
-    }
+    if (op == IR_BITCAST)
+        return halves_of(b, ir_convert(b, op, IR_I64, x));
     IrValue *low = ir_resize(b, IR_I32, x);
     return (Pair){low, op == IR_SIGN_EXTEND ? ir_immediate(b, IR_SHR_S, low, 31) : ir_i32(b, 0)};
 }
@@ -189,9 +192,28 @@ static void split_operands(Splitter *s, IrValue *value) {
     ir_append_operands(s->b.function, value, words.items, words.count);
 }
 
+// A cell of 64 bits is still moved whole.
+static void join_at_access(Splitter *s, IrValue *access) {
+    IrBuilder *b = &s->b;
+    IrValue *operands[3] = {access->operands[0]};
+    for (uint32_t i = 1; i < access->operand_count; i++) {
+        const Pair pair = pair_of(s, access->operands[i]);
+        operands[i] = ir_binary(b, IR_PACK, pair.low, pair.high);
+    }
+    IrValue *whole = ir_build(b, access->op, access->type, operands, access->operand_count);
+    whole->access = access->access;
+    if (access->type == IR_I64)
+        set_pair(s, access, halves_of(b, whole));
+    ir_remove(access);
+}
+
 static bool split(Splitter *s, IrValue *value) {
     s->b = ir_builder_before(s->b.function, value);
     ir_update_operands(value);
+    if (ir_is_access(value) && ir_access_type(value) == IR_I64) {
+        join_at_access(s, value);
+        return true;
+    }
     bool takes_wide = false;
     for (uint32_t i = 0; i < value->operand_count; i++)
         takes_wide |= value->operands[i]->type == IR_I64;

@@ -1,5 +1,5 @@
 // In SPIR-V, dividing by 0 or the lowest integer by -1 makes the whole shader undefined, so no such divisor gets there.
-// RUN: %kc -target=spirv+int64 -S -o - %s | FileCheck %s
+// RUN: %kc -target=spirv -S -o - %s | FileCheck %s
 
 // CHECK-LABEL: %signed_words = OpFunction
 // CHECK-DAG: [[ZERO:%.+]] = OpIEqual %bool [[Y:%.+]] %uint_0
@@ -9,10 +9,10 @@
 // CHECK: OpSDiv %uint {{.*}} [[SAFE]]
 __global__ void signed_words(int *x, int y) { *x /= y; }
 
-// CHECK-LABEL: %unsigned_longs = OpFunction
-// CHECK: [[SAFE:%.+]] = OpSelect %ulong {{.*}} %ulong_1
-// CHECK: OpUMod %ulong {{.*}} [[SAFE]]
-__global__ void unsigned_longs(unsigned long *x, unsigned long y) { *x %= y; }
+// CHECK-LABEL: %unsigned_words = OpFunction
+// CHECK: [[SAFE:%.+]] = OpSelect %uint {{.*}} %uint_1
+// CHECK: OpUMod %uint {{.*}} [[SAFE]]
+__global__ void unsigned_words(unsigned *x, unsigned y) { *x %= y; }
 
 // CHECK-LABEL: %known_safe = OpFunction
 // CHECK-NOT: OpSelect

@@ -6,16 +6,23 @@
 // RUN: %kc -target=spirv -kernel=add_floats %{check}
 // RUN: %kc -target=spirv -kernel=vote %{check}
 // RUN: %kc -target=spirv+all -kernel=plain %{check}
+// RUN: %kc -target=spirv+int64 -kernel=integers %{check}
 // CHECK: OpCapability Shader
 
 // RUN: %kc -target=spirv -kernel=add_doubles %{check},DOUBLE
 // DOUBLE: OpCapability Float64
 
-// RUN: %kc -target=spirv+int64 -kernel=integers %{check},INT64
+// RUN: %kc -target=spirv+int64 -kernel=add_doubles %{check},DOUBLE,INT64
 // RUN: %kc -target=spirv+atomic64 -kernel=wide_max %{check},INT64,ATOMIC64
 // INT64: OpCapability Int64
 // ATOMIC64: OpCapability Int64Atomics
 // ATOMIC64: OpAtomicUMax %ulong
+
+// A 64-bit integer is only put together for a cell.
+// RUN: %kc -target=spirv+all -kernel=wide_cells -S -o - %s | FileCheck %s --check-prefix=CELLS --implicit-check-not='{{Op(IMul|ISub) %ulong}}'
+// CELLS: OpAtomicLoad %ulong
+// CELLS: OpUMulExtended
+// CELLS: OpAtomicUMax %ulong
 
 // RUN: %kc -target=spirv+float-atomics -kernel=add_floats %{check},FLOAT
 // FLOAT: OpCapability AtomicFloat32AddEXT
@@ -38,4 +45,5 @@ __global__ void move_doubles(double *cells, double other) { cells[threadIdx.x] =
 __global__ void add_doubles(double *cells) { cells[threadIdx.x] += 1; }
 __global__ void add_floats(float *cells) { atomicAdd(cells + threadIdx.x, 1.0f); }
 __global__ void wide_max(unsigned long long *cells) { atomicMax(cells + threadIdx.x, 1ull << 40); }
+__global__ void wide_cells(unsigned long long *cells) { cells[64] = atomicMax(cells + threadIdx.x, cells[65] * 3) - 5; }
 __global__ void vote(unsigned *out) { out[threadIdx.x] = __ballot_sync(~0u, out[threadIdx.x] > 3); }
