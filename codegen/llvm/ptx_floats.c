@@ -1,43 +1,11 @@
 // Spells comparisons and clamps of floats so that ptxas 13 keeps their results for a NaN and for -0.
 #include "codegen/llvm/ptx_memory.h"
 #include "ir/evaluate.h"
+#include "ir/float_bounds.h"
 
-enum { SEARCH_DEPTH = 6 };
-
-// Whether ptxas may know bounds of a float.
-static bool may_be_bounded(const IrValue *x, unsigned depth) {
-    switch (x->op) {
-    case IR_FABS:
-    case IR_BITCAST:
-    case IR_ROUGH_EXP2:
-    case IR_ROUGH_SIN:
-    case IR_ROUGH_COS: return true;
-    case IR_FNEG:
-    case IR_FMIN:
-    case IR_FMAX:
-    case IR_SELECT:
-    case IR_OPAQUE: break;
-    default: return false;
-    }
-    for (uint32_t i = x->op == IR_SELECT; i < x->operand_count; i++)
-        if (!depth || may_be_bounded(x->operands[i], depth - 1))
-            return true;
-    return false;
-}
-
-// Bounds cannot settle `fabsf(x) < 0.001f`, where the machine's comparison takes the magnitude for free.
-static bool may_be_settled(const IrValue *x, const IrValue *limit) {
-    if (!ir_is_constant(limit))
-        return false;
-    const bool is_tolerance = x->op == IR_FABS && ir_float_from_bits(limit->type, limit->bits) > 0;
-    return may_be_bounded(is_tolerance ? x->operands[0] : x, SEARCH_DEPTH);
-}
-
-// ptxas's bounds leave out NaN, so `fabsf(x) >= 0` becomes true. The negation of the opposite test is left alone, and
-// is the same machine instruction.
+// ptxas leaves the negation of the opposite test alone, and makes the same machine instruction of it.
 static LLVMValueRef compare_by_opposite(Translator *t, const IrValue *value) {
-    const IrValue *x = value->operands[0], *y = value->operands[1];
-    if (x->type != IR_F32 || (!may_be_settled(x, y) && !may_be_settled(y, x)))
+    if (!ir_bounds_may_settle(value))
         return NULL;
     const char *code = arena_format(t->arena, "setp.%s%s.f32 \t$0, $1, $2; not.pred \t$0, $0;",
                                     value->op == IR_FLT ? "geu" : "gtu", t->kernel->flushes_subnormals ? ".ftz" : "");

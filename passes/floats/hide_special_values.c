@@ -5,10 +5,12 @@
 //
 // Vulkan forbids those rules only in a mode that not every device has, and even then not for fma. So the driver is not
 // shown a zero, an infinity or a NaN, or that two operands are the same. It has to leave the work to the hardware.
+// Nor is it shown the constant in a comparison that it would settle by bounds (ir/float_bounds.h).
 //
 // An expression that is always zero would not do, since an optimiser may prove that it is. This zero comes from the
 // launch: from the upper word of a pointer among the arguments, since no address is as high as HIGHEST_WORD allows.
 #include "ir/cells.h"
+#include "ir/float_bounds.h"
 #include "passes/floats/float_parts.h"
 #include "passes/passes.h"
 
@@ -141,9 +143,11 @@ bool hide_special_values(Pass *pass) {
     if (!survey(&hider))
         return false;
     IR_WALK (value, &kernel->body) {
+        const bool is_at_risk = ir_bounds_may_settle(value);
         for (uint32_t i = 0; i < value->operand_count; i++) {
             IrValue *operand = value->operands[i];
-            if (ir_is_constant(operand) && may_reach_arithmetic(&hider, value, i) && special_name(operand))
+            if (ir_is_constant(operand) && may_reach_arithmetic(&hider, value, i) &&
+                (is_at_risk || special_name(operand)))
                 value->operands[i] = hide_constant(&hider, operand);
         }
         if (has_twin_operands(&hider, value)) {
