@@ -26,9 +26,8 @@ static bool may_be_one(const Root *root, const Root *other) {
 }
 
 // Whether the plain accesses of a root must be coherent for the sake of the accesses that `other` makes to the same
-// memory. A barrier orders coherent accesses only, even a read before a write. And an atomic passes by the cache that
-// a plain load may still find the old value in: NVIDIA's driver gives that value even to the thread that did the
-// atomic.
+// memory. A barrier orders coherent accesses only, even a read before a write. And an atomic may pass by a cache in
+// which a plain load still finds the old value.
 static bool needs_coherence(const Root *root, const Root *other) {
     const bool has_barrier_between = root->first_phase < other->last_phase || other->first_phase < root->last_phase;
     return (root->is_loaded || root->is_stored) &&
