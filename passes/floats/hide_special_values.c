@@ -5,7 +5,7 @@
 //
 // Vulkan forbids those rules only in a mode that not every device has, and even then not for fma. So the driver is not
 // shown a zero, an infinity or a NaN, or that two operands are the same. It has to leave the work to the hardware.
-// Nor is it shown the constant in a comparison that it would settle by bounds (ir/float_bounds.h).
+// Nor is it shown the constant in a comparison that it might settle by bounds (ir/float_bounds.h).
 //
 // An expression that is always zero would not do, since an optimiser may prove that it is. This zero comes from the
 // launch: from the upper word of a pointer among the arguments, since no address is as high as HIGHEST_WORD allows.
