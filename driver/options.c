@@ -118,8 +118,10 @@ static const char *find_conflict(const Options *options) {
         return "-MF, -MT and -MP need -MD";
     if (options->preprocess && (options->reflection || options->report || options->dump_ir))
         return "-E compiles nothing, so it cannot go with -reflect, -report or -dump-ir";
-    if (options->passes.fusing == FUSING_ON && options->passes.atomics == ATOMICS_DETERMINISTIC)
-        return "-atomics=deterministic fuses no multiply and add, so it cannot go with -fmad=true";
+    if (options->passes.fusing == FUSING_ON && is_repeatable(options->passes.atomics))
+        return options->passes.atomics == ATOMICS_DETERMINISTIC
+                   ? "-atomics=deterministic fuses no multiply and add, so it cannot go with -fmad=true"
+                   : "-atomics=reproducible fuses no multiply and add, so it cannot go with -fmad=true";
     if (options->run.shuffle && !on_cpu)
         return "-shuffle works on the CPU; add -emulate to run this target's code there";
     if (options->run.check && options->passes.whole_grid)

@@ -29,8 +29,8 @@ static void guard_conversion(IrBuilder *b, IrValue *conversion) {
 }
 
 bool guard_arithmetic(Pass *pass) {
-    const bool is_deterministic = pass->options->atomics == ATOMICS_DETERMINISTIC;
-    if (!is_deterministic && !pass->options->on_cpu && target_can(pass->target, CAN_POINT))
+    const bool must_repeat = is_repeatable(pass->options->atomics);
+    if (!must_repeat && !pass->options->on_cpu && target_can(pass->target, CAN_POINT))
         return false;
     bool changed = false;
     IR_WALK (value, &pass->kernel->body) {
@@ -38,7 +38,7 @@ bool guard_arithmetic(Pass *pass) {
         IrBuilder b = ir_builder_before(pass->kernel, value);
         if (value->op >= IR_DIV_S && value->op <= IR_REM_U)
             guard_division(&b, value);
-        else if (is_deterministic && (value->op == IR_FLOAT_TO_SIGNED || value->op == IR_FLOAT_TO_UNSIGNED))
+        else if (must_repeat && (value->op == IR_FLOAT_TO_SIGNED || value->op == IR_FLOAT_TO_UNSIGNED))
             guard_conversion(&b, value);
         changed |= value->replacement != NULL;
     }

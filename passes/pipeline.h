@@ -6,7 +6,10 @@
 #include "ir/target.h"
 #include "support/diagnostics.h"
 
-typedef enum { ATOMICS_AUTO, ATOMICS_NATIVE, ATOMICS_CAS, ATOMICS_DETERMINISTIC } AtomicsMode;
+typedef enum { ATOMICS_AUTO, ATOMICS_NATIVE, ATOMICS_CAS, ATOMICS_DETERMINISTIC, ATOMICS_REPRODUCIBLE } AtomicsMode;
+
+// Whether the mode promises the same bits on every run.
+static inline bool is_repeatable(AtomicsMode mode) { return mode >= ATOMICS_DETERMINISTIC; }
 
 typedef enum { FUSING_USUAL, FUSING_ON, FUSING_OFF } Fusing; // no -fmad, -fmad=true and -fmad=false
 

@@ -5,7 +5,7 @@
 #include "passes/threads/threads.h"
 
 bool wants_fast_atomics(const Pass *pass) {
-    if (pass->options->atomics != ATOMICS_AUTO && pass->options->atomics != ATOMICS_DETERMINISTIC)
+    if (pass->options->atomics != ATOMICS_AUTO && !is_repeatable(pass->options->atomics))
         return false;
     IR_WALK (value, &pass->kernel->body)
         if (value->op == IR_ATOMIC)

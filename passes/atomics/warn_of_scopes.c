@@ -15,7 +15,7 @@ static void check_atomic(Pass *pass, Regions *regions, const IrValue *atomic) {
             report_warning(pass->diagnostics, atomic->location,
                            "%s has no system-wide atomics, so this one is atomic only among the device's own threads",
                            pass->target->name);
-        else if (pass->options->atomics == ATOMICS_DETERMINISTIC && (*region)->form != FORM_ORDER_FREE)
+        else if (is_repeatable(pass->options->atomics) && (*region)->form != FORM_ORDER_FREE)
             report_warning(pass->diagnostics, atomic->location,
                            "the deterministic form of this system-wide atomic is atomic only among the launch's own "
                            "threads");

@@ -1,4 +1,4 @@
-// For -explain with -atomics=deterministic: names each operation that gives the same bits on every run, but whose bits
+// For -explain in the repeatable modes: names each operation that gives the same bits on every run, but whose bits
 // may differ between targets and devices.
 #include "passes/passes.h"
 
@@ -16,7 +16,7 @@ static const char *describe(IrOp op) {
 }
 
 bool explain_portability(Pass *pass) {
-    if (!pass->diagnostics->explain || pass->options->atomics != ATOMICS_DETERMINISTIC)
+    if (!pass->diagnostics->explain || !is_repeatable(pass->options->atomics))
         return false;
     IR_WALK (value, &pass->kernel->body)
         if (!is_portable(value->op))

@@ -74,7 +74,7 @@ static void choose_regions(Fixer *fixer) {
     VECTOR_FOR_EACH (item, &fixer->regions.list) {
         Region *region = *item;
         const bool is_possible = target_can_do_all(fixer, region);
-        if (fixer->pass->options->atomics == ATOMICS_DETERMINISTIC || !is_possible)
+        if (is_repeatable(fixer->pass->options->atomics) || !is_possible)
             table_set_pointer(&fixer->chosen, region, region);
         if (!is_possible && region->form == FORM_ORDER_FREE && !splits_into_halves(region->cause)) {
             region->form = FORM_ORDERED;
@@ -129,7 +129,7 @@ static void order_blocks(Fixer *fixer) {
 
 // A form holds only if nothing else reaches its buffer, but for what keeps the same rules.
 static bool may_overlap(const Fixer *fixer, const Region *one, const Region *other) {
-    if (one->form != FORM_EXACT && fixer->pass->options->atomics != ATOMICS_DETERMINISTIC)
+    if (one->form != FORM_EXACT && !is_repeatable(fixer->pass->options->atomics))
         return true;
     if (!other || one->form != other->form || one->form == FORM_EXACT)
         return false;
@@ -159,7 +159,7 @@ static void keep_buffers_apart(Fixer *fixer) {
 
 static void explain(Fixer *fixer, const IrValue *atomic, const Region *region, const char *form) {
     Pass *pass = fixer->pass;
-    const bool is_asked = pass->options->atomics == ATOMICS_DETERMINISTIC;
+    const bool is_asked = is_repeatable(pass->options->atomics);
     report_remark(pass->diagnostics, atomic->location, "%s on %s %s%s", describe_atomic(pass->scratch, atomic),
                   origin_name(&fixer->regions.origins, region->origin), form,
                   is_asked ? "" : arena_format(pass->scratch, "; %s has no CAS of that width", pass->target->name));
@@ -259,7 +259,7 @@ static void forget_unused_results(Fixer *fixer) {
 bool may_need_forms(const Pass *pass) {
     IR_WALK (value, &pass->kernel->body)
         if (value->op == IR_ATOMIC && !pass->kernel->is_finisher &&
-            (pass->options->atomics == ATOMICS_DETERMINISTIC ||
+            (is_repeatable(pass->options->atomics) ||
              (ir_width(value->type) == 64 && !target_has_atomic(pass->target, SPACE_GENERIC, ATOMIC_CAS, IR_I64))))
             return true;
     return false;
@@ -288,7 +288,7 @@ bool fix_order(Pass *pass) {
             plan_ordered(&fixer, &divergence, value);
         else if (ir_is_barrier(value->op) && rounds_at(&fixer.exact, value))
             SIDE(&fixer.ways, Way, value) = WAY_ROUND;
-    if (pass->options->atomics == ATOMICS_DETERMINISTIC)
+    if (is_repeatable(pass->options->atomics))
         check_waits_in_lock_step(pass, &divergence, has_way, &fixer);
     // A block that skipped a scan over the grid would keep all later blocks waiting.
     if (fixer.scans_grid)

@@ -82,8 +82,7 @@ static bool contract(Contraction *c, IrValue *sum) {
 
 bool contract_floats(Pass *pass) {
     const PassOptions *options = pass->options;
-    if (options->fusing == FUSING_OFF || options->atomics == ATOMICS_DETERMINISTIC ||
-        !target_can(pass->target, CAN_CONTRACT))
+    if (options->fusing == FUSING_OFF || is_repeatable(options->atomics) || !target_can(pass->target, CAN_CONTRACT))
         return false;
     Contraction c = {pass, SIDE_TABLE(pass->scratch, Uses)};
     count_uses(&c);

@@ -143,7 +143,7 @@ bool schedule_waits(Pass *pass) {
 // Where the ordered form only stands in for 64-bit atomics, any order serves. So the rounds may come first, and the
 // lock step then holds within each.
 bool schedule_waits_before_order(Pass *pass) {
-    if (pass->options->atomics == ATOMICS_DETERMINISTIC || !may_need_forms(pass))
+    if (is_repeatable(pass->options->atomics) || !may_need_forms(pass))
         return false;
     Waits waits = find_waits(pass->scratch, pass->kernel);
     VECTOR_FOR_EACH (wait, &waits.list)
