@@ -90,7 +90,8 @@ static void put_scratch(Writer *writer, const Scratch *scratch, const char *buff
     static const char *const extents[] = {[EXTENT_ONE] = "one",
                                           [EXTENT_BUFFER] = "buffer",
                                           [EXTENT_DYNAMIC_SHARED] = "dynamic_shared",
-                                          [EXTENT_GRID] = "grid"};
+                                          [EXTENT_GRID] = "grid",
+                                          [EXTENT_WAVE] = "wave"};
     put_string(writer, "extent", extents[scratch->extent]);
     if (scratch->extent == EXTENT_BUFFER)
         put_string(writer, "buffer", buffer);
@@ -102,7 +103,7 @@ static void put_scratch(Writer *writer, const Scratch *scratch, const char *buff
 // They are described as scratch, so a host that has never heard of them still passes memory that serves.
 static void put_stray_flags(Writer *writer, const IrParameter *parameter) {
     const uint64_t bytes = (uint64_t)STRAY_FLAG_BYTES * parameter->guarded.count;
-    put_scratch(writer, &(Scratch){EXTENT_ONE, STRAY_FLAG_BYTES, bytes, false}, NULL);
+    put_scratch(writer, &(Scratch){EXTENT_ONE, STRAY_FLAG_BYTES, .bytes_per_cell = bytes}, NULL);
     open_member(writer, "stray_flags", "[");
     VECTOR_FOR_EACH (memory, &parameter->guarded)
         put_string(writer, NULL, *memory);
@@ -118,6 +119,7 @@ static const char *role_name(ParameterRole role) {
     case ROLE_SCRATCH: return "scratch";
     case ROLE_BUFFER_BYTES: return "buffer_bytes";
     case ROLE_SHARED_BYTES: return "shared_bytes";
+    case ROLE_PHASE: return "phase";
     case ROLE_SOURCE: break;
     }
     return "source";
@@ -194,6 +196,10 @@ static void put_features(Writer *writer, unsigned features) {
 static void put_kernel(Writer *writer, const char *key, const IrFunction *kernel, const Target *target,
                        unsigned features);
 
+static bool is_settler(const IrFunction *kernel) {
+    return kernel->needs.claims || kernel->needs.sorts || kernel->needs.counts;
+}
+
 static void put_needs(Writer *writer, const IrFunction *kernel, const Target *target, unsigned features) {
     open_member(writer, "needs", "{");
     put_features(writer, features);
@@ -210,7 +216,7 @@ static void put_needs(Writer *writer, const IrFunction *kernel, const Target *ta
     }
     close_member(writer, "]");
     if (kernel->finisher)
-        put_kernel(writer, "finisher", kernel->finisher, target, features);
+        put_kernel(writer, is_settler(kernel->finisher) ? "settler" : "finisher", kernel->finisher, target, features);
     close_member(writer, "}");
 }
 

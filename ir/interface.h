@@ -39,14 +39,16 @@ struct HostType {
 };
 
 // Zeroed device memory that the runtime provides for one launch: `bytes_per_cell` for each cell of the extent.
-typedef enum { EXTENT_ONE, EXTENT_BUFFER, EXTENT_DYNAMIC_SHARED, EXTENT_GRID } ScratchExtent;
+typedef enum { EXTENT_ONE, EXTENT_BUFFER, EXTENT_DYNAMIC_SHARED, EXTENT_GRID, EXTENT_WAVE } ScratchExtent;
 
 typedef struct {
-    // One cell, the whole cells in `buffer` or in dynamic shared memory, or a cell for each block of the grid.
+    // One cell, the whole cells in `buffer` or in dynamic shared memory, or a cell for each block of the grid. A
+    // wave of a kernel in phases has WAVE_HEADER, `cell_size` for each block and `bytes_per_cell` for each thread.
     ScratchExtent extent;
     uint32_t cell_size;
     uint64_t bytes_per_cell;
     bool per_block; // all that for each block of a dispatch, which leaves its part zeroed for the next dispatch
+    bool is_unset;  // it need not be zeroed
 } Scratch;
 
 typedef enum {
@@ -58,7 +60,13 @@ typedef enum {
     ROLE_SHARED_BYTES, // a u32: the launch's dynamic shared size
     ROLE_DISPATCH,     // three u32: the size of this dispatch, where the target has no builtin for it
     ROLE_STRAY_FLAGS,  // a pointer to a flag for each of `guarded`; see passes/determinism/strays.h
+    ROLE_PHASE,        // a u32 for each PhaseField; `scratch` has the bytes that decide the size of a wave
 } ParameterRole;
+
+// For kernels that run in phases. runtime/kc_stub.h says what these mean.
+typedef enum { PHASE_FIRST_BLOCK, PHASE_BLOCKS, PHASE_THREADS, PHASE_ROUND, PHASE_STEP, PHASE_FIELD_COUNT } PhaseField;
+enum { STEP_START, STEP_RESUME, STEP_CLAIM, STEP_SORT, STEP_APPLY = STEP_SORT + 9, STEP_COUNT = STEP_APPLY + 3 };
+enum { WAVE_THREADS = 1 << 20, WAVE_HEADER = 4096, SETTLER_THREADS = 128, SORT_TILE = 1024 };
 
 enum { STRAY_FLAG_BYTES = 4 };
 
@@ -84,6 +92,8 @@ typedef struct {
     bool one_block_at_a_time;         // blocks must run one after another, in ascending linear index
     bool dispatches_in_order;         // each is a run of consecutive blocks, and ends before the next starts
     VECTOR(BufferPair) apart;
+    uint32_t most_stops;        // of a thread of a kernel in phases, or 0 if they have no bound
+    bool claims, sorts, counts; // the steps that a settler has
 } LaunchNeeds;
 
 // The types of the parameters that passes add.

@@ -137,7 +137,8 @@ struct IrFunction {
     bool flushes_subnormals; // -use_fast_math: operations on f32 take and give zero for them
     bool runs_in_rounds;     // its waits have been rewritten, as passes/threads/rounds.h tells
     // A kernel that runs once after the last dispatch, with the same arguments, on any one-dimensional grid that fits
-    // one dispatch. It is in the module's list too, and users do not see it.
+    // one dispatch. It is in the module's list too, and users do not see it. That of a kernel in phases is its settler,
+    // which runs between its rounds and may have a finisher of its own.
     IrFunction *finisher;
     bool is_finisher;
 };

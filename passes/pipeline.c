@@ -195,8 +195,10 @@ static void compile_kernel(Pass *pass) {
             if (!run_step(pass, &stages[stage].steps[i]))
                 return;
     dump_after(pass, NULL);
-    if (kernel->finisher)
-        kernel->finisher->parameters = kernel->parameters;
+    for (IrFunction *next = kernel->finisher; next && !kernel->is_finisher; next = next->finisher) {
+        next->parameters = kernel->parameters;
+        next->parameters.capacity = next->parameters.count; // so that what it adds goes to a copy
+    }
 }
 
 bool run_passes(IrModule *module, const PassOptions *options, Diagnostics *diagnostics) {

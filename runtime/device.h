@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     uint32_t count[3];      // none is 0 or over the device's limit
     bool is_first, is_last; // of its job
+    bool ends_launch;       // no other dispatch of the launch follows it
     bool waits;             // it must see what earlier work wrote; if not, it may overlap the job's earlier dispatches
     bool stands_alone;      // the caller fears a watchdog, so it should reach the device in a submission of its own
 } kc_dispatch;
@@ -107,7 +108,8 @@ typedef struct {
     void (*forget)(kc_context *context, void *program); // optional; frees a job's `*program` that is not NULL
 
     // Compiles or finds the code, and makes every check of the device's own. Nothing may run yet, and no dispatch may
-    // follow. A kernel's job and its finisher's are both prepared before either is dispatched.
+    // follow. A kernel's job and those of its finishers are all prepared before any is dispatched, and each may then
+    // run many times.
     kc_status (*prepare)(kc_context *context, kc_job *job);
     kc_status (*dispatch)(kc_context *context, kc_job *job, const kc_dispatch *dispatch);
 

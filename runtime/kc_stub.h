@@ -14,7 +14,8 @@
 extern "C" {
 #endif
 
-// Format 2 added the last two roles, and the last flag of parameters and of entries.
+// Format 2 added the roles from KC_ROLE_STRAY_FLAGS, the extents from KC_EXTENT_WAVE, the flags of parameters from
+// KC_PARAMETER_COHERENT_IN_OVERLAP and those of entries from KC_ENTRY_SUBGROUP_WARPS.
 enum { KC_STUB_FORMAT = 2 };
 
 typedef enum {
@@ -32,18 +33,20 @@ typedef enum {
 
     KC_ROLE_STRAY_FLAGS, // a pointer to a uint32_t for each KC_ROLE_GUARDED in turn; null if there is none
     // No parameter of the code either. The kernel sets its flag if an atomic misses the memory that `name` describes.
-    KC_ROLE_GUARDED
+    KC_ROLE_GUARDED,
+    KC_ROLE_PHASE // a kc_phase; see below
 } kc_role;
 
 // Scratch has `bytes_per_cell` for one cell, or for each whole `cell_size` of parameter `source` or dynamic shared
-// memory.
-typedef enum { KC_EXTENT_ONE, KC_EXTENT_BUFFER, KC_EXTENT_SHARED, KC_EXTENT_GRID } kc_extent;
+// memory. For a wave it has KC_WAVE_HEADER, `cell_size` for each block, and `bytes_per_cell` for each thread.
+typedef enum { KC_EXTENT_ONE, KC_EXTENT_BUFFER, KC_EXTENT_SHARED, KC_EXTENT_GRID, KC_EXTENT_WAVE } kc_extent;
 
 enum {
-    KC_PARAMETER_READ_ONLY = 1 << 0,          // a pointer that is bound for reading alone
-    KC_PARAMETER_PER_BLOCK = 1 << 1,          // scratch for each block of a dispatch, which leaves its part zeroed
-    KC_PARAMETER_BOUND = 1 << 2,              // a pointer that goes to `binding`
-    KC_PARAMETER_COHERENT_IN_OVERLAP = 1 << 3 // its SPIR-V is Coherent only in case a launch binds a buffer twice
+    KC_PARAMETER_READ_ONLY = 1 << 0,           // a pointer that is bound for reading alone
+    KC_PARAMETER_PER_BLOCK = 1 << 1,           // scratch for each block of a dispatch, which leaves its part zeroed
+    KC_PARAMETER_BOUND = 1 << 2,               // a pointer that goes to `binding`
+    KC_PARAMETER_COHERENT_IN_OVERLAP = 1 << 3, // its SPIR-V is Coherent only in case a launch binds a buffer twice
+    KC_PARAMETER_UNSET = 1 << 4                // scratch that need not be zeroed
 };
 
 // Where buffers are bound, a binding starts at its buffer's offset rounded down to KC_BINDING_ALIGNMENT. The pointer's
@@ -66,8 +69,39 @@ enum {
     KC_ENTRY_IN_ORDER = 1 << 1,        // each dispatch is a run of consecutive blocks, and ends before the next starts
     KC_ENTRY_ONE_BLOCK = 1 << 2,       // and has one block
     KC_ENTRY_ARGUMENT_BUFFER = 1 << 3, // on Vulkan, all arguments are in a uniform buffer at `argument_binding`
-    KC_ENTRY_SUBGROUP_WARPS = 1 << 4   // its SPIR-V can use subgroups as warps, and then numbers its threads by them
+    KC_ENTRY_SUBGROUP_WARPS = 1 << 4,  // its SPIR-V can use subgroups as warps, and then numbers its threads by them
+    KC_ENTRY_CLAIMS = 1 << 5,          // a settler has KC_STEP_CLAIM,
+    KC_ENTRY_SORTS = 1 << 6,           // the steps from KC_STEP_SORT up to KC_STEP_COUNT,
+    KC_ENTRY_COUNTS = 1 << 7           // or KC_STEP_COUNT
 };
+
+// A kernel with a KC_ROLE_PHASE runs in phases. Its grid is cut into waves of consecutive blocks, each of which ends
+// before the next starts. In a round, each thread of the wave runs until it ends or stops with a request for memory.
+// Then the kernel's `finisher`, which is called its settler, serves the requests, with a dispatch for each of its
+// steps. The settler's own `finisher`, if it has one, ends the launch.
+//
+// The parameter's `source` is how many times a thread may stop, or 0 if that has no bound. The next parameter is
+// scratch whose first word is the last round in which a thread stopped. The size of a wave decides the results, so it
+// is the same on every device: the most blocks that keep within all three limits below, where a block keeps its dynamic
+// shared memory, the parameter's `cell_size`, and its `bytes_per_cell` for each thread.
+enum { KC_WAVE_THREADS = 1 << 20, KC_WAVE_BLOCKS = 1 << 14, KC_WAVE_KEPT_BYTES = 1 << 26 };
+enum { KC_WAVE_HEADER = 4096, KC_SETTLER_THREADS = 128, KC_SORT_TILE = 1024 };
+
+typedef enum {
+    KC_STEP_START, // these two are the kernel's
+    KC_STEP_RESUME,
+    KC_STEP_CLAIM,
+    KC_STEP_SORT,                     // three steps for each of three digits
+    KC_STEP_APPLY = KC_STEP_SORT + 9, // three more
+    KC_STEP_COUNT = KC_STEP_APPLY + 3
+} kc_step;
+
+typedef struct {
+    uint32_t first_block, blocks; // of the wave; the first is a linear index, modulo 2^32
+    uint32_t threads;             // in each of the kernel's blocks
+    uint32_t round;               // from 1, through all waves
+    uint32_t step;
+} kc_phase;
 
 enum { KC_FINISHER_THREADS = 128 }; // the block of a finisher that has no `max_threads`
 

@@ -3,18 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "plan.h"
+#include "run.h"
 #include "system.h"
 
 enum { FINISHER_MAX_BLOCKS = 8192 };
 
-typedef struct {
-    kc_job job;
-    kc_split split;
-    const kc_parameter *first_block, *dispatch_size; // or NULL
-} Run;
+static const uint32_t grid_start[3] = {0, 0, 0};
 
-static void set_argument(kc_job *job, const kc_parameter *parameter, const void *value) {
+void kc_set_argument(kc_job *job, const kc_parameter *parameter, const void *value) {
     if (parameter->size)
         memcpy(job->arguments + parameter->offset, value, parameter->size);
 }
@@ -35,7 +31,7 @@ static kc_status set_pointer(kc_context *context, kc_job *job, uint32_t index, k
     while (!context->limits.has_addresses && number < index && job->buffers[number].handle != buffer.handle)
         number++;
     const kc_pointer pointer = kc_pointer_to(context, buffer, number);
-    set_argument(job, &job->entry->parameters[index], &pointer);
+    kc_set_argument(job, &job->entry->parameters[index], &pointer);
     return set_buffer(context, job, index, buffer);
 }
 
@@ -54,22 +50,26 @@ static kc_status set_field(kc_context *context, kc_job *job, uint32_t index) {
     return set_buffer(context, job, index, buffer);
 }
 
-static kc_status set_parameters(kc_context *context, const kc_plan *plan, Run *run) {
+static kc_status set_parameters(kc_context *context, const kc_plan *plan, kc_run *run) {
     kc_job *job = &run->job;
     uint32_t slot = 0;
     for (uint32_t i = 0; i < job->entry->parameter_count; i++) {
         const kc_parameter *parameter = &job->entry->parameters[i];
         switch ((kc_role)parameter->role) {
-        case KC_ROLE_VALUE: set_argument(job, parameter, plan->arguments[i]); break;
+        case KC_ROLE_VALUE: kc_set_argument(job, parameter, plan->arguments[i]); break;
         case KC_ROLE_BUFFER: KC_TRY(set_pointer(context, job, i, kc_buffer_argument(plan, i))); break;
         case KC_ROLE_FIRST_BLOCK: run->first_block = parameter; break;
         case KC_ROLE_DISPATCH: run->dispatch_size = parameter; break;
-        case KC_ROLE_GRID: set_argument(job, parameter, run->split.grid); break;
+        case KC_ROLE_PHASE: run->phase = parameter; break;
+        case KC_ROLE_GRID:
+            run->grid = parameter;
+            kc_set_argument(job, parameter, plan->launch->grid);
+            break;
         case KC_ROLE_SCRATCH: KC_TRY(set_pointer(context, job, i, kc_scratch_buffer(context, plan, slot++))); break;
         case KC_ROLE_BUFFER_BYTES:
-            set_argument(job, parameter, &((const kc_buffer *)plan->arguments[parameter->source])->bytes);
+            kc_set_argument(job, parameter, &((const kc_buffer *)plan->arguments[parameter->source])->bytes);
             break;
-        case KC_ROLE_SHARED_BYTES: set_argument(job, parameter, &plan->launch->shared_bytes); break;
+        case KC_ROLE_SHARED_BYTES: kc_set_argument(job, parameter, &plan->launch->shared_bytes); break;
         case KC_ROLE_FIELD: KC_TRY(set_field(context, job, i)); break;
         case KC_ROLE_STORAGE:
             KC_TRY(set_buffer(context, job, i, kc_buffer_of(plan->loaded->storage, job->image->storage.bytes)));
@@ -93,9 +93,9 @@ static kc_status make_entry_state(kc_context *context, const kc_entry *entry, kc
     return state->arguments && state->buffers ? KC_OK : kc_out_of_memory(context);
 }
 
-// The caller has set the run's split and its job's shape.
+// The caller has set the job's shape.
 static kc_status prepare(kc_context *context, const kc_plan *plan, const kc_entry *entry, kc_entry_state *state,
-                         Run *run) {
+                         kc_run *run) {
     KC_TRY(make_entry_state(context, entry, state));
     kc_job *job = &run->job;
     job->module = plan->loaded->module;
@@ -110,37 +110,61 @@ static kc_status prepare(kc_context *context, const kc_plan *plan, const kc_entr
     return kc_hold_for_job(context, plan->recording, job);
 }
 
-static Run kernel_run(const kc_plan *plan) {
-    Run run = {.job.shared_bytes = plan->launch->shared_bytes, .split = plan->split};
-    memcpy(run.job.block, plan->launch->block, sizeof run.job.block);
-    return run;
+static kc_status prepare_all(kc_context *context, const kc_plan *plan, kc_run *runs) {
+    runs[0].job.shared_bytes = plan->launch->shared_bytes;
+    memcpy(runs[0].job.block, plan->launch->block, sizeof runs[0].job.block);
+    KC_TRY(prepare(context, plan, plan->entry, &plan->states[0], &runs[0]));
+    const kc_entry *entry = plan->entry->finisher;
+    for (uint32_t i = 1; entry && i < KC_LONGEST_CHAIN; i++, entry = entry->finisher) {
+        const uint32_t threads = entry->max_threads ? entry->max_threads : KC_FINISHER_THREADS;
+        runs[i].job = (kc_job){.block = {(uint32_t)kc_smaller(threads, context->limits.max_threads), 1, 1}};
+        KC_TRY(prepare(context, plan, entry, &plan->states[i], &runs[i]));
+    }
+    return KC_OK;
 }
 
-// A finisher strides over its cells, so it gets a thread for each up to what fills any device.
-static Run finisher_run(const kc_context *context, const kc_plan *plan) {
-    const uint32_t bound = plan->entry->finisher->max_threads;
-    const uint32_t threads = (uint32_t)kc_smaller(bound ? bound : KC_FINISHER_THREADS, context->limits.max_threads);
-    const uint64_t limit = kc_smaller(kc_smaller(FINISHER_MAX_BLOCKS, plan->max_groups[0]), plan->max_blocks);
-    const uint64_t wanted = kc_larger(kc_round_up(plan->finisher_cells, threads) / threads, 1);
-    const uint32_t grid[3] = {(uint32_t)kc_smaller(wanted, limit), 1, 1};
-    return (Run){.job.block = {threads, 1, 1}, .split = kc_split_grid(grid, grid, grid[0], true)};
-}
-
-static kc_status dispatch_all(kc_context *context, const kc_plan *plan, Run *run) {
+kc_status kc_dispatch_all(kc_context *context, const kc_plan *plan, kc_run *run, kc_split split,
+                          const uint32_t origin[3], bool ends_launch) {
     kc_dispatch dispatch = {.is_first = true, .waits = true, .stands_alone = plan->launch->max_blocks != 0};
     uint32_t first[3];
-    while (kc_split_next(&run->split, first, dispatch.count)) {
+    while (kc_split_next(&split, first, dispatch.count)) {
+        for (int axis = 0; axis < 3; axis++)
+            first[axis] += origin[axis];
         if (run->first_block)
-            set_argument(&run->job, run->first_block, first);
+            kc_set_argument(&run->job, run->first_block, first);
         if (run->dispatch_size)
-            set_argument(&run->job, run->dispatch_size, dispatch.count);
-        dispatch.is_last = run->split.is_done;
+            kc_set_argument(&run->job, run->dispatch_size, dispatch.count);
+        dispatch.is_last = split.is_done;
+        dispatch.ends_launch = ends_launch && dispatch.is_last;
         KC_TRY(context->device->dispatch(context, &run->job, &dispatch));
         context->state->control.dispatches++;
         dispatch.is_first = false;
         dispatch.waits = plan->takes_turns;
     }
     return KC_OK;
+}
+
+kc_status kc_dispatch_row(kc_context *context, const kc_plan *plan, kc_run *run, uint64_t blocks, bool ends_launch) {
+    const uint64_t limit = kc_smaller(plan->max_groups[0], plan->max_blocks);
+    const uint32_t grid[3] = {(uint32_t)kc_smaller(kc_larger(blocks, 1), limit), 1, 1};
+    if (run->grid && !run->phase) // a settler is told the kernel's grid, and a finisher its own
+        kc_set_argument(&run->job, run->grid, grid);
+    return kc_dispatch_all(context, plan, run, kc_split_grid(grid, grid, grid[0], true), grid_start, ends_launch);
+}
+
+// A finisher strides over its cells, so it gets a thread for each up to what fills any device.
+static kc_status run_finisher(kc_context *context, const kc_plan *plan, kc_run *run) {
+    const uint64_t threads = run->job.block[0], wanted = kc_round_up(plan->finisher_cells, threads) / threads;
+    return kc_dispatch_row(context, plan, run, kc_smaller(wanted, FINISHER_MAX_BLOCKS), true);
+}
+
+static kc_status run_all(kc_context *context, const kc_plan *plan, kc_run *runs) {
+    kc_run *finisher = &runs[plan->phase ? 2 : 1];
+    KC_TRY(plan->phase ? kc_run_phases(context, plan, &runs[0], &runs[1])
+                       : kc_dispatch_all(context, plan, &runs[0], plan->split, grid_start, !finisher->job.entry));
+    if (finisher->job.entry)
+        KC_TRY(run_finisher(context, plan, finisher));
+    return context->limits.is_synchronous ? kc_check_strays(context) : KC_OK;
 }
 
 kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
@@ -150,25 +174,15 @@ kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t 
     if (plan.split.is_done)
         return KC_OK;
     KC_TRY(kc_find_recording(context, &plan.recording));
+    KC_TRY(kc_check_phases(context, &plan));
     KC_TRY(kc_provide_storage(context, plan.loaded));
     KC_TRY(kc_provide_scratch(context, &plan));
-
-    const kc_entry *finisher = plan.entry->finisher;
-    kc_entry_state *states = &plan.loaded->entries[2 * (size_t)kernel];
-    Run runs[2] = {kernel_run(&plan)};
-    KC_TRY(prepare(context, &plan, plan.entry, &states[0], &runs[0]));
-    if (finisher) {
-        runs[1] = finisher_run(context, &plan);
-        KC_TRY(prepare(context, &plan, finisher, &states[1], &runs[1]));
-    }
+    kc_run runs[KC_LONGEST_CHAIN] = {0};
+    KC_TRY(prepare_all(context, &plan, runs));
 
     KC_TRY(kc_zero_scratch(context, &plan));
     const uint64_t earlier = context->state->control.dispatches;
-    kc_status status = dispatch_all(context, &plan, &runs[0]);
-    if (status == KC_OK && finisher)
-        status = dispatch_all(context, &plan, &runs[1]);
-    if (status == KC_OK && context->limits.is_synchronous)
-        status = kc_check_strays(context);
+    const kc_status status = run_all(context, &plan, runs);
     // The other errors promise that nothing ran.
     return status != KC_OK && context->state->control.dispatches != earlier ? KC_ERROR_DEVICE : status;
 }

@@ -22,7 +22,7 @@ static const char *feature_name(uint32_t features) {
 }
 
 static uint32_t missing_features(const kc_context *context, const kc_entry *entry) {
-    return (entry->features | (entry->finisher ? entry->finisher->features : 0)) & ~context->limits.features;
+    return entry ? (entry->features & ~context->limits.features) | missing_features(context, entry->finisher) : 0;
 }
 
 kc_status kc_check_features(kc_context *context, const kc_image *image, const kc_entry *entry) {
@@ -83,7 +83,7 @@ static kc_status load_new_module(kc_context *context, const kc_module *module, k
                        "the runtime of the kc that wrote it",
                        (unsigned)module->format, KC_STUB_FORMAT);
     kc_loaded_module *loaded = calloc(1, sizeof *loaded);
-    kc_entry_state *entries = calloc(2 * (size_t)module->kernel_count + 1, sizeof *entries);
+    kc_entry_state *entries = calloc(KC_LONGEST_CHAIN * (size_t)module->kernel_count + 1, sizeof *entries);
     kc_status status = KC_ERROR_MEMORY;
     if (loaded && entries) {
         *loaded = (kc_loaded_module){.next = context->state->modules, .module = module, .entries = entries};
@@ -129,7 +129,7 @@ kc_status kc_provide_storage(kc_context *context, kc_loaded_module *loaded) {
 }
 
 static void unload_module(kc_context *context, kc_loaded_module *loaded) {
-    for (size_t i = 0; i < 2 * (size_t)loaded->module->kernel_count; i++) {
+    for (size_t i = 0; i < KC_LONGEST_CHAIN * (size_t)loaded->module->kernel_count; i++) {
         const kc_entry_state *entry = &loaded->entries[i];
         if (entry->program && context->device->forget)
             context->device->forget(context, entry->program);

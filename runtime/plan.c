@@ -130,6 +130,9 @@ static uint64_t scratch_part(const kc_plan *plan, const kc_parameter *parameter)
 }
 
 uint64_t kc_scratch_bytes(const kc_plan *plan, const kc_parameter *parameter) {
+    if (parameter->extent == KC_EXTENT_WAVE)
+        return KC_WAVE_HEADER + volume(plan->split.step) *
+                                    (parameter->cell_size + parameter->bytes_per_cell * volume(plan->launch->block));
     const uint64_t blocks = parameter->flags & KC_PARAMETER_PER_BLOCK ? volume(plan->split.step) : 1;
     return saturating_product(scratch_part(plan, parameter), blocks);
 }
@@ -164,6 +167,15 @@ static kc_status check_unsplit(kc_context *context, const kc_plan *plan) {
     return KC_OK;
 }
 
+static kc_split split_into_waves(const kc_plan *plan) {
+    static const uint32_t no_limits[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    const uint64_t threads = volume(plan->launch->block);
+    const uint64_t kept =
+        (uint64_t)plan->launch->shared_bytes + plan->phase->cell_size + plan->phase->bytes_per_cell * threads;
+    const uint64_t blocks = kc_smaller(KC_WAVE_THREADS / threads, KC_WAVE_KEPT_BYTES / kc_larger(kept, 1));
+    return kc_split_grid(plan->launch->grid, no_limits, kc_larger(kc_smaller(blocks, KC_WAVE_BLOCKS), 1), true);
+}
+
 static kc_status plan_dispatches(kc_context *context, kc_plan *plan) {
     const uint32_t flags = plan->entry->flags;
     for (int axis = 0; axis < 3; axis++)
@@ -173,6 +185,10 @@ static kc_status plan_dispatches(kc_context *context, kc_plan *plan) {
     plan->max_blocks = flags & KC_ENTRY_SPLITS ? MAX_DISPATCH_BLOCKS : INT64_MAX;
     if (plan->launch->max_blocks)
         plan->max_blocks = kc_smaller(plan->max_blocks, plan->launch->max_blocks);
+    if (plan->phase) {
+        plan->split = split_into_waves(plan);
+        return KC_OK;
+    }
     bound_block_scratch(context, plan);
 
     const bool in_order = flags & (KC_ENTRY_IN_ORDER | KC_ENTRY_ONE_BLOCK);
@@ -194,7 +210,8 @@ static kc_status plan_scratch(kc_context *context, kc_plan *plan) {
         KC_TRY(check_size(context, plan, "the scratch memory", parameter, bytes));
         plan->scratch_count++;
         plan->scratch_bytes += kc_smaller(bytes, UINT64_MAX - plan->scratch_bytes);
-        if (!(parameter->flags & KC_PARAMETER_PER_BLOCK) && parameter->extent != KC_EXTENT_GRID)
+        if (!(parameter->flags & KC_PARAMETER_PER_BLOCK) && parameter->extent != KC_EXTENT_GRID &&
+            parameter->extent != KC_EXTENT_WAVE)
             plan->finisher_cells = kc_larger(plan->finisher_cells, scratch_cells(plan, parameter));
     }
     return KC_OK;
@@ -207,6 +224,10 @@ kc_status kc_plan_launch(kc_context *context, const kc_module *module, uint32_t 
     if (kernel >= module->kernel_count)
         return kc_fail(context, KC_ERROR_ARGUMENT, "'%s' has no kernel %u", module->name, (unsigned)kernel);
     plan->entry = &plan->loaded->image->entries[kernel];
+    plan->states = &plan->loaded->entries[KC_LONGEST_CHAIN * (size_t)kernel];
+    for (uint32_t i = 0; i < plan->entry->parameter_count; i++)
+        if (plan->entry->parameters[i].role == KC_ROLE_PHASE)
+            plan->phase = &plan->entry->parameters[i];
     for (size_t i = 0; i < sizeof launch->reserved / sizeof launch->reserved[0]; i++)
         if (launch->reserved[i])
             return kc_fail(context, KC_ERROR_ARGUMENT,

@@ -8,6 +8,8 @@
 typedef struct {
     kc_loaded_module *loaded;
     const kc_entry *entry;
+    kc_entry_state *states;    // of the entry, and of each finisher after it
+    const kc_parameter *phase; // if the kernel runs in phases; `split` then cuts the grid into waves
     const kc_launch *launch;
     const void *const *arguments;
     kc_recording *recording; // that the launch goes into, or NULL; planning leaves it NULL

@@ -41,11 +41,16 @@ kc_status kc_provide_scratch(kc_context *context, const kc_plan *plan) {
     return KC_OK;
 }
 
-kc_buffer kc_scratch_buffer(const kc_context *context, const kc_plan *plan, uint32_t slot) {
+static const kc_parameter *parameter_of(const kc_plan *plan, uint32_t slot) {
     const kc_parameter *parameter = plan->entry->parameters;
     for (uint32_t seen = 0; parameter->role != KC_ROLE_SCRATCH || seen++ < slot;)
         parameter++;
-    return kc_buffer_of(scratch_of(context, plan)->slots[slot]->memory, kc_scratch_bytes(plan, parameter));
+    return parameter;
+}
+
+kc_buffer kc_scratch_buffer(const kc_context *context, const kc_plan *plan, uint32_t slot) {
+    return kc_buffer_of(scratch_of(context, plan)->slots[slot]->memory,
+                        kc_scratch_bytes(plan, parameter_of(plan, slot)));
 }
 
 // Every launch clears its own, and so stays right if the caller records it once and replays it, or discards it.
@@ -54,7 +59,7 @@ kc_status kc_zero_scratch(kc_context *context, const kc_plan *plan) {
     for (uint32_t slot = 0; slot < plan->scratch_count; slot++) {
         kc_buffer buffer = kc_scratch_buffer(context, plan, slot);
         buffer.bytes = kc_round_up(buffer.bytes, 4);
-        if (buffer.bytes)
+        if (buffer.bytes && !(parameter_of(plan, slot)->flags & KC_PARAMETER_UNSET))
             KC_TRY((device->zero_scratch ? device->zero_scratch : device->zero)(context, buffer));
     }
     return KC_OK;

@@ -11,8 +11,11 @@ typedef struct {
     void *program;
     uint8_t *arguments;
     kc_buffer *buffers;
-    uint32_t first_flag; // of a kernel, among its module's stray flags
+    uint32_t first_flag;   // of a kernel, among its module's stray flags
+    uint32_t usual_rounds; // of a kernel in phases: how many its last wave took
 } kc_entry_state;
+
+enum { KC_LONGEST_CHAIN = 3 }; // a kernel, its settler and its finisher
 
 typedef struct {
     kc_memory memory;
@@ -30,7 +33,7 @@ struct kc_loaded_module {
     const kc_module *module;
     const kc_image *image;
     void *loaded;
-    kc_entry_state *entries; // for each kernel, its own and then its finisher's
+    kc_entry_state *entries; // KC_LONGEST_CHAIN for each kernel, its own first
     kc_memory storage;
     bool has_storage; // made and filled, which waits for the first use
     kc_stray_flags strays;

@@ -45,7 +45,7 @@ static kc_status make_flags(kc_context *context, kc_loaded_module *loaded) {
     kc_stray_flags *flags = &loaded->strays;
     flags->count = 0;
     for (uint32_t kernel = 0; kernel < loaded->module->kernel_count; kernel++) {
-        loaded->entries[2 * (size_t)kernel].first_flag = flags->count;
+        loaded->entries[KC_LONGEST_CHAIN * (size_t)kernel].first_flag = flags->count;
         flags->count += flag_count(&loaded->image->entries[kernel]);
     }
     KC_TRY((context->device->allocate_mapped ? make_mapped : make_with_copy)(context, flags));
@@ -62,7 +62,7 @@ kc_status kc_provide_stray_flags(kc_context *context, const kc_plan *plan, kc_bu
         return KC_OK;
     if (!flags->are_made)
         KC_TRY(make_flags(context, loaded));
-    const uint64_t first = loaded->entries[2 * (plan->entry - loaded->image->entries)].first_flag;
+    const uint64_t first = plan->states->first_flag;
     *buffer = (kc_buffer){flags->memory.handle, first * FLAG_BYTES, count * FLAG_BYTES};
     flags->may_be_set = true;
     flags->are_recorded |= plan->recording != NULL;

@@ -230,7 +230,6 @@ kc_status kc_vulkan_dispatch(kc_context *context, kc_job *job, const kc_dispatch
         kc_vulkan_barrier(vulkan, batch, true);
 
     const bool is_full = ++batch->dispatch_count == MAX_BATCH_DISPATCHES;
-    const bool goes_now =
-        is_full || dispatch->stands_alone || (dispatch->is_last && !entry->finisher && !vulkan->is_timing);
+    const bool goes_now = is_full || dispatch->stands_alone || (dispatch->ends_launch && !vulkan->is_timing);
     return goes_now && !vulkan->recording ? kc_vulkan_submit(context) : KC_OK;
 }

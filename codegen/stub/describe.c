@@ -19,6 +19,17 @@ SAME(EXTENT_ONE, KC_EXTENT_ONE);
 SAME(EXTENT_BUFFER, KC_EXTENT_BUFFER);
 SAME(EXTENT_DYNAMIC_SHARED, KC_EXTENT_SHARED);
 SAME(EXTENT_GRID, KC_EXTENT_GRID);
+SAME(EXTENT_WAVE, KC_EXTENT_WAVE);
+SAME(WAVE_THREADS, KC_WAVE_THREADS);
+SAME(WAVE_HEADER, KC_WAVE_HEADER);
+SAME(SETTLER_THREADS, KC_SETTLER_THREADS);
+SAME(SORT_TILE, KC_SORT_TILE);
+SAME(STEP_START, KC_STEP_START);
+SAME(STEP_CLAIM, KC_STEP_CLAIM);
+SAME(STEP_SORT, KC_STEP_SORT);
+SAME(STEP_APPLY, KC_STEP_APPLY);
+SAME(STEP_COUNT, KC_STEP_COUNT);
+SAME(PHASE_FIELD_COUNT * sizeof(uint32_t), sizeof(kc_phase));
 
 typedef struct {
     Arena *arena;
@@ -56,21 +67,23 @@ static kc_role role_of(const IrParameter *parameter) {
     case ROLE_BUFFER_BYTES: return KC_ROLE_BUFFER_BYTES;
     case ROLE_SHARED_BYTES: return KC_ROLE_SHARED_BYTES;
     case ROLE_STRAY_FLAGS: return KC_ROLE_STRAY_FLAGS;
+    case ROLE_PHASE: return KC_ROLE_PHASE;
     case ROLE_SOURCE: break;
     }
     return parameter->type->kind == HOST_POINTER ? KC_ROLE_BUFFER : KC_ROLE_VALUE;
 }
 
-static kc_parameter describe_parameter(const IrParameter *parameter, uint32_t offset) {
+static kc_parameter describe_parameter(const IrFunction *kernel, const IrParameter *parameter, uint32_t offset) {
     const kc_role role = role_of(parameter);
     return (kc_parameter){
         .name = parameter->name,
         .role = role,
-        .flags = parameter->scratch.per_block ? KC_PARAMETER_PER_BLOCK : 0,
+        .flags = (parameter->scratch.per_block ? KC_PARAMETER_PER_BLOCK : 0) |
+                 (parameter->scratch.is_unset ? KC_PARAMETER_UNSET : 0),
         .offset = offset,
         .size = (uint32_t)parameter->type->size,
         .alignment = role == KC_ROLE_BUFFER ? (uint32_t)larger(parameter->type->element->alignment, 1) : 0,
-        .source = parameter->buffer,
+        .source = role == KC_ROLE_PHASE ? kernel->needs.most_stops : parameter->buffer,
         .extent = parameter->scratch.extent,
         .cell_size = parameter->scratch.cell_size,
         .bytes_per_cell = parameter->scratch.bytes_per_cell,
@@ -134,6 +147,8 @@ static void describe_needs(const Describer *describer, const LaunchNeeds *needs,
     entry->flags |= describer->image->whole_grid ? 0 : KC_ENTRY_SPLITS;
     entry->flags |= needs->dispatches_in_order ? KC_ENTRY_IN_ORDER : 0;
     entry->flags |= needs->one_block_at_a_time ? KC_ENTRY_IN_ORDER | KC_ENTRY_ONE_BLOCK : 0;
+    entry->flags |= (needs->claims ? KC_ENTRY_CLAIMS : 0) | (needs->sorts ? KC_ENTRY_SORTS : 0) |
+                    (needs->counts ? KC_ENTRY_COUNTS : 0);
     entry->max_threads = needs->max_threads;
     entry->shared_bytes = (uint32_t)smaller(needs->shared_bytes, UINT32_MAX);
     uint32_t (*pairs)[2] = arena_allocate(describer->arena, needs->apart.count, sizeof *pairs);
@@ -163,7 +178,8 @@ static void describe_entry(Describer *describer, const IrFunction *kernel, kc_en
         entry->symbol = hlsl_entry_name(describer->arena, kernel);
     ParameterList parameters = {0};
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
-        VECTOR_PUSH(describer->arena, &parameters, describe_parameter(&kernel->parameters.items[i], offsets[i]));
+        VECTOR_PUSH(describer->arena, &parameters,
+                    describe_parameter(kernel, &kernel->parameters.items[i], offsets[i]));
     if (binds_buffers(describer->image))
         bind(describer, kernel, entry, &parameters);
     add_guarded(describer->arena, kernel, &parameters);

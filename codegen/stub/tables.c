@@ -51,9 +51,9 @@ static const char *define_code(const Writer *writer) {
 }
 
 static const char *define_parameters(const Writer *writer, const kc_entry *entry) {
-    static const char *const roles[] = {"VALUE",   "BUFFER",       "FIRST_BLOCK",  "GRID",
-                                        "SCRATCH", "BUFFER_BYTES", "SHARED_BYTES", "DISPATCH",
-                                        "FIELD",   "STORAGE",      "STRAY_FLAGS",  "GUARDED"};
+    static const char *const roles[] = {"VALUE",        "BUFFER",       "FIRST_BLOCK", "GRID",  "SCRATCH",
+                                        "BUFFER_BYTES", "SHARED_BYTES", "DISPATCH",    "FIELD", "STORAGE",
+                                        "STRAY_FLAGS",  "GUARDED",      "PHASE"};
     if (!entry->parameter_count)
         return "NULL";
     const char *name = arena_format(writer->arena, "%s_parameters_%s", writer->stem, entry->symbol);

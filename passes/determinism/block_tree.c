@@ -17,7 +17,7 @@ unsigned block_tree_bytes(IrType type) { return 2 * node_bytes(type); }
 
 BlockTree make_block_tree(IrBuilder *b, IrType type) {
     const uint32_t index = ir_add_hidden_parameter(b->function, "block_totals", ROLE_SCRATCH);
-    b->function->parameters.items[index].scratch = (Scratch){EXTENT_GRID, 1, block_tree_bytes(type), false};
+    b->function->parameters.items[index].scratch = (Scratch){EXTENT_GRID, 1, .bytes_per_cell = block_tree_bytes(type)};
     b->function->needs.dispatches_in_order = true;
     return (BlockTree){type, ir_parameter(b, IR_POINTER, index, 0),
                        linear_index(b, BUILTIN_BLOCK_INDEX, BUILTIN_GRID_SIZE),

@@ -91,7 +91,7 @@ static void place_in_scratch(ExactForm *form, ExactStore *store) {
     Scratch scratch = {!object              ? EXTENT_BUFFER
                        : object->is_dynamic ? EXTENT_DYNAMIC_SHARED
                                             : EXTENT_ONE,
-                       ir_size(store->type), cell_bytes, store->origin.space == SPACE_SHARED};
+                       ir_size(store->type), cell_bytes, .per_block = store->origin.space == SPACE_SHARED};
     if (scratch.extent == EXTENT_ONE) {
         scratch.bytes_per_cell *= object->size / scratch.cell_size;
     } else {
