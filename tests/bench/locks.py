@@ -5,10 +5,12 @@ import array
 import functools
 import re
 
-from bench import device
+from bench import builds, device, works
+from harness import stubs
 from harness.launch import run
 
 TARGET, KERNELS = "sm_30", ("histogram_u32", "histogram_u64", "histogram_f32")
+ITEMS = 2**26
 COUNTERS = """{{
     .reg .b32 lanes, peers, rounds, below; .reg .b64 counts; .reg .pred leads;
     activemask.b32 lanes; match.any.sync.b32 peers, {address}, lanes;
@@ -29,16 +31,14 @@ def with_counters(ptx):
 
 
 def rows(options, folder):
-    bench = functools.cache(lambda: device.Bench(options, folder))
-
     @functools.cache
     def gpu():
-        bench().build_all([])
-        return bench().device(False)
+        launches = [(next(works.works(ITEMS)), builds.Variant(TARGET))]
+        return device.Device(builds.Builds(options.kc, folder, launches), stubs.CUDA)
 
     @functools.cache
     def count(kernel, keys, mode):
-        work = next(work for work in device.works(bench().n) if (work.kernel, work.keys) == (kernel, keys))
+        work = next(work for work in works.works(ITEMS) if (work.kernel, work.keys) == (kernel, keys))
         ptx = run(
             [
                 options.kc,
@@ -48,16 +48,15 @@ def rows(options, folder):
                 f"-kernel={kernel}",
                 "-o",
                 "-",
-                device.HERE / "kernels" / f"{work.file}.k",
+                builds.HERE / "kernels" / f"{work.file}.k",
             ]
         ).stdout.decode()
         path = folder / f"{kernel}_{mode}_counted.ptx"
         path.write_text(with_counters(ptx) + "\0")
-        counts = gpu().buffer("output", 8)
+        counts = gpu().buffer(works.Output(8))
         gpu().context.call("kc_zero", counts)
-        arguments = [a if isinstance(a, int) else gpu().buffer(*a) for a in work.arguments]
-        device.Cubin(bench().driver, path).launch(kernel, work.grid, work.block, *arguments, counts)
-        issued, rounds = (32 * total / bench().n for total in array.array("I", gpu().context.read(counts)))
+        device.Cubin(gpu().driver, path).launch(kernel, work.grid, work.block, *gpu().arguments(work), counts)
+        issued, rounds = (32 * total / ITEMS for total in array.array("I", gpu().context.read(counts)))
         return dict(issued=issued, rounds=rounds)
 
     def measure(kernel, keys, figure):
@@ -70,6 +69,6 @@ def rows(options, folder):
         )
 
     for kernel in KERNELS:
-        for keys in device.KEY_SETS:
+        for keys in works.KEY_SETS:
             for figure in ("issued", "rounds"):
                 yield f"locks/{kernel}/{keys}/{figure}", functools.partial(measure, kernel, keys, figure)

@@ -7,6 +7,17 @@ import json
 import math
 import pathlib
 import statistics
+import sys
+
+sys.dont_write_bytecode = True
+sys.path[0] = str(pathlib.Path(__file__).resolve().parent.parent)
+
+from bench.idioms import EXTREMES, SLOTS, SUMS
+
+
+def idioms(*kernels):
+    return [f"idioms/reproducible/{kernel}" for kernel in kernels]
+
 
 # What is aimed at: the words, the rows, how their ratios of kc's figure to the other's combine, and the most allowed.
 GOALS = (
@@ -15,11 +26,21 @@ GOALS = (
     ("f32 histogram, Zipf keys", "auto/histogram_f32/zipf", max, 1 / 2),
     ("f32 histogram, one bin", "auto/histogram_f32/one-bin", max, 1 / 6),
     ("u64 histogram, geometric mean", "auto/histogram_u64/*", statistics.geometric_mean, 1 / 4),
-    ("Deterministic f32 histogram, geometric mean", "deterministic/histogram_f32/*", statistics.geometric_mean, 1 / 2),
-    ("Deterministic f32 histogram, uniform keys", "deterministic/histogram_f32/uniform", max, 1.6),
-    ("Deterministic scatter-add, against nvcc", "deterministic/scatter_add/*", max, 2),
-    ("Deterministic scatter-add, against PyTorch", "pytorch/*", max, 1 / 8),
-    ("Compaction in order, against nvcc's unordered", "deterministic/compact*", max, 3),
+    *(
+        (f"{mode.capitalize()} {words}", f"{mode}/{pattern}", combine, most)
+        for mode in ("deterministic", "reproducible")
+        for words, pattern, combine, most in (
+            ("f32 histogram, geometric mean", "histogram_f32/*", statistics.geometric_mean, 1 / 2),
+            ("f32 histogram, uniform keys", "histogram_f32/uniform", max, 1.6),
+            ("scatter-add, against nvcc", "scatter_add/*", max, 2),
+            ("compaction, against nvcc's unordered", "compact*", max, 3),
+        )
+    ),
+    ("Deterministic scatter-add, against PyTorch", "pytorch/scatter_add/*", max, 1 / 8),
+    ("Reproducible sums and extremes, each", idioms(*SUMS[1:], *EXTREMES), max, 2),
+    ("Reproducible embedding gradient, against PyTorch", "pytorch/embedding_gradient", max, 1),
+    ("Reproducible slots, each", idioms(*SLOTS), max, 8),
+    ("All reproducible idioms, geometric mean", idioms(*SUMS, *EXTREMES, *SLOTS), statistics.geometric_mean, 2.5),
     ("Machine instructions of a rotate", "sass/*", max, 1),
     ("Vulkan against kc's PTX", "vulkan/*", max, 1.15),
     ("A grid split 58 ways, against one launch", "split/*", max, 1.1),
@@ -41,24 +62,41 @@ def machines(results):
     return sorted({row["machine"] for row in results.values()})
 
 
+def scratch_ratio(row):
+    return row["scratch"] / row["written"]
+
+
 def line(name, row):
-    floor = f"  {row['ours'] / row['floor']:7.2f} x floor" if "floor" in row else ""
-    memory = f"  {row['megabytes']:.0f} MB" if "megabytes" in row else ""
-    return f"{name:40} {row['ours']:9.4g} {row['unit']}  {row['against']:>9} {row['theirs']:9.4g}  ratio {ratio(row):6.3f}{floor}{memory}"
+    text = (
+        f"{name:44} {row['ours']:9.4g} {row['unit']}  {row['against']:>9} {row['theirs']:9.4g}  ratio {ratio(row):6.3f}"
+    )
+    text += f"  {row['ours'] / row['floor']:7.2f} x floor" if "floor" in row else ""
+    text += f"  {row['ours'] / row['before']:.3f} x before" if "before" in row else ""
+    text += f"  scratch {row['scratch'] / 1e6:.3g} MB, {scratch_ratio(row):.3g} x written" if row.get("scratch") else ""
+    return text + (f"  {row['megabytes']:.0f} MB" if "megabytes" in row else "")
+
+
+def goal(words, rows, results, figure_of, combine, most):
+    """`rows` is a pattern, or the names of rows that must all be there for the goal to be met."""
+    wanted = fnmatch.filter(results, rows) if isinstance(rows, str) else rows
+    if rows == "auto/*":
+        wanted = [name for name in wanted if name != "auto/histogram_f32/uniform"]  # It has a goal of its own.
+    if figures := {name: figure_of(results[name]) for name in wanted if name in results}:
+        figure, is_whole = combine(figures.values()), len(figures) == len(wanted)
+        notes = f" ({max(figures, key=figures.get)})" if combine is max and len(figures) > 1 else ""
+        notes += "" if is_whole else f", from {len(figures)} of {len(wanted)} rows"
+        yield f"{words}, at most {most:.3g}", f"{figure:.3f}{notes}", figure <= most and is_whole
 
 
 def goals(results):
     """Yields each goal that has results: its words, the figure reached, and whether that meets it."""
-    for words, pattern, combine, most in GOALS:
-        names = fnmatch.filter(results, pattern)
-        if pattern == "auto/*":
-            names = [name for name in names if name != "auto/histogram_f32/uniform"]  # It has a goal of its own.
-        if names:
-            figure = combine(ratio(results[name]) for name in names)
-            worst = (
-                f" ({max(names, key=lambda name: ratio(results[name]))})" if combine is max and len(names) > 1 else ""
-            )
-            yield f"{words}, at most {most:.3g}", f"{figure:.3f}{worst}", figure <= most
+    for words, rows, combine, most in GOALS:
+        yield from goal(words, rows, results, ratio, combine, most)
+    yield from goal(
+        "Scratch of a reproducible sum, over its buffers", idioms(*SUMS[:-1]), results, scratch_ratio, max, 4
+    )
+    compared = [name for name, row in results.items() if "before" in row]
+    yield from goal("Every row, against the kc before", compared, results, lambda r: r["ours"] / r["before"], max, 1.05)
     if sizes := [row["megabytes"] for row in results.values() if "megabytes" in row]:
         yield f"Memory of a compilation, under {MOST_MEGABYTES} MB", f"{max(sizes):.0f} MB", max(sizes) < MOST_MEGABYTES
 
@@ -76,7 +114,7 @@ def markdown(results):
     ]
     for group in dict.fromkeys(name.split("/")[0] for name in results):
         rows = {name.split("/", 1)[1]: row for name, row in results.items() if name.startswith(group + "/")}
-        has_floor = all("floor" in row for row in rows.values())
+        has_floor, has_scratch = (all(key in row for row in rows.values()) for key in ("floor", "scratch"))
         cells = [
             (
                 f"`{name}`",
@@ -84,12 +122,15 @@ def markdown(results):
                 f"{row['theirs']:.4g} ({row['against']})",
                 f"{ratio(row):.2f}",
                 *[f"{row['ours'] / row.get('floor', 1):.1f}"] * has_floor,
+                *[f"{row.get('scratch', 0) / 1e6:.3g} MB"] * has_scratch,
             )
             for name, row in rows.items()
         ]
         parts += [
             f"### {group}\n\nOn {'; '.join(machines(rows))}.\n",
-            table(("Row", "kc", "Against", "Ratio", *["Times the floor"] * has_floor), cells),
+            table(
+                ("Row", "kc", "Against", "Ratio", *["Times the floor"] * has_floor, *["Scratch"] * has_scratch), cells
+            ),
         ]
     return "\n".join(parts)
 

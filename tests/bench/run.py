@@ -1,18 +1,20 @@
 #!/usr/bin/env python3
 """Measures kc against nvcc. Rows are named GROUP/..., and the groups are:
 
-auto, deterministic, split, vulkan, pytorch, locks      on an NVIDIA GPU
-sass, compile, scaling                                  on any machine
+auto, deterministic, reproducible, idioms, split, vulkan, pytorch, locks      on an NVIDIA GPU
+sass, compile, scaling                                                        on any machine
 
 tests/bench/run.py auto/histogram_f32 'deterministic/*/zipf'
 """
 
 import argparse
 import fnmatch
+import functools
 import importlib.util
 import json
 import os
 import pathlib
+import re
 import sys
 import tempfile
 
@@ -20,11 +22,17 @@ sys.dont_write_bytecode = True
 HERE = pathlib.Path(__file__).resolve().parent
 sys.path[0] = str(HERE.parent)
 
-from bench import compiler, device, locks, report
+from bench import compiler, locks, report, timed
 from harness import machine
-from harness.launch import Failure, run
+from harness.launch import Failure
+from harness.worker import Worker
 
-SCATTER = "deterministic/scatter_add/uniform"
+TIMED = ("auto", "deterministic", "reproducible", "idioms", "split", "vulkan", "pytorch")
+# The rows that hold kc's figure for each comparison with PyTorch.
+PYTORCH = {
+    "pytorch/scatter_add/uniform": "deterministic/scatter_add/uniform",
+    "pytorch/embedding_gradient": "idioms/reproducible/embedding_gradient",
+}
 
 
 def parse_options():
@@ -42,6 +50,17 @@ def parse_options():
     )
     parser.add_argument("--target", help="kc's PTX target (default: the GPU's own)")
     parser.add_argument("--vulkan-target", default="spirv+all")
+    parser.add_argument(
+        "--idioms",
+        type=lambda text: text.split(","),
+        default=["reproducible"],
+        metavar="MODE[@TARGET],...",
+        help="the variants of the idioms rows (default: reproducible)",
+    )
+    parser.add_argument("--limit", type=float, default=60, metavar="SECONDS", help="for each timed row")
+    parser.add_argument(
+        "--before", type=path, metavar="JSON", help="another kc's results from this card, which no row may fall behind"
+    )
     parser.add_argument(
         "--rotates", type=path, default=compiler.KERNELS / "rotates.k", help="the file of the sass rows"
     )
@@ -64,26 +83,21 @@ def all_rows(options, folder, wanted, results):
             print(f"skipped {', '.join(groups)}: this machine lacks {' and '.join(missing)}")
         return groups and not missing
 
-    def against_pytorch():
-        if SCATTER not in results:
-            raise Failure(f"{SCATTER} has no result")
-        return dict(
-            results[SCATTER], theirs=float(run([sys.executable, HERE / "pytorch.py"]).stdout), against="PyTorch"
-        )
+    def against_pytorch(name):
+        if PYTORCH[name] not in results:
+            raise Failure(f"{PYTORCH[name]} has no result")
+        row = {key: results[PYTORCH[name]][key] for key in ("ours", "unit", "machine")}
+        return dict(row, theirs=torch.call(options.limit, name.split("/")[1]), against="PyTorch")
 
     features = machine.features() | ({"torch"} if importlib.util.find_spec("torch") else set())
-    with_pytorch = wanted("pytorch/scatter_add/uniform") and is_possible(["pytorch"], "cuda-gpu", "nvcc", "torch")
-    with_vulkan = is_possible(["vulkan"], *(["vulkan"] if options.rehearse else ["vulkan-gpu"]))
-    if is_possible(
-        ["auto", "deterministic", "split", "vulkan", "pytorch"], *([] if options.rehearse else ["cuda-gpu", "nvcc"])
-    ):
-
-        def runs(name):
-            return wanted(name) and (with_vulkan or not name.startswith("vulkan")) or with_pytorch and name == SCATTER
-
-        yield from device.rows(options, folder, runs)
-    if with_pytorch:
-        yield "pytorch/scatter_add/uniform", against_pytorch
+    with_pytorch = list(filter(wanted, PYTORCH)) if is_possible(["pytorch"], "cuda-gpu", "nvcc", "torch") else []
+    torch = with_pytorch and Worker(importlib.import_module, "bench.pytorch")  # It loads while the other rows run.
+    vulkan = "vulkan" if options.rehearse else "vulkan-gpu"
+    is_possible(["vulkan"], vulkan)
+    if is_possible(TIMED, *([] if options.rehearse else ["cuda-gpu", "nvcc"])):
+        needed = [PYTORCH[name] for name in with_pytorch]
+        yield from timed.rows(options, folder, lambda name: wanted(name) or name in needed, vulkan in features)
+    yield from ((name, functools.partial(against_pytorch, name)) for name in with_pytorch)
     if not options.rehearse and is_possible(["locks"], "cuda-gpu", "nvcc"):
         yield from (row for row in locks.rows(options, folder) if wanted(row[0]))
     if is_possible(["sass"], "nvcc", "ptxas", "cuobjdump"):
@@ -96,6 +110,7 @@ def all_rows(options, folder, wanted, results):
 
 def main():
     options, results, failures = parse_options(), {}, 0
+    before = json.loads(options.before.read_text()) if options.before else {}
 
     def wanted(name):
         return any(fnmatch.fnmatch(name, pattern + "*") for pattern in options.patterns or ["*"])
@@ -106,6 +121,9 @@ def main():
         for name, measure in all_rows(options, folder, wanted, results):
             try:
                 results[name] = measure()
+                # A kc that has no reproducible mode is measured by its deterministic one.
+                if earlier := before.get(name) or before.get(re.sub("^reproducible", "deterministic", name)):
+                    results[name]["before"] = earlier["ours"]
                 print(report.line(name, results[name]), flush=True)
             except Failure as failure:
                 failures += 1

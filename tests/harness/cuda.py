@@ -6,15 +6,16 @@ from harness.launch import Failure, axes
 
 
 class Driver:
-    """Makes the first device's primary context current."""
+    """Makes the first device's primary context current, unless it is only to be asked about the device."""
 
-    def __init__(self):
+    def __init__(self, with_context=True):
         self.library = ctypes.CDLL("libcuda.so.1")
         self.call("cuInit", 0)
         self.device = self.integer("cuDeviceGet", 0)
-        self.context = self.make("cuDevicePrimaryCtxRetain", self.device)
-        self.call("cuCtxSetCurrent", self.context)
-        self.stream = self.make("cuStreamCreate", 0)
+        if with_context:
+            self.context = self.make("cuDevicePrimaryCtxRetain", self.device)
+            self.call("cuCtxSetCurrent", self.context)
+            self.stream = self.make("cuStreamCreate", 0)
 
     def call(self, function, *arguments):
         if code := getattr(self.library, function)(*arguments):

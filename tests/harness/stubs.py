@@ -24,6 +24,11 @@ class Shape(ctypes.Structure):
     ]
 
 
+def load_runtime(library):
+    """It must be loaded before any stub, whose calls into it are left unresolved."""
+    return ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+
+
 class Builder:
     def __init__(self, kc, folder):
         self.kc, self.folder = kc, folder
@@ -36,10 +41,11 @@ class Builder:
         run([*shlex.split(os.environ.get("CC", "cc")), "-O1", "-shared", "-fPIC", *inputs, "-o", library])
         return library
 
+    def link_runtime(self):
+        return self.link("runtime", "-Wl,--whole-archive", *self.flags("-libs"), "-Wl,--no-whole-archive")
+
     def runtime(self):
-        """Must be loaded before any stub, whose calls into it are left unresolved."""
-        library = self.link("runtime", "-Wl,--whole-archive", *self.flags("-libs"), "-Wl,--no-whole-archive")
-        return ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+        return load_runtime(self.link_runtime())
 
     def stub(self, name, source, target, *flags):
         code = self.folder / f"{name}.{'o' if target == 'cpu' else 'code'}"
@@ -95,6 +101,11 @@ class Stub:
         self.context, self.library, self.name = context, ctypes.CDLL(str(library)), pathlib.Path(library).stem
 
     def launch(self, kernel, grid, block, *arguments, max_blocks=0):
-        """The arguments are buffers and 32-bit integers."""
+        """The arguments are buffers, 32-bit integers and structs."""
         shape = Shape(axes(grid), axes(block), 0, max_blocks)
         self.context.check(getattr(self.library, f"{self.name}_{kernel}")(self.context.handle, shape, *arguments))
+
+    def scratch(self, kernel, grid, block, *arguments):
+        size = ctypes.c_uint64()
+        self.launch(f"{kernel}_scratch", grid, block, *arguments, ctypes.byref(size))
+        return size.value
