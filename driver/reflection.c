@@ -6,6 +6,7 @@
 #include "driver/escape.h"
 #include "driver/type_names.h"
 #include "ir/bindings.h"
+#include "ir/buffers.h"
 
 // A JSON writer that puts each member on a line of its own.
 typedef struct {
@@ -105,8 +106,8 @@ static void put_stray_flags(Writer *writer, const IrParameter *parameter) {
     const uint64_t bytes = (uint64_t)STRAY_FLAG_BYTES * parameter->guarded.count;
     put_scratch(writer, &(Scratch){EXTENT_ONE, STRAY_FLAG_BYTES, .bytes_per_cell = bytes}, NULL);
     open_member(writer, "stray_flags", "[");
-    VECTOR_FOR_EACH (memory, &parameter->guarded)
-        put_string(writer, NULL, *memory);
+    VECTOR_FOR_EACH (fault, &parameter->guarded)
+        put_string(writer, NULL, *fault);
     close_member(writer, "]");
 }
 
@@ -141,9 +142,9 @@ static void put_parameters(Writer *writer, const IrFunction *kernel, const Bindi
         if (hidden)
             put_string(writer, "role", role_name(parameter->role));
         if (parameter->role == ROLE_BUFFER_BYTES)
-            put_string(writer, "buffer", kernel->parameters.items[parameter->buffer].name);
+            put_string(writer, "buffer", ir_buffer_path(writer->out->arena, kernel, parameter->buffer));
         if (parameter->role == ROLE_SCRATCH)
-            put_scratch(writer, &parameter->scratch, kernel->parameters.items[parameter->buffer].name);
+            put_scratch(writer, &parameter->scratch, ir_buffer_path(writer->out->arena, kernel, parameter->buffer));
         if (parameter->role == ROLE_STRAY_FLAGS)
             put_stray_flags(writer, parameter);
         close_member(writer, "}");
@@ -210,8 +211,8 @@ static void put_needs(Writer *writer, const IrFunction *kernel, const Target *ta
     open_member(writer, "apart", "[");
     VECTOR_FOR_EACH (pair, &kernel->needs.apart) {
         open_member(writer, NULL, "[");
-        put_string(writer, NULL, kernel->parameters.items[pair->first].name);
-        put_string(writer, NULL, kernel->parameters.items[pair->second].name);
+        put_string(writer, NULL, ir_buffer_path(writer->out->arena, kernel, pair->first));
+        put_string(writer, NULL, ir_buffer_path(writer->out->arena, kernel, pair->second));
         close_member(writer, "]");
     }
     close_member(writer, "]");

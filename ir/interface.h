@@ -38,6 +38,11 @@ struct HostType {
     VECTOR(HostField) fields;
 };
 
+// The pointer at a byte offset in a parameter: the parameter itself, or a field of a struct. See ir/buffers.h.
+typedef struct {
+    uint32_t parameter, offset;
+} BufferPlace;
+
 // Zeroed device memory that the runtime provides for one launch: `bytes_per_cell` for each cell of the extent.
 typedef enum { EXTENT_ONE, EXTENT_BUFFER, EXTENT_DYNAMIC_SHARED, EXTENT_GRID, EXTENT_WAVE } ScratchExtent;
 
@@ -76,14 +81,14 @@ typedef struct {
     ParameterRole role;
     const HostType *type; // NULL in functions other than kernels
     bool is_restrict;
-    uint32_t buffer; // the index of the pointer parameter that ROLE_BUFFER_BYTES or EXTENT_BUFFER measures
+    BufferPlace buffer; // what ROLE_BUFFER_BYTES or EXTENT_BUFFER measures
     Scratch scratch;
-    VECTOR(const char *) guarded; // the memory that each stray flag is for, as a message names it
+    VECTOR(const char *) guarded; // the fault that each stray flag stands for, as a clause of a message
 } IrParameter;
 
-// Two pointer parameters whose buffers must not overlap.
+// Two buffers that must not overlap.
 typedef struct {
-    uint32_t first, second;
+    BufferPlace first, second;
 } BufferPair;
 
 typedef struct {

@@ -77,7 +77,7 @@ static void report_buffer(Instrumenter *in, uint32_t index) {
         return;
     }
     const uint32_t length = ir_add_hidden_parameter(b->function, "checked_bytes", ROLE_BUFFER_BYTES);
-    b->function->parameters.items[length].buffer = index;
+    b->function->parameters.items[length].buffer = (BufferPlace){index, 0};
     report_region(in, start, ir_parameter(b, IR_I64, length, 0), parameter.name, SPACE_GLOBAL);
 }
 

@@ -48,6 +48,7 @@ void kc_forget_addresses(kc_context *context) {
         free(numbered);
     kc_map_clear(&numbering->by_handle);
     kc_map_clear(&numbering->by_number);
+    free(context->state->extents.items);
 }
 
 // Numbers go round in turn, so a pointer into a freed buffer names no other buffer for millions of calls.
@@ -84,9 +85,9 @@ kc_status kc_address(kc_context *context, kc_buffer buffer, kc_pointer *pointer)
     if (!pointer)
         return kc_fail(context, KC_ERROR_ARGUMENT, "kc_address needs a place for the pointer");
     kc_allocation *allocation = kc_find_allocation(context, buffer.handle);
-    if (buffer.handle && !context->limits.has_addresses)
-        KC_TRY(remember(context, buffer));
-    else if (allocation && !allocation->address_number)
+    if (buffer.handle)
+        KC_TRY((context->limits.has_addresses ? kc_note_extent : remember)(context, buffer));
+    if (context->limits.has_addresses && allocation && !allocation->address_number)
         allocation->address_number = ++context->state->addresses_given;
     *pointer = kc_pointer_to(context, buffer, 0);
     return KC_OK;

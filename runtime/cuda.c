@@ -264,6 +264,7 @@ static kc_status start_driver(kc_context *context) {
         .zero_scratch = kc_cuda_zero_scratch,
         .write_fresh = kc_cuda_write_fresh,
         .is_vacant = kc_cuda_is_vacant,
+        .bytes_from = kc_cuda_bytes_from,
         .find_recording = kc_cuda_find_recording,
         .collect_recordings = kc_cuda_collect_recordings,
         .load = cuda_load,

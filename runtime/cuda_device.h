@@ -51,6 +51,7 @@ kc_status kc_cuda_allocate(kc_context *context, kc_memory *memory);
 void kc_cuda_release(kc_context *context, kc_memory memory);
 void kc_cuda_free_put_off(kc_cuda *cuda); // after entering
 bool kc_cuda_is_vacant(kc_context *context, uint64_t handle);
+bool kc_cuda_bytes_from(kc_context *context, uint64_t address, uint64_t *bytes);
 kc_status kc_cuda_write(kc_context *context, kc_buffer buffer, const void *data);
 kc_status kc_cuda_write_fresh(kc_context *context, kc_buffer buffer, const void *data);
 kc_status kc_cuda_read(kc_context *context, kc_buffer buffer, void *data);

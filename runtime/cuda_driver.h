@@ -102,6 +102,7 @@ typedef unsigned kc_cuda_address;
 #define KC_CUDA_OPTIONAL_FUNCTIONS(FUNCTION)                                                                           \
     FUNCTION(cuMemcpyDtoDAsync_v2, (kc_cuda_address, kc_cuda_address, size_t, kc_cuda_stream),                         \
              cuMemcpyDtoDAsync_v3020)                                                                                  \
+    FUNCTION(cuMemGetAddressRange_v2, (kc_cuda_address *, size_t *, kc_cuda_address), cuMemGetAddressRange_v3020)      \
     FUNCTION(cuPointerGetAttribute, (void *, unsigned, kc_cuda_address), cuPointerGetAttribute_v4000)                  \
     FUNCTION(cuFuncSetAttribute, (kc_cuda_function, unsigned, int), cuFuncSetAttribute_v9000)                          \
     FUNCTION(cuStreamIsCapturing, (kc_cuda_stream, unsigned *), cuStreamIsCapturing_v10000)                            \

@@ -65,6 +65,19 @@ bool kc_cuda_is_vacant(kc_context *context, uint64_t handle) {
     return result == KC_CUDA_ERROR_INVALID_VALUE;
 }
 
+bool kc_cuda_bytes_from(kc_context *context, uint64_t address, uint64_t *bytes) {
+    const kc_cuda *cuda = context->data;
+    if (!cuda->driver.cuMemGetAddressRange_v2 || kc_cuda_enter_relaxed(context) != KC_OK)
+        return false;
+    kc_cuda_address start = 0;
+    size_t size = 0;
+    const kc_cuda_result result = cuda->driver.cuMemGetAddressRange_v2(&start, &size, (kc_cuda_address)address);
+    kc_cuda_leave(context, KC_OK);
+    if (!result)
+        *bytes = start + size - address;
+    return !result;
+}
+
 // Waits for what `result` started, and leaves. A kernel's fault shows in whichever call comes next.
 static kc_status finish(kc_context *context, kc_cuda_result result, const char *doing) {
     kc_cuda *cuda = context->data;

@@ -97,6 +97,10 @@ typedef struct {
     void (*retire)(kc_context *context, kc_memory memory);
     bool (*is_vacant)(kc_context *context, uint64_t handle);
 
+    // Optional: how much of the driver's allocation follows an address. False, with `*bytes` left alone, if it has
+    // none.
+    bool (*bytes_from)(kc_context *context, uint64_t address, uint64_t *bytes);
+
     // Optional, both. The first sets `*recording` if launches now go into one. The second ends those that the caller
     // has destroyed without telling the runtime.
     kc_status (*find_recording)(kc_context *context, kc_recording **recording);

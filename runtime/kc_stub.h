@@ -24,15 +24,15 @@ typedef enum {
     KC_ROLE_FIRST_BLOCK,  // three uint32_t: where this dispatch starts in the whole grid
     KC_ROLE_GRID,         // three uint32_t: the whole grid
     KC_ROLE_SCRATCH,      // a pointer to zeroed memory that the runtime provides
-    KC_ROLE_BUFFER_BYTES, // a uint64_t: the length of parameter `source`
+    KC_ROLE_BUFFER_BYTES, // a uint64_t: the length of the buffer or field `source`
     KC_ROLE_SHARED_BYTES, // a uint32_t: the launch's dynamic shared size
     KC_ROLE_DISPATCH,     // three uint32_t: the size of this dispatch
-    // These two are no parameters of the code, and come after those. They are always bound.
-    KC_ROLE_FIELD,   // the kc_pointer at `offset`, inside a struct that is passed by value
-    KC_ROLE_STORAGE, // the image's storage
+    // These two are no parameters of the code, and come after those.
+    KC_ROLE_FIELD,   // the kc_pointer at `offset`, inside the struct parameter `source`
+    KC_ROLE_STORAGE, // the image's storage, which is always bound
 
     KC_ROLE_STRAY_FLAGS, // a pointer to a uint32_t for each KC_ROLE_GUARDED in turn; null if there is none
-    // No parameter of the code either. The kernel sets its flag if an atomic misses the memory that `name` describes.
+    // No parameter of the code either. The kernel sets its flag on the fault that `name` describes.
     KC_ROLE_GUARDED,
     KC_ROLE_PHASE // a kc_phase; see below
 } kc_role;
@@ -119,7 +119,7 @@ struct kc_entry {
     uint32_t parameter_count;
     const kc_parameter *parameters;
     uint32_t apart_count;
-    const uint32_t (*apart)[2]; // pairs of parameters whose buffers must not overlap
+    const uint32_t (*apart)[2]; // pairs of buffers or fields that must not overlap
     const kc_entry *finisher;   // runs after the last dispatch, on the same arguments and scratch; or NULL
 
     const kc_cpu_kernel *cpu;

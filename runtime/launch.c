@@ -15,6 +15,16 @@ void kc_set_argument(kc_job *job, const kc_parameter *parameter, const void *val
         memcpy(job->arguments + parameter->offset, value, parameter->size);
 }
 
+// A finisher may have more parameters than its kernel, so a field is known by its place among the arguments.
+static void set_bytes(const kc_plan *plan, kc_job *job, const kc_parameter *parameter) {
+    const kc_parameter *source = &job->entry->parameters[parameter->source], *planned = plan->entry->parameters;
+    uint32_t index = source->role == KC_ROLE_FIELD ? 0 : parameter->source;
+    while (planned[index].role != source->role || planned[index].offset != source->offset)
+        index++;
+    const kc_buffer buffer = kc_buffer_argument(plan, index);
+    kc_set_argument(job, parameter, &buffer.bytes);
+}
+
 static kc_status set_buffer(kc_context *context, kc_job *job, uint32_t index, kc_buffer buffer) {
     if (job->entry->parameters[index].flags & KC_PARAMETER_BOUND && !buffer.handle) {
         kc_memory *spare = &context->state->spare;
@@ -66,9 +76,7 @@ static kc_status set_parameters(kc_context *context, const kc_plan *plan, kc_run
             kc_set_argument(job, parameter, plan->launch->grid);
             break;
         case KC_ROLE_SCRATCH: KC_TRY(set_pointer(context, job, i, kc_scratch_buffer(context, plan, slot++))); break;
-        case KC_ROLE_BUFFER_BYTES:
-            kc_set_argument(job, parameter, &((const kc_buffer *)plan->arguments[parameter->source])->bytes);
-            break;
+        case KC_ROLE_BUFFER_BYTES: set_bytes(plan, job, parameter); break;
         case KC_ROLE_SHARED_BYTES: kc_set_argument(job, parameter, &plan->launch->shared_bytes); break;
         case KC_ROLE_FIELD: KC_TRY(set_field(context, job, i)); break;
         case KC_ROLE_STORAGE:

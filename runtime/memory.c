@@ -16,6 +16,7 @@ kc_status kc_alloc(kc_context *context, uint64_t bytes, kc_buffer *buffer) {
     kc_allocation *allocation;
     KC_TRY(kc_new_allocation(context, bytes, &allocation));
     allocation->use = KC_USE_BUFFER;
+    kc_forget_extents(context, allocation->memory);
     *buffer = kc_buffer_of(allocation->memory, bytes);
     return KC_OK;
 }
@@ -31,6 +32,7 @@ kc_status kc_free(kc_context *context, kc_buffer buffer) {
                        "kc_free takes only a buffer that kc_alloc gave on this context, once");
     KC_TRY(kc_hold_if_addressed(context, allocation));
     kc_forget_address(context, buffer.handle);
+    kc_forget_extents(context, allocation->memory);
     allocation->use = KC_USE_FREED;
     kc_drop_allocation(context, allocation);
     return KC_OK;

@@ -135,6 +135,7 @@ static void unload_module(kc_context *context, kc_loaded_module *loaded) {
             context->device->forget(context, entry->program);
         kc_aligned_free(entry->arguments);
         free(entry->buffers);
+        free(entry->fields);
     }
     kc_release_memory(context, &loaded->storage);
     kc_release_memory(context, &loaded->strays.memory);

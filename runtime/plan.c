@@ -2,7 +2,6 @@
 #include "plan.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // Drivers count the blocks of a dispatch in 32 bits, and a dispatch of this many lasts long enough to hide any gap.
 #define MAX_DISPATCH_BLOCKS INT32_MAX
@@ -60,29 +59,16 @@ static kc_status check_size(kc_context *context, const kc_plan *plan, const char
 static kc_status check_buffer(kc_context *context, const kc_plan *plan, uint32_t index) {
     const kc_parameter *parameter = &plan->entry->parameters[index];
     const kc_buffer buffer = kc_buffer_argument(plan, index);
-    KC_TRY(kc_check_buffer(context, buffer, parameter->name));
+    if (parameter->role == KC_ROLE_BUFFER)
+        KC_TRY(kc_check_buffer(context, buffer, parameter->name));
     const uint64_t start = kc_pointer_to(context, buffer, 0);
-    if (start % parameter->alignment)
+    if (parameter->alignment && start % parameter->alignment)
         return kc_fail(context, KC_ERROR_ARGUMENT,
                        "kernel '%s': buffer '%s' must start at a multiple of %u bytes, as its type does",
                        plan->entry->name, parameter->name, (unsigned)parameter->alignment);
     if (!(parameter->flags & KC_PARAMETER_BOUND))
         return KC_OK;
     return check_size(context, plan, "buffer", parameter, buffer.bytes + start % KC_BINDING_ALIGNMENT);
-}
-
-static kc_status check_field(kc_context *context, const kc_plan *plan, const kc_parameter *field) {
-    const uint32_t offset = field->offset - plan->entry->parameters[field->source].offset;
-    kc_pointer pointer;
-    memcpy(&pointer, (const char *)plan->arguments[field->source] + offset, sizeof pointer);
-    kc_buffer buffer;
-    if (!kc_buffer_at(context, pointer, &buffer))
-        return kc_fail(
-            context, KC_ERROR_ARGUMENT,
-            "kernel '%s': the pointer at byte %u of '%s' is neither null nor in a buffer given to kc_address, or that "
-            "buffer has been freed",
-            plan->entry->name, (unsigned)offset, field->name);
-    return check_size(context, plan, "a buffer in", field, buffer.bytes + pointer % KC_BINDING_ALIGNMENT);
 }
 
 static bool overlap(const kc_context *context, kc_buffer a, kc_buffer b) {
@@ -99,10 +85,8 @@ static kc_status check_buffers(kc_context *context, const kc_plan *plan) {
     const kc_entry *entry = plan->entry;
     for (uint32_t i = 0; i < entry->parameter_count; i++) {
         const kc_parameter *parameter = &entry->parameters[i];
-        if (parameter->role == KC_ROLE_BUFFER)
+        if (parameter->role == KC_ROLE_BUFFER || parameter->role == KC_ROLE_FIELD)
             KC_TRY(check_buffer(context, plan, i));
-        else if (parameter->role == KC_ROLE_FIELD)
-            KC_TRY(check_field(context, plan, parameter));
         else if (parameter->role == KC_ROLE_STORAGE)
             KC_TRY(check_size(context, plan, "the storage", parameter, plan->loaded->image->storage.bytes));
     }
@@ -235,6 +219,7 @@ kc_status kc_plan_launch(kc_context *context, const kc_module *module, uint32_t 
     KC_TRY(kc_check_features(context, plan->loaded->image, plan->entry));
     KC_TRY(check_block(context, plan));
     KC_TRY(check_shared(context, plan));
+    KC_TRY(kc_measure_fields(context, plan));
     KC_TRY(check_buffers(context, plan));
     KC_TRY(plan_dispatches(context, plan));
     return plan->split.is_done ? KC_OK : plan_scratch(context, plan);

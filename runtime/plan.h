@@ -12,6 +12,7 @@ typedef struct {
     const kc_parameter *phase; // if the kernel runs in phases; `split` then cuts the grid into waves
     const kc_launch *launch;
     const void *const *arguments;
+    kc_buffer *fields;       // by parameter, for those of KC_ROLE_FIELD
     kc_recording *recording; // that the launch goes into, or NULL; planning leaves it NULL
 
     uint32_t max_groups[3];
@@ -34,10 +35,16 @@ kc_status kc_provide_scratch(kc_context *context, const kc_plan *plan);
 kc_buffer kc_scratch_buffer(const kc_context *context, const kc_plan *plan, uint32_t slot);
 kc_status kc_zero_scratch(kc_context *context, const kc_plan *plan);
 
+// fields.c
+kc_status kc_measure_fields(kc_context *context, kc_plan *plan);
+
 // strays.c
 kc_status kc_provide_stray_flags(kc_context *context, const kc_plan *plan, kc_buffer *buffer);
 
+// Of a buffer or a field.
 static inline kc_buffer kc_buffer_argument(const kc_plan *plan, uint32_t parameter) {
+    if (plan->entry->parameters[parameter].role == KC_ROLE_FIELD)
+        return plan->fields[parameter];
     return *(const kc_buffer *)plan->arguments[parameter];
 }
 

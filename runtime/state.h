@@ -11,6 +11,7 @@ typedef struct {
     void *program;
     uint8_t *arguments;
     kc_buffer *buffers;
+    kc_buffer *fields;     // of a kernel: what its latest plan found
     uint32_t first_flag;   // of a kernel, among its module's stray flags
     uint32_t usual_rounds; // of a kernel in phases: how many its last wave took
 } kc_entry_state;
@@ -77,11 +78,22 @@ typedef struct {
     uint32_t last_number;
 } kc_numbering;
 
+// Where addresses are real: the ranges that kc_address was given, in rising order. Those that overlapped are one.
+typedef struct {
+    uint64_t start, end;
+} kc_span;
+
+typedef struct {
+    kc_span *items;
+    size_t count, capacity;
+} kc_extents;
+
 struct kc_state {
     kc_control control;
     kc_map allocations; // by handle
     kc_freed_list freed;
     kc_numbering numbering;
+    kc_extents extents;
     uint64_t addresses_given; // how many allocations kc_address has given the real address of
     kc_recording *recordings;
     kc_loaded_module *modules;
@@ -155,6 +167,14 @@ kc_pointer kc_pointer_to(const kc_context *context, kc_buffer buffer, uint32_t n
 bool kc_buffer_at(const kc_context *context, kc_pointer pointer, kc_buffer *buffer);
 void kc_forget_address(kc_context *context, uint64_t handle);
 void kc_forget_addresses(kc_context *context);
+
+// extents.c
+
+kc_status kc_note_extent(kc_context *context, kc_buffer buffer);
+void kc_forget_extents(kc_context *context, kc_memory memory); // all that overlap it
+
+// How much memory follows a real address. False, with `*bytes` left alone, if that is unknown.
+bool kc_bytes_from(kc_context *context, uint64_t address, uint64_t *bytes);
 
 // modules.c
 

@@ -79,9 +79,7 @@ static bool take_flags(const kc_loaded_module *loaded, uint32_t *flag, char *tex
                 continue;
             flag[-1] = 0;
             const size_t length = strlen(text);
-            (void)snprintf(text + length, size - length,
-                           "kernel '%s': an atomic add was misaligned or out of the bounds of %s; ", entry->name,
-                           entry->parameters[i].name);
+            (void)snprintf(text + length, size - length, "kernel '%s': %s; ", entry->name, entry->parameters[i].name);
             has_any = true;
         }
     }

@@ -6,6 +6,13 @@ IndexSet index_set_of(Arena *arena, uint32_t index) {
     return (IndexSet){item, 1, 1};
 }
 
+bool index_set_has(const IndexSet *set, uint32_t index) {
+    uint32_t i = 0;
+    while (i < set->count && set->items[i] < index)
+        i++;
+    return i < set->count && set->items[i] == index;
+}
+
 // Writes the union to `items` unless that is NULL, and gives its size.
 static uint32_t unite(const IndexSet *one, const IndexSet *other, uint32_t *items) {
     uint32_t count = 0;

@@ -8,6 +8,8 @@ typedef VECTOR(uint32_t) IndexSet;
 
 IndexSet index_set_of(Arena *arena, uint32_t index);
 
+bool index_set_has(const IndexSet *set, uint32_t index);
+
 // Makes `set` the union of both, and returns whether it grew.
 bool index_set_include(Arena *arena, IndexSet *set, IndexSet more);
 

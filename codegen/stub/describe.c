@@ -2,6 +2,7 @@
 #include "codegen/hlsl/hlsl.h"
 #include "codegen/stub/agreement.h"
 #include "ir/bindings.h"
+#include "ir/buffers.h"
 #include "ir/layout.h"
 #include "support/bits.h"
 
@@ -83,26 +84,49 @@ static kc_parameter describe_parameter(const IrFunction *kernel, const IrParamet
         .offset = offset,
         .size = (uint32_t)parameter->type->size,
         .alignment = role == KC_ROLE_BUFFER ? (uint32_t)larger(parameter->type->element->alignment, 1) : 0,
-        .source = role == KC_ROLE_PHASE ? kernel->needs.most_stops : parameter->buffer,
+        .source = role == KC_ROLE_PHASE ? kernel->needs.most_stops : 0,
         .extent = parameter->scratch.extent,
         .cell_size = parameter->scratch.cell_size,
         .bytes_per_cell = parameter->scratch.bytes_per_cell,
     };
 }
 
-// The parameter that a binding serves; one that is no parameter of the code is added to the list.
-static kc_parameter *bound_parameter(Arena *arena, ParameterList *parameters, const Binding *binding) {
+// A buffer's place in the list. A field is no parameter of the code, and is added when it is first asked for.
+static uint32_t buffer_index(Arena *arena, const IrFunction *kernel, ParameterList *parameters, BufferPlace buffer) {
+    if (!ir_is_field(kernel, buffer))
+        return buffer.parameter;
+    const uint32_t offset = parameters->items[buffer.parameter].offset + buffer.offset;
+    for (uint32_t i = kernel->parameters.count; i < parameters->count; i++)
+        if (parameters->items[i].role == KC_ROLE_FIELD && parameters->items[i].offset == offset)
+            return i;
+    VECTOR_PUSH(arena, parameters,
+                (kc_parameter){.name = ir_buffer_path(arena, kernel, buffer),
+                               .role = KC_ROLE_FIELD,
+                               .offset = offset,
+                               .source = buffer.parameter});
+    return parameters->count - 1;
+}
+
+static void describe_sources(Arena *arena, const IrFunction *kernel, ParameterList *parameters) {
+    for (uint32_t i = 0; i < kernel->parameters.count; i++) {
+        const IrParameter *parameter = &kernel->parameters.items[i];
+        if (parameter->role != ROLE_BUFFER_BYTES && parameter->scratch.extent != EXTENT_BUFFER)
+            continue;
+        const uint32_t source = buffer_index(arena, kernel, parameters, parameter->buffer);
+        parameters->items[i].source = source;
+        parameters->items[source].alignment = (uint32_t)ir_buffer_alignment(kernel, parameter->buffer);
+    }
+}
+
+// The parameter that a binding serves.
+static kc_parameter *bound_parameter(Arena *arena, const IrFunction *kernel, ParameterList *parameters,
+                                     const Binding *binding) {
+    uint32_t index = parameters->count;
     if (binding->holds_variables)
         VECTOR_PUSH(arena, parameters, (kc_parameter){.name = "variables", .role = KC_ROLE_STORAGE});
-    else if (parameters->items[binding->parameter].role == KC_ROLE_VALUE)
-        VECTOR_PUSH(arena, parameters,
-                    (kc_parameter){.name = parameters->items[binding->parameter].name,
-                                   .role = KC_ROLE_FIELD,
-                                   .offset = binding->argument_offset,
-                                   .source = binding->parameter});
     else
-        return &parameters->items[binding->parameter];
-    return &VECTOR_LAST(parameters);
+        index = buffer_index(arena, kernel, parameters, (BufferPlace){binding->parameter, binding->offset});
+    return &parameters->items[index];
 }
 
 static void bind(const Describer *describer, const IrFunction *kernel, kc_entry *entry, ParameterList *parameters) {
@@ -111,7 +135,7 @@ static void bind(const Describer *describer, const IrFunction *kernel, kc_entry 
     const bool is_hlsl_on_vulkan = image->api != stub_api(image->target);
     const bool is_spirv = image->target->family == FAMILY_SPIRV;
     VECTOR_FOR_EACH (binding, &bindings.buffers) {
-        kc_parameter *parameter = bound_parameter(describer->arena, parameters, binding);
+        kc_parameter *parameter = bound_parameter(describer->arena, kernel, parameters, binding);
         parameter->flags |= KC_PARAMETER_BOUND | (binding->is_written ? 0 : KC_PARAMETER_READ_ONLY);
         if (is_spirv && binding->is_coherent_in_overlap)
             parameter->flags |= KC_PARAMETER_COHERENT_IN_OVERLAP;
@@ -139,11 +163,13 @@ static bool reads_parameter(const IrFunction *kernel, uint32_t index) {
 static void add_guarded(Arena *arena, const IrFunction *kernel, ParameterList *parameters) {
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         if (kernel->parameters.items[i].role == ROLE_STRAY_FLAGS && reads_parameter(kernel, i))
-            VECTOR_FOR_EACH (memory, &kernel->parameters.items[i].guarded)
-                VECTOR_PUSH(arena, parameters, (kc_parameter){.name = *memory, .role = KC_ROLE_GUARDED});
+            VECTOR_FOR_EACH (fault, &kernel->parameters.items[i].guarded)
+                VECTOR_PUSH(arena, parameters, (kc_parameter){.name = *fault, .role = KC_ROLE_GUARDED});
 }
 
-static void describe_needs(const Describer *describer, const LaunchNeeds *needs, kc_entry *entry) {
+static void describe_needs(const Describer *describer, const IrFunction *kernel, kc_entry *entry,
+                           ParameterList *parameters) {
+    const LaunchNeeds *needs = &kernel->needs;
     entry->flags |= describer->image->whole_grid ? 0 : KC_ENTRY_SPLITS;
     entry->flags |= needs->dispatches_in_order ? KC_ENTRY_IN_ORDER : 0;
     entry->flags |= needs->one_block_at_a_time ? KC_ENTRY_IN_ORDER | KC_ENTRY_ONE_BLOCK : 0;
@@ -153,8 +179,8 @@ static void describe_needs(const Describer *describer, const LaunchNeeds *needs,
     entry->shared_bytes = (uint32_t)smaller(needs->shared_bytes, UINT32_MAX);
     uint32_t (*pairs)[2] = arena_allocate(describer->arena, needs->apart.count, sizeof *pairs);
     for (uint32_t i = 0; i < needs->apart.count; i++) {
-        pairs[i][0] = needs->apart.items[i].first;
-        pairs[i][1] = needs->apart.items[i].second;
+        pairs[i][0] = buffer_index(describer->arena, kernel, parameters, needs->apart.items[i].first);
+        pairs[i][1] = buffer_index(describer->arena, kernel, parameters, needs->apart.items[i].second);
     }
     entry->apart_count = needs->apart.count;
     entry->apart = (const uint32_t (*)[2])pairs;
@@ -180,12 +206,13 @@ static void describe_entry(Describer *describer, const IrFunction *kernel, kc_en
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         VECTOR_PUSH(describer->arena, &parameters,
                     describe_parameter(kernel, &kernel->parameters.items[i], offsets[i]));
+    describe_sources(describer->arena, kernel, &parameters);
+    describe_needs(describer, kernel, entry, &parameters);
     if (binds_buffers(describer->image))
         bind(describer, kernel, entry, &parameters);
     add_guarded(describer->arena, kernel, &parameters);
     entry->parameter_count = parameters.count;
     entry->parameters = parameters.items;
-    describe_needs(describer, &kernel->needs, entry);
     describe_code(describer, kernel, entry);
     if (kernel->finisher) {
         kc_entry *finisher = ARENA_NEW(describer->arena, kc_entry);

@@ -27,7 +27,7 @@ bool infer_spaces(Pass *pass) {
 static bool is_invariant(const Origins *origins, const bool *is_written, uint32_t index) {
     const Origin *origin = &origins->list.items[index];
     if (origin->kind == ORIGIN_BUFFER)
-        return origins->kernel->parameters.items[origin->parameter].is_restrict && !is_written[index];
+        return origins->kernel->parameters.items[origin->buffer.parameter].is_restrict && !is_written[index];
     return origin->kind == ORIGIN_OBJECT && origin->space == SPACE_GLOBAL && origin->object->is_immutable;
 }
 

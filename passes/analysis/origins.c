@@ -1,9 +1,10 @@
 #include "passes/analysis/origins.h"
 
+#include "support/text.h"
+
 typedef struct {
     Origins origins;
     Table indexes;              // from an object to its set
-    OriginSet *buffers;         // by parameter
     VECTOR(OriginSet) contents; // by origin: what the pointers stored in a local object point at
     VECTOR(bool) holds_other;   // by origin: something else is stored in it too
     OriginSet null;
@@ -40,6 +41,14 @@ static OriginSet object_set(Finder *finder, IrObject *object) {
     return *set;
 }
 
+static OriginSet buffer_set(Finder *finder, BufferPlace buffer) {
+    for (uint32_t i = 0; i < finder->origins.list.count; i++)
+        if (finder->origins.list.items[i].kind == ORIGIN_BUFFER &&
+            is_same_buffer(finder->origins.list.items[i].buffer, buffer))
+            return index_set_of(finder->origins.arena, i);
+    return finder->origins.global;
+}
+
 static OriginSet pointer_set(Finder *finder, const IrValue *pointer) {
     OriginSet *set = set_of(finder, pointer);
     if (pointer->op == IR_ADDRESS && !set->count)
@@ -47,8 +56,7 @@ static OriginSet pointer_set(Finder *finder, const IrValue *pointer) {
     else if (pointer->op == IR_CONSTANT)
         *set = pointer->bits ? finder->origins.global : finder->null;
     else if (pointer->op == IR_PARAMETER)
-        *set = finder->buffers[pointer->parameter.index].count ? finder->buffers[pointer->parameter.index]
-                                                               : finder->origins.global;
+        *set = buffer_set(finder, (BufferPlace){pointer->parameter.index, pointer->parameter.offset});
     return *set;
 }
 
@@ -129,12 +137,17 @@ static void follow(Finder *finder, const IrValue *value) {
         include(finder, &finder->origins.anywhere, pointer_set(finder, value->operands[0]));
 }
 
-static void add_named_origins(Finder *finder, const IrFunction *kernel) {
+static void add_named_origins(Finder *finder, const IrFunction *kernel, OriginView view) {
     finder->null = add_origin(finder, (Origin){.kind = ORIGIN_NULL});
     add_origin(finder, (Origin){.kind = ORIGIN_OUTSIDE, .space = SPACE_GLOBAL});
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
-        if (kernel->parameters.items[i].type->kind == HOST_POINTER)
-            finder->buffers[i] = add_origin(finder, (Origin){ORIGIN_BUFFER, SPACE_GLOBAL, .parameter = i});
+        for (uint32_t offset = 0; offset < (view == VIEW_APART ? kernel->parameters.items[i].type->size : 1);
+             offset++) {
+            BufferPlace buffer;
+            if (ir_find_buffer(kernel, i, offset, &buffer) && buffer.offset == offset &&
+                (view == VIEW_APART || !ir_is_field(kernel, buffer)))
+                add_origin(finder, (Origin){ORIGIN_BUFFER, SPACE_GLOBAL, .buffer = buffer});
+        }
     VECTOR_FOR_EACH (object, &kernel->module->objects)
         if ((*object)->space == SPACE_GLOBAL)
             object_set(finder, *object);
@@ -145,13 +158,12 @@ static void add_named_origins(Finder *finder, const IrFunction *kernel) {
             include(finder, &finder->origins.anywhere, object_set(finder, *object));
 }
 
-Origins find_origins(Arena *arena, const IrFunction *kernel) {
+Origins find_origins_in(Arena *arena, const IrFunction *kernel, OriginView view) {
     Finder finder = {
         .origins = {.arena = arena, .kernel = kernel, .sets = SIDE_TABLE(arena, OriginSet)},
         .indexes = {.arena = arena},
-        .buffers = ARENA_ARRAY(arena, OriginSet, kernel->parameters.count),
     };
-    add_named_origins(&finder, kernel);
+    add_named_origins(&finder, kernel, view);
     do {
         finder.changed = false;
         IR_WALK (value, &kernel->body)
@@ -182,10 +194,22 @@ bool *find_written_origins(Origins *origins) {
     return is_written;
 }
 
+IrValue *origin_start(IrBuilder *b, const Origin *origin) {
+    return origin->object ? ir_address(b, origin->object)
+                          : ir_parameter(b, IR_POINTER, origin->buffer.parameter, origin->buffer.offset);
+}
+
 const char *origin_name(const Origins *origins, uint32_t index) {
     const Origin *origin = &origins->list.items[index];
     if (origin->kind == ORIGIN_BUFFER)
-        return arena_format(origins->arena, "'%s'", origins->kernel->parameters.items[origin->parameter].name);
+        return arena_format(origins->arena, "'%s'", ir_buffer_path(origins->arena, origins->kernel, origin->buffer));
     return origin->kind == ORIGIN_OBJECT ? arena_format(origins->arena, "'%s'", origin->object->name)
                                          : "memory reached through a stored pointer";
+}
+
+const char *origin_names(const Origins *origins, const OriginSet *set) {
+    Text names = {.arena = origins->arena};
+    VECTOR_FOR_EACH (index, set)
+        text_format(&names, "%s%s", names.length ? " or " : "", origin_name(origins, *index));
+    return text_string(&names);
 }

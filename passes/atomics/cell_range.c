@@ -1,12 +1,14 @@
 #include "passes/atomics/cell_range.h"
 
+#include "ir/buffers.h"
 #include "passes/threads/threads.h"
 #include "support/bits.h"
 
-// The runtime refuses a buffer that is not aligned for its parameter's type.
+// The runtime refuses a buffer that is not aligned for its pointer's type.
 static uint64_t alignment_of(const IrBuilder *b, const IrValue *start) {
-    return start->op == IR_ADDRESS ? start->object->alignment
-                                   : b->function->parameters.items[start->parameter.index].type->element->alignment;
+    return start->op == IR_ADDRESS
+               ? start->object->alignment
+               : ir_buffer_alignment(b->function, (BufferPlace){start->parameter.index, start->parameter.offset});
 }
 
 CellRange build_cell_range(IrBuilder *b, IrValue *start, IrValue *bytes, IrType type) {

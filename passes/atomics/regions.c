@@ -172,8 +172,8 @@ static void choose_form(Regions *regions, Region *region) {
         region->form = FORM_ORDERED;
 }
 
-Regions find_regions(Arena *arena, const IrFunction *kernel) {
-    Regions regions = {.origins = find_origins(arena, kernel),
+static Regions find_regions_in(Arena *arena, const IrFunction *kernel, OriginView view) {
+    Regions regions = {.origins = find_origins_in(arena, kernel, view),
                        .lives = find_live_values(arena, kernel),
                        .places = SIDE_TABLE(arena, Place)};
     follow_paths(&regions, &kernel->body, ARENA_NEW(arena, Stretch));
@@ -190,4 +190,10 @@ Regions find_regions(Arena *arena, const IrFunction *kernel) {
     VECTOR_FOR_EACH (region, &regions.list)
         choose_form(&regions, *region);
     return regions;
+}
+
+Regions find_regions(Arena *arena, const IrFunction *kernel) { return find_regions_in(arena, kernel, VIEW_GENERAL); }
+
+Regions find_regions_for_mode(Arena *arena, const IrFunction *kernel, AtomicsMode mode) {
+    return find_regions_in(arena, kernel, mode == ATOMICS_REPRODUCIBLE ? VIEW_APART : VIEW_COARSE);
 }

@@ -4,6 +4,7 @@
 #define KC_PASSES_ATOMICS_REGIONS_H
 
 #include "passes/analysis/origins.h"
+#include "passes/pipeline.h"
 
 typedef enum {
     FORM_ORDER_FREE, // atomics of one commuting kind, with unused results
@@ -28,7 +29,12 @@ typedef struct {
     SideTable lives, places;
 } Regions;
 
+// For passes that leave results alone.
 Regions find_regions(Arena *arena, const IrFunction *kernel);
+
+// Those that decide a mode's bits. Only in the reproducible mode is a pointer in a struct parameter a buffer of its
+// own.
+Regions find_regions_for_mode(Arena *arena, const IrFunction *kernel, AtomicsMode mode);
 
 // Those that an access may fall in.
 const RegionList *regions_of(Regions *regions, const IrValue *access);

@@ -32,7 +32,7 @@ bool warn_of_scopes(Pass *pass) {
         if (!has_system_scope(value, IR_ATOMIC))
             continue;
         if (!regions.origins.kernel)
-            regions = find_regions(pass->scratch, pass->kernel);
+            regions = find_regions_for_mode(pass->scratch, pass->kernel, pass->options->atomics);
         check_atomic(pass, &regions, value);
     }
     return false;

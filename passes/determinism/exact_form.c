@@ -34,10 +34,6 @@ ExactForm begin_exact_form(Pass *pass, Regions *regions) {
                        .spare_shared = room > taken ? room - taken : 0};
 }
 
-static IrValue *origin_start(IrBuilder *b, const Origin *origin) {
-    return origin->object ? ir_address(b, origin->object) : ir_parameter(b, IR_POINTER, origin->parameter, 0);
-}
-
 // Shared arrays are indexed with 32 bits.
 static IrType index_type(const ExactStore *store) { return store->origin.space == SPACE_SHARED ? IR_I32 : IR_I64; }
 
@@ -63,9 +59,8 @@ static Accumulators accumulators_of(IrBuilder *b, const ExactStore *store) {
 static const char *name_for(const ExactForm *form, const ExactStore *store, const char *suffix) {
     const IrFunction *kernel = form->pass->kernel;
     const Origin *origin = &store->origin;
-    return arena_format(kernel->module->arena, "%s_%s",
-                        origin->object ? origin->object->name : kernel->parameters.items[origin->parameter].name,
-                        suffix);
+    return origin->object ? arena_format(kernel->module->arena, "%s_%s", origin->object->name, suffix)
+                          : ir_buffer_identifier(kernel, origin->buffer, suffix);
 }
 
 static bool place_in_shared(ExactForm *form, ExactStore *store) {
@@ -97,10 +92,10 @@ static void place_in_scratch(ExactForm *form, ExactStore *store) {
     } else {
         store->size = ir_add_hidden_parameter(kernel, name_for(form, store, "bytes"),
                                               object ? ROLE_SHARED_BYTES : ROLE_BUFFER_BYTES);
-        kernel->parameters.items[store->size].buffer = store->origin.parameter;
+        kernel->parameters.items[store->size].buffer = store->origin.buffer;
     }
     store->scratch = ir_add_hidden_parameter(kernel, name_for(form, store, "sums"), ROLE_SCRATCH);
-    kernel->parameters.items[store->scratch].buffer = store->origin.parameter;
+    kernel->parameters.items[store->scratch].buffer = store->origin.buffer;
     kernel->parameters.items[store->scratch].scratch = scratch;
     store->description =
         arena_format(form->pass->scratch, "%" PRIu64 " bytes of scratch memory for each cell%s", cell_bytes,

@@ -6,6 +6,7 @@
 #include "passes/atomics/atomic_forms.h"
 #include "passes/determinism/block_tree.h"
 #include "passes/determinism/exact_form.h"
+#include "passes/determinism/field_guards.h"
 #include "passes/determinism/ordered_form.h"
 #include "passes/determinism/spin_locks.h"
 #include "passes/threads/lock_step.h"
@@ -154,7 +155,7 @@ static void keep_buffers_apart(Fixer *fixer) {
             if (is_accessed[j] && ((forms[i] && !may_overlap(fixer, forms[i], forms[j])) ||
                                    (forms[j] && !may_overlap(fixer, forms[j], forms[i]))))
                 VECTOR_PUSH(kernel->module->arena, &kernel->needs.apart,
-                            (BufferPair){origins->list.items[i].parameter, origins->list.items[j].parameter});
+                            (BufferPair){origins->list.items[i].buffer, origins->list.items[j].buffer});
 }
 
 static void explain(Fixer *fixer, const IrValue *atomic, const Region *region, const char *form) {
@@ -269,13 +270,14 @@ bool fix_order(Pass *pass) {
     if (!may_need_forms(pass))
         return false;
     Fixer fixer = {.pass = pass,
-                   .regions = find_regions(pass->scratch, pass->kernel),
+                   .regions = find_regions_for_mode(pass->scratch, pass->kernel, pass->options->atomics),
                    .ways = SIDE_TABLE(pass->scratch, Way),
                    .chosen = {.arena = pass->scratch}};
     forget_unused_results(&fixer);
     choose_regions(&fixer);
     order_blocks(&fixer);
     keep_buffers_apart(&fixer);
+    guard_fields(pass, &fixer.regions, &fixer.accesses);
 
     fixer.exact = begin_exact_form(pass, &fixer.regions);
     VECTOR_FOR_EACH (access, &fixer.accesses)

@@ -108,7 +108,7 @@ static IrValue *bytes_at(IrBuilder *b, const IrValue *start, const char **name) 
         return NULL;
     *name = kernel->parameters.items[start->parameter.index].name;
     const uint32_t index = ir_add_hidden_parameter(kernel, "counter_bytes", ROLE_BUFFER_BYTES);
-    kernel->parameters.items[index].buffer = start->parameter.index;
+    kernel->parameters.items[index].buffer = (BufferPlace){start->parameter.index, 0};
     return ir_parameter(b, IR_I64, index, 0);
 }
 

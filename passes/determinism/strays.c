@@ -11,19 +11,19 @@ static uint32_t flags_parameter(IrFunction *kernel) {
     return ir_add_hidden_parameter(kernel, "stray_flags", ROLE_STRAY_FLAGS);
 }
 
-static uint32_t flag_number(Arena *arena, IrParameter *flags, const char *memory) {
+static uint32_t flag_number(Arena *arena, IrParameter *flags, const char *fault) {
     for (uint32_t i = 0; i < flags->guarded.count; i++)
-        if (strcmp(flags->guarded.items[i], memory) == 0)
+        if (strcmp(flags->guarded.items[i], fault) == 0)
             return i;
-    VECTOR_PUSH(arena, &flags->guarded, arena_format(arena, "%s", memory));
+    VECTOR_PUSH(arena, &flags->guarded, arena_format(arena, "%s", fault));
     return flags->guarded.count - 1;
 }
 
 // Every thread that sets a flag stores the same value, so a plain store will do.
-static void set_flag(IrBuilder *b, const char *memory) {
+static void set_flag(IrBuilder *b, const char *fault) {
     IrFunction *kernel = b->function;
     const uint32_t index = flags_parameter(kernel);
-    const uint32_t number = flag_number(kernel->module->arena, &kernel->parameters.items[index], memory);
+    const uint32_t number = flag_number(kernel->module->arena, &kernel->parameters.items[index], fault);
     ir_store(b, ir_element(b, ir_parameter(b, IR_POINTER, index, 0), ir_i32(b, number), STRAY_FLAG_BYTES),
              ir_i32(b, 1));
 }
@@ -44,10 +44,11 @@ static void fail_assertion(const Pass *pass, IrBuilder *b, const char *memory) {
     ir_build(b, IR_FAIL, IR_VOID, (IrValue *[]){condition, file, ir_i32(b, location_line(place)), function}, 4);
 }
 
-static void report_here(const Pass *pass, IrBuilder *b, const char *memory) {
+// `memory` is NULL for a fault that needs the flags.
+static void report_here(const Pass *pass, IrBuilder *b, const char *fault, const char *memory) {
     if (!pass->options->whole_grid)
-        set_flag(b, memory);
-    else if (target_can(pass->target, CAN_PRINT))
+        set_flag(b, fault);
+    else if (memory && target_can(pass->target, CAN_PRINT))
         fail_assertion(pass, b, memory);
 }
 
@@ -73,10 +74,10 @@ static IrValue *simple_loop_around(const IrBuilder *b) {
 
 // A report inside a loop would keep its loads from being batched, so the loop only takes note and the report follows
 // it.
-void build_stray_report(const Pass *pass, IrBuilder *b, const char *memory) {
+static void report(const Pass *pass, IrBuilder *b, const char *fault, const char *memory) {
     IrValue *loop = simple_loop_around(b);
     if (!loop) {
-        report_here(pass, b, memory);
+        report_here(pass, b, fault, memory);
         return;
     }
     IrBuilder before = ir_builder_before(b->function, loop), after = ir_builder_before(b->function, loop->next);
@@ -84,6 +85,13 @@ void build_stray_report(const Pass *pass, IrBuilder *b, const char *memory) {
     ir_set(b, has_strayed, ir_bool(b, true));
     after.location = b->location;
     IrValue *branch = ir_begin_if(&after, ir_get(&after, has_strayed));
-    report_here(pass, &after, memory);
+    report_here(pass, &after, fault, memory);
     ir_end(&after, branch);
 }
+
+void build_stray_report(const Pass *pass, IrBuilder *b, const char *memory) {
+    report(pass, b, arena_format(pass->scratch, "an atomic add was misaligned or out of the bounds of %s", memory),
+           memory);
+}
+
+void build_fault_report(const Pass *pass, IrBuilder *b, const char *fault) { report(pass, b, fault, NULL); }

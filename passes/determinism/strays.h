@@ -11,4 +11,7 @@
 // `memory` names what the atomic was meant for, as in `'sums'` or `'left' or 'right'`.
 void build_stray_report(const Pass *pass, IrBuilder *b, const char *memory);
 
+// The same for any other fault, told in a clause of its own. With -split=off it goes unreported.
+void build_fault_report(const Pass *pass, IrBuilder *b, const char *fault);
+
 #endif
