@@ -39,6 +39,12 @@ static bool has_kernel(const IrModule *module) {
     return false;
 }
 
+static IrModule *compile_own_source(void *compiler, const Target *target, const char *source) {
+    const Compilation *compilation = compiler;
+    const FrontendOptions options = {"<kc>", source, strlen(source), .target = target};
+    return frontend_compile(compilation->arena, &options, compilation->diagnostics);
+}
+
 IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
     const Options *options = compilation->options;
     StringList files = {0};
@@ -60,6 +66,8 @@ IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
     passes.target = target;
     passes.fast_math = options->frontend.fast_math;
     passes.on_cpu = target->family == FAMILY_CPU || options->run.emulate;
+    passes.compile_source = compile_own_source;
+    passes.source_compiler = compilation;
     passes.observer = compilation->checker;
     passes.dump = options->dump_ir ? &compilation->printed : NULL;
     return run_passes(module, &passes, compilation->diagnostics) && !compilation->diagnostics->error_count ? module

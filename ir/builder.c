@@ -182,10 +182,14 @@ void ir_set(IrBuilder *b, IrVariable variable, IrValue *value) {
     ir_store(b, variable.address, variable.type == IR_BOOL ? ir_resize(b, IR_I8, value) : value);
 }
 
-IrVariable ir_copy_to_variable(IrFunction *function, IrValue *value) {
+IrBuilder ir_builder_after_definition(IrFunction *function, const IrValue *value) {
     const IrValue *owner = value->block ? value : value->merge.owner;
     const IrBuilder after = {function, owner->block, owner->next, value->location};
-    IrBuilder b = value->op == IR_CARRIED ? ir_builder_before(function, ir_block(owner, 0)->first) : after;
+    return value->op == IR_CARRIED ? ir_builder_before(function, ir_block(owner, 0)->first) : after;
+}
+
+IrVariable ir_copy_to_variable(IrFunction *function, IrValue *value) {
+    IrBuilder b = ir_builder_after_definition(function, value);
     const IrVariable variable = ir_variable(&b, value->type, value->name ? value->name : "saved");
     ir_set(&b, variable, value);
     return variable;

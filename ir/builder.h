@@ -17,6 +17,9 @@ typedef struct {
 IrBuilder ir_builder_at_end(IrFunction *function, IrBlock *block);
 IrBuilder ir_builder_before(IrFunction *function, IrValue *value); // takes the value's location
 
+// Right after an instruction, or where a result or a carried value is first visible.
+IrBuilder ir_builder_after_definition(IrFunction *function, const IrValue *value);
+
 // False right after a break or a return. What is built there is accepted and dropped.
 bool ir_is_reachable(const IrBuilder *b);
 

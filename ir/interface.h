@@ -71,7 +71,7 @@ typedef enum {
 // For kernels that run in phases. runtime/kc_stub.h says what these mean.
 typedef enum { PHASE_FIRST_BLOCK, PHASE_BLOCKS, PHASE_THREADS, PHASE_ROUND, PHASE_STEP, PHASE_FIELD_COUNT } PhaseField;
 enum { STEP_START, STEP_RESUME, STEP_CLAIM, STEP_SORT, STEP_APPLY = STEP_SORT + 9, STEP_COUNT = STEP_APPLY + 3 };
-enum { WAVE_THREADS = 1 << 20, WAVE_HEADER = 4096, SETTLER_THREADS = 128, SORT_TILE = 1024 };
+enum { WAVE_THREADS = 1 << 20, WAVE_HEADER = 32768, SETTLER_THREADS = 128, SORT_TILE = 1024 };
 
 enum { STRAY_FLAG_BYTES = 4 };
 

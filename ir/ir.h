@@ -58,6 +58,7 @@ typedef struct {
     bool is_invariant; // nothing writes this memory while the kernel runs
     bool is_copy;      // a store of memcpy's, whose bytes may be those of any type
     bool is_explained; // a pass has made it, or has said what it becomes
+    bool may_be_unset; // a load that only copies, and so is no fault on memory that nothing has written
     uint8_t run;       // if it is one access with its neighbours, how many are left with itself; else 0
     IrHint hint;
     IrAtomicOp atomic;

@@ -116,7 +116,7 @@ static void report_access(Instrumenter *in, IrValue *value) {
         .op = value->op,
         .size = size,
         .alignment = (uint32_t)smaller(value->access.alignment, size),
-        .reads = value->op == IR_LOAD || (is_atomic && atomic != ATOMIC_EXCHANGE),
+        .reads = (value->op == IR_LOAD && !value->access.may_be_unset) || (is_atomic && atomic != ATOMIC_EXCHANGE),
         .writes = value->op != IR_LOAD,
         .is_racy = is_atomic || value->access.is_volatile,
         .synchronises =
@@ -133,7 +133,7 @@ static void report_access(Instrumenter *in, IrValue *value) {
 
 // A mark is an `observe` that has no function yet: (0, the pointer, i32 bytes).
 void mark_diverted_atomic(const Pass *pass, IrBuilder *b, const IrValue *atomic) {
-    IrValue *operands[] = {ir_i64(b, 0), atomic->operands[0], ir_i32(b, ir_size(atomic->type))};
+    IrValue *operands[] = {ir_i64(b, 0), atomic->operands[0], ir_i32(b, ir_size(ir_access_type(atomic)))};
     if (pass->options->observer)
         ir_build(b, IR_OBSERVE, IR_VOID, operands, COUNT_OF(operands));
 }

@@ -25,6 +25,10 @@ typedef struct {
     struct Observer *observer; // -check: what the kernel reports to, or NULL; see passes/instrument.h
     Text *dump;                // where the IR is printed, or NULL
     StringList dump_after;     // the passes after which it is; NULL among them is the end
+
+    // The front end, for the parts of kc that are written as kernels. It gives NULL after an error.
+    IrModule *(*compile_source)(void *compiler, const Target *target, const char *source);
+    void *source_compiler;
 } PassOptions;
 
 // Returns false after reporting an error.

@@ -85,7 +85,7 @@ enum {
 // is the same on every device: the most blocks that keep within all three limits below, where a block keeps its dynamic
 // shared memory, the parameter's `cell_size`, and its `bytes_per_cell` for each thread.
 enum { KC_WAVE_THREADS = 1 << 20, KC_WAVE_BLOCKS = 1 << 14, KC_WAVE_KEPT_BYTES = 1 << 26 };
-enum { KC_WAVE_HEADER = 4096, KC_SETTLER_THREADS = 128, KC_SORT_TILE = 1024 };
+enum { KC_WAVE_HEADER = 32768, KC_SETTLER_THREADS = 128, KC_SORT_TILE = 1024 };
 
 typedef enum {
     KC_STEP_START, // these two are the kernel's

@@ -9,10 +9,11 @@
 #include "passes/determinism/field_guards.h"
 #include "passes/determinism/ordered_form.h"
 #include "passes/determinism/spin_locks.h"
+#include "passes/phases/phases.h"
 #include "passes/threads/lock_step.h"
 
 // How an ordered access, or a barrier at which sums are rounded, is done.
-typedef enum { WAY_NONE, WAY_ROUND, WAY_LOAD, WAY_TURNS, WAY_TOGETHER, WAY_SCAN, WAY_SCAN_GRID } Way;
+typedef enum { WAY_NONE, WAY_ROUND, WAY_LOAD, WAY_TURNS, WAY_TOGETHER, WAY_SCAN, WAY_SCAN_GRID, WAY_PHASED } Way;
 
 typedef struct {
     Pass *pass;
@@ -22,6 +23,7 @@ typedef struct {
     Table chosen; // the regions that get their form; the others keep their atomics
     IrValueList accesses;
     bool scans_grid;
+    Phases *phases; // or NULL
 } Fixer;
 
 static bool is_chosen(const Fixer *fixer, const Region *region) { return table_find_pointer(&fixer->chosen, region); }
@@ -71,7 +73,28 @@ static bool spread_choice(Fixer *fixer, const Region *region) {
     return changed;
 }
 
+static bool is_ordered_in_grid(const Fixer *fixer, const Region *region) {
+    return region->form == FORM_ORDERED && is_global(fixer, region);
+}
+
+// A 64-bit atomic that some targets must order would add rounds there, and so change the order of other memory.
+static void order_wide_alike(Fixer *fixer) {
+    bool has_order = false;
+    VECTOR_FOR_EACH (region, &fixer->regions.list)
+        has_order |= is_ordered_in_grid(fixer, *region);
+    VECTOR_FOR_EACH (item, &fixer->regions.list) {
+        Region *region = *item;
+        if (has_order && region->form == FORM_ORDER_FREE && is_global(fixer, region) &&
+            ir_width(region->cause->type) == 64 && !splits_into_halves(region->cause)) {
+            region->form = FORM_ORDERED;
+            region->reason = "some targets have no 64-bit atomics, and other memory is ordered";
+        }
+    }
+}
+
 static void choose_regions(Fixer *fixer) {
+    if (fixer->pass->options->atomics == ATOMICS_REPRODUCIBLE)
+        order_wide_alike(fixer);
     VECTOR_FOR_EACH (item, &fixer->regions.list) {
         Region *region = *item;
         const bool is_possible = target_can_do_all(fixer, region);
@@ -109,23 +132,65 @@ static bool passes_messages(const IrFunction *kernel) {
     return false;
 }
 
+// The first region of global memory whose order a scan over the grid cannot keep, or NULL.
+static const Region *find_unscannable(Fixer *fixer) {
+    const Pass *pass = fixer->pass;
+    const bool can_scan = target_can(pass->target, CAN_WAIT_FOR_BLOCKS) && !passes_messages(pass->kernel);
+    VECTOR_FOR_EACH (region, &fixer->regions.list)
+        if (is_chosen(fixer, *region) && is_ordered_in_grid(fixer, *region) &&
+            !(can_scan && is_grid_counter(*region) && regions_of(&fixer->regions, (*region)->cause)->count == 1))
+            return *region;
+    return NULL;
+}
+
+static IrValueList accesses_ordered_in_grid(Fixer *fixer) {
+    IrValueList ordered = {0};
+    VECTOR_FOR_EACH (access, &fixer->accesses) {
+        bool is_ordered = false;
+        VECTOR_FOR_EACH (region, regions_of(&fixer->regions, *access))
+            is_ordered |= is_chosen(fixer, *region) && is_ordered_in_grid(fixer, *region);
+        if (is_ordered)
+            VECTOR_PUSH(fixer->pass->scratch, &ordered, *access);
+    }
+    return ordered;
+}
+
+// Phases take up to five more buffers, and a kernel that fits Direct3D without them must go on doing so.
+static bool has_room_for_phases(Fixer *fixer) {
+    enum { PHASE_BUFFERS = 5 };
+    const Direct3dLimits *limits = &fixer->pass->target->direct3d;
+    Origins *origins = &fixer->regions.origins;
+    const bool *is_written = find_written_origins(origins);
+    uint32_t count = PHASE_BUFFERS;
+    VECTOR_FOR_EACH (origin, &origins->global)
+        count += is_written[*origin];
+    return !limits->is_set || count <= limits->usual_written_buffers;
+}
+
+// Where each thread makes one access at most, phases give the same order as blocks that run one at a time, and so does
+// a scan over the grid.
 static void order_blocks(Fixer *fixer) {
     Pass *pass = fixer->pass;
-    const bool can_scan = target_can(pass->target, CAN_WAIT_FOR_BLOCKS) && !passes_messages(pass->kernel);
-    VECTOR_FOR_EACH (item, &fixer->regions.list) {
-        const Region *region = *item;
-        if (!has_form(fixer, region, FORM_ORDERED) || !is_global(fixer, region))
-            continue;
-        fixer->scans_grid =
-            can_scan && is_grid_counter(region) && regions_of(&fixer->regions, region->cause)->count == 1;
-        if (fixer->scans_grid)
-            continue;
-        pass->kernel->needs.one_block_at_a_time = true;
-        report_warning(pass->diagnostics, region->cause->location,
-                       "the blocks of '%s' will run one at a time on %s, to keep %s in order: %s", pass->kernel->name,
-                       pass->target->name, origin_name(&fixer->regions.origins, region->origin), region->reason);
+    const IrValueList ordered = accesses_ordered_in_grid(fixer);
+    if (!ordered.count)
         return;
-    }
+    const bool is_once = ordered.count == 1 && !ir_is_in_loop(ordered.items[0]);
+    const bool is_free = pass->options->atomics == ATOMICS_REPRODUCIBLE;
+    const Region *region = find_unscannable(fixer);
+    const char *obstacle = NULL;
+    if (is_free || (region && is_once && is_repeatable(pass->options->atomics) && has_room_for_phases(fixer)))
+        fixer->phases = plan_phases(pass, &ordered, !is_free, &obstacle);
+    fixer->scans_grid = !region && (!fixer->phases || (is_once && !waits_in_phases(fixer->phases)));
+    if (fixer->scans_grid)
+        fixer->phases = NULL;
+    if (fixer->scans_grid || fixer->phases)
+        return;
+    pass->kernel->needs.one_block_at_a_time = true;
+    report_warning(pass->diagnostics, region->cause->location,
+                   "the blocks of '%s' will run one at a time on %s, to keep %s in order: %s", pass->kernel->name,
+                   pass->target->name, origin_name(&fixer->regions.origins, region->origin), region->reason);
+    if (obstacle)
+        report_note(pass->diagnostics, pass->kernel->location, "the kernel cannot run in rounds, since %s", obstacle);
 }
 
 // A form holds only if nothing else reaches its buffer, but for what keeps the same rules.
@@ -135,7 +200,7 @@ static bool may_overlap(const Fixer *fixer, const Region *one, const Region *oth
     if (!other || one->form != other->form || one->form == FORM_EXACT)
         return false;
     if (one->form == FORM_ORDERED)
-        return !fixer->scans_grid;
+        return !fixer->scans_grid && !(fixer->phases && needs_buffers_apart(fixer->phases));
     return one->cause->type == other->cause->type && one->cause->access.atomic == other->cause->access.atomic;
 }
 
@@ -203,6 +268,8 @@ static Way choose_way(Fixer *fixer, Divergence *divergence, const IrValue *acces
 }
 
 static const char *describe_way(Fixer *fixer, const IrValue *atomic, Way way) {
+    if (way == WAY_PHASED)
+        return describe_service(fixer->phases, atomic);
     if (way == WAY_SCAN_GRID)
         return arena_format(
             fixer->pass->scratch,
@@ -218,9 +285,11 @@ static const char *describe_way(Fixer *fixer, const IrValue *atomic, Way way) {
 
 static void plan_ordered(Fixer *fixer, Divergence *divergence, const IrValue *access) {
     const Region *region = region_with(fixer, access, FORM_ORDERED);
-    if (!region)
+    const bool is_cut = fixer->phases && is_phased(fixer->phases, access);
+    if (!region && !is_cut)
         return;
-    const Way way = SIDE(&fixer->ways, Way, access) = choose_way(fixer, divergence, access, region);
+    const Way way = SIDE(&fixer->ways, Way, access) =
+        is_cut ? WAY_PHASED : choose_way(fixer, divergence, access, region);
     if (access->op != IR_ATOMIC)
         return;
     explain(fixer, access, region,
@@ -241,8 +310,28 @@ static void fix_site(Fixer *fixer, const LockStepSite *site) {
     case WAY_LOAD: order_load(fixer->pass, instruction, site->active); break;
     case WAY_TOGETHER: order_together(fixer->pass, instruction, site->active); break;
     case WAY_TURNS: order_by_turns(fixer->pass, instruction, site->active); break;
+    case WAY_PHASED: cut_at(fixer->phases, instruction, site->active); break;
     default: order_by_scan(fixer->pass, instruction, site->active, way == WAY_SCAN_GRID);
     }
+}
+
+// Threads that stop on their own need no lock step.
+static LockStepSites find_sites(Fixer *fixer, Divergence *divergence) {
+    Pass *pass = fixer->pass;
+    if (fixer->phases && !stops_by_block(fixer->phases)) {
+        IrBuilder b = ir_builder_at_end(pass->kernel, &pass->kernel->body);
+        LockStepSites sites = {0};
+        IR_WALK (value, &pass->kernel->body)
+            if (has_way(fixer, value))
+                VECTOR_PUSH(pass->scratch, &sites, (LockStepSite){value, ir_bool(&b, true)});
+        return sites;
+    }
+    if (is_repeatable(pass->options->atomics))
+        check_waits_in_lock_step(pass, divergence, has_way, fixer);
+    // A block that skipped a scan over the grid would keep all later blocks waiting.
+    if (fixer->scans_grid)
+        *divergence = find_divergence(pass->scratch, pass->kernel, true);
+    return lock_step(pass, divergence, has_way, fixer);
 }
 
 // Only dead code names an unused result, and that must not keep the atomic from moving or going.
@@ -276,6 +365,8 @@ bool fix_order(Pass *pass) {
     forget_unused_results(&fixer);
     choose_regions(&fixer);
     order_blocks(&fixer);
+    if (fixer.phases)
+        begin_phases(fixer.phases);
     keep_buffers_apart(&fixer);
     guard_fields(pass, &fixer.regions, &fixer.accesses);
 
@@ -290,14 +381,11 @@ bool fix_order(Pass *pass) {
             plan_ordered(&fixer, &divergence, value);
         else if (ir_is_barrier(value->op) && rounds_at(&fixer.exact, value))
             SIDE(&fixer.ways, Way, value) = WAY_ROUND;
-    if (is_repeatable(pass->options->atomics))
-        check_waits_in_lock_step(pass, &divergence, has_way, &fixer);
-    // A block that skipped a scan over the grid would keep all later blocks waiting.
-    if (fixer.scans_grid)
-        divergence = find_divergence(pass->scratch, pass->kernel, true);
-    const LockStepSites sites = lock_step(pass, &divergence, has_way, &fixer);
+    const LockStepSites sites = find_sites(&fixer, &divergence);
     VECTOR_FOR_EACH (site, &sites)
         fix_site(&fixer, site);
     end_exact_form(&fixer.exact);
+    if (fixer.phases)
+        end_phases(fixer.phases);
     return true;
 }

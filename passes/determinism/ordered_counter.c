@@ -1,7 +1,8 @@
 // Ordered counters without taking turns: a thread's old value is the cell's plus the sum of all terms before its own.
-// That is a scan in each warp, a sum over the warps before it, and for global memory one over the blocks before that.
+// That is a scan over the block, and for global memory a sum over the blocks before it.
 #include "passes/analysis/fold.h"
 #include "passes/atomics/cell_range.h"
+#include "passes/determinism/block_scan.h"
 #include "passes/determinism/block_tree.h"
 #include "passes/determinism/ordered_form.h"
 #include "passes/determinism/strays.h"
@@ -12,75 +13,10 @@ typedef struct {
     IrBuilder b;
     const Pass *pass;
     IrType type;
-    IrValue *thread, *threads, *is_last;
+    IrValue *is_last;
 } Scanner;
 
 static IrValue *zero(Scanner *s) { return ir_constant(&s->b, s->type, 0); }
-
-// The sum of the terms of the lanes up to this one.
-static IrValue *scan_warp(Scanner *s, IrValue *term, IrValue *active, IrValue *lane) {
-    IrBuilder *b = &s->b;
-    uint64_t bits;
-    if (constant_value(term, &bits)) {
-        IrValue *lanes = ir_binary(b, IR_SHL, build_ballot(b, active), ir_immediate(b, IR_XOR, lane, WARP_SIZE - 1));
-        return ir_immediate(b, IR_MUL, ir_resize(b, s->type, ir_unary(b, IR_POPCOUNT, lanes)), bits);
-    }
-    IrValue *sum = ir_select(b, active, term, zero(s));
-    const IrVariable result = variable_with(b, zero(s), "scan");
-    // Often one thread adds for its block. Where shuffles need the whole block, no warp can skip them.
-    const bool can_skip = target_can(s->pass->target, CAN_SHUFFLE);
-    IrValue *branch = ir_begin_if(b, can_skip ? ir_immediate(b, IR_NE, build_ballot(b, active), 0) : ir_bool(b, true));
-    for (uint32_t distance = 1; distance < WARP_SIZE; distance *= 2) {
-        IrValue *from = ir_immediate(b, IR_AND, ir_immediate(b, IR_SUB, lane, distance), WARP_SIZE - 1);
-        IrValue *theirs = build_shuffle(b, sum, from);
-        sum = ir_binary(b, IR_ADD, sum, ir_select(b, ir_immediate(b, IR_LT_U, lane, distance), zero(s), theirs));
-    }
-    ir_set(b, result, sum);
-    ir_end(b, branch);
-    return ir_get(b, result);
-}
-
-static IrValue *shared_cells(Scanner *s, const char *name, uint64_t count) {
-    const uint64_t size = ir_size(s->type);
-    return ir_address(&s->b, ir_object_create(s->b.function->module, SPACE_SHARED, name, count * size, size));
-}
-
-// The sum of the totals of the warps before this one.
-static IrValue *sum_warps(Scanner *s, IrValue *totals, IrValue *warp, IrValue *lane) {
-    IrBuilder *b = &s->b;
-    const IrVariable sum = variable_with(b, zero(s), "before");
-    IrValue *is_whole = ir_bool(b, false);
-    if (target_can(s->pass->target, CAN_REDUCE) && s->type == IR_I32)
-        is_whole = ir_immediate(b, IR_EQ, ir_immediate(b, IR_AND, s->threads, WARP_SIZE - 1), 0);
-    IrValue *branch = ir_begin_if(b, is_whole);
-    if (!ir_is_constant(is_whole)) {
-        IrValue *total = ir_load(b, s->type, ir_element(b, totals, lane, ir_size(s->type)));
-        IrValue *operands[] = {ir_i32(b, UINT32_MAX), ir_select(b, ir_binary(b, IR_LT_U, lane, warp), total, zero(s))};
-        ir_set(b, sum, ir_build(b, IR_REDUCE_ADD, IR_I32, operands, 2));
-    }
-    ir_begin_else(b, branch);
-    const CountedLoop warps = begin_counted_loop(b, ir_i32(b, 0), warp, ir_i32(b, 1));
-    warps.loop->construct->unroll = UNROLL_NEVER;
-    IrValue *total = ir_load(b, s->type, ir_element(b, totals, warps.index, ir_size(s->type)));
-    ir_set(b, sum, ir_binary(b, IR_ADD, ir_get(b, sum), total));
-    end_counted_loop(b, &warps);
-    ir_end(b, branch);
-    return ir_get(b, sum);
-}
-
-// The sum of the terms of the threads up to this one. It has one barrier, and needs another before it runs again.
-static IrValue *scan_block(Scanner *s, IrValue *term, IrValue *active) {
-    IrBuilder *b = &s->b;
-    IrValue *totals = shared_cells(s, "warp_totals", MAX_BLOCK_THREADS / WARP_SIZE);
-    IrValue *lane = ir_immediate(b, IR_AND, s->thread, WARP_SIZE - 1),
-            *warp = ir_immediate(b, IR_DIV_U, s->thread, WARP_SIZE);
-    IrValue *sum = scan_warp(s, term, active, lane);
-    IrValue *branch = ir_begin_if(b, ir_immediate(b, IR_EQ, lane, WARP_SIZE - 1));
-    ir_store(b, ir_element(b, totals, warp, ir_size(s->type)), sum);
-    ir_end(b, branch);
-    ir_barrier(b);
-    return ir_binary(b, IR_ADD, sum_warps(s, totals, warp, lane), sum);
-}
 
 // The last thread has the block's total. A cell that nothing is added to is not touched: its address may be no good.
 static IrValue *count_in_block(Scanner *s, IrValue *cell, IrValue *term, IrValue *active) {
@@ -89,7 +25,7 @@ static IrValue *count_in_block(Scanner *s, IrValue *cell, IrValue *term, IrValue
     IrValue *branch = ir_begin_if(b, active);
     ir_set(b, start, ir_load(b, s->type, cell));
     ir_end(b, branch);
-    IrValue *sum = scan_block(s, term, active);
+    IrValue *sum = build_block_scan(b, s->pass->target, term, active);
     branch = ir_begin_if(b, ir_binary(b, IR_AND, s->is_last, ir_immediate(b, IR_NE, sum, 0)));
     ir_store(b, cell, ir_binary(b, IR_ADD, ir_load(b, s->type, cell), sum));
     ir_end(b, branch);
@@ -132,7 +68,7 @@ static IrValue *check_cell(Scanner *s, IrValue *cell, IrValue *active) {
 static IrValue *count_in_grid(Scanner *s, IrValue *cell, IrValue *term, IrValue *active) {
     IrBuilder *b = &s->b;
     const BlockTree tree = make_block_tree(b, s->type);
-    IrValue *earlier = shared_cells(s, "earlier_blocks", 1), *exists = check_cell(s, cell, active);
+    IrValue *earlier = build_shared_cells(b, "earlier_blocks", s->type, 1), *exists = check_cell(s, cell, active);
     const IrVariable start = variable_with(b, zero(s), "start");
     IrValue *branch = ir_begin_if(b, s->is_last);
     IrValue *is_first = ir_begin_if(b, ir_binary(b, IR_AND, exists, ir_immediate(b, IR_EQ, tree.block, 0)));
@@ -141,7 +77,7 @@ static IrValue *count_in_grid(Scanner *s, IrValue *cell, IrValue *term, IrValue 
     ir_store(b, earlier, ir_get(b, start));
     ir_end(b, branch);
 
-    IrValue *sum = scan_block(s, term, active);
+    IrValue *sum = build_block_scan(b, s->pass->target, term, active);
     branch = ir_begin_if(b, s->is_last);
     publish_total(b, &tree, ir_binary(b, IR_ADD, ir_get(b, start), sum));
     ir_end(b, branch);
@@ -164,9 +100,8 @@ void order_by_scan(Pass *pass, IrValue *atomic, IrValue *active, bool across_blo
         mark_diverted_atomic(pass, b, atomic);
         ir_end(b, branch);
     }
-    s.thread = thread_index(b);
-    s.threads = thread_count(b);
-    s.is_last = ir_binary(b, IR_EQ, ir_immediate(b, IR_ADD, s.thread, 1), s.threads);
+    IrValue *thread = thread_index(b), *threads = thread_count(b);
+    s.is_last = ir_binary(b, IR_EQ, ir_immediate(b, IR_ADD, thread, 1), threads);
     IrValue *term = atomic->access.atomic == ATOMIC_SUB ? ir_negate(b, atomic->operands[1]) : atomic->operands[1];
     IrValue *after = (across_blocks ? count_in_grid : count_in_block)(&s, atomic->operands[0], term, active);
     ir_replace(atomic, ir_binary(b, IR_SUB, after, term));

@@ -7,6 +7,9 @@
 
 #include "passes/passes.h"
 
+// The bits that an atomic leaves in a cell that held the bits `old`. They are the same on every target.
+IrValue *build_ordered_update(IrBuilder *b, const Target *target, const IrValue *atomic, IrValue *old);
+
 void order_load(Pass *pass, IrValue *load, IrValue *active);
 
 // For any store or atomic: threads take turns.

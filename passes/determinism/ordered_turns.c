@@ -37,12 +37,10 @@ typedef struct {
     IrVariable old; // of an atomic
 } Turns;
 
-static IrValue *updated_bits(Turns *turns, IrValue *old) {
-    IrBuilder *b = &turns->b;
-    const IrValue *atomic = turns->access;
+IrValue *build_ordered_update(IrBuilder *b, const Target *target, const IrValue *atomic, IrValue *old) {
     if (atomic->access.atomic != ATOMIC_FADD)
         return build_update(b, atomic, old);
-    if (!target_can(turns->target, CAN_KEEP_SUBNORMALS))
+    if (!target_can(target, CAN_KEEP_SUBNORMALS))
         return build_soft_add(b, atomic->type, old, ir_reinterpret(b, old->type, atomic->operands[1]));
     IrValue *sum = build_update(b, atomic, old);
     return ir_select(b, build_is_nan(b, atomic->type, sum), ir_constant(b, old->type, float_format(atomic->type).nan),
@@ -57,7 +55,7 @@ static void take_turn(Turns *turns, IrValue *is_own_turn) {
     if (access->op == IR_ATOMIC) {
         IrValue *old = build_peek(b, cell_type(access), access->operands[0]);
         ir_set(b, turns->old, old);
-        value = updated_bits(turns, old);
+        value = build_ordered_update(b, turns->target, access, old);
     }
     IrValue *store = ir_store(b, access->operands[0], value);
     store->access.alignment = access->access.alignment;

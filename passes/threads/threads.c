@@ -46,6 +46,11 @@ IrValue *build_barrier_count(IrBuilder *b, IrValue *condition) {
     return ir_build(b, IR_BARRIER_COUNT, IR_I32, &condition, 1);
 }
 
+IrValue *build_shared_cells(IrBuilder *b, const char *name, IrType type, uint64_t count) {
+    const uint64_t size = ir_size(type);
+    return ir_address(b, ir_object_create(b->function->module, SPACE_SHARED, name, count * size, size));
+}
+
 IrVariable variable_with(IrBuilder *b, IrValue *value, const char *name) {
     const IrVariable variable = ir_variable(b, value->type, name);
     ir_set(b, variable, value);

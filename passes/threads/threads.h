@@ -32,6 +32,9 @@ void end_counted_loop(IrBuilder *b, const CountedLoop *loop);
 // How many bytes past `start` a pointer is, as an i64.
 IrValue *build_distance(IrBuilder *b, IrValue *pointer, IrValue *start);
 
+// The address of a new shared array.
+IrValue *build_shared_cells(IrBuilder *b, const char *name, IrType type, uint64_t count);
+
 // A variable that starts with a value.
 IrVariable variable_with(IrBuilder *b, IrValue *value, const char *name);
 
