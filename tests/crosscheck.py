@@ -23,7 +23,7 @@ sys.dont_write_bytecode = True
 
 from harness import machine
 from harness.cases import FAILED, PASSED, SKIPPED, finish, report
-from harness.launch import Failure, Place, compare
+from harness.launch import Failure, Place, compare, settled
 from harness.nvcc import NvccPlace
 
 # Each module has cases(seed, count): the names of its cases, each with a function that yields launches.
@@ -35,6 +35,7 @@ SUITES = {
     "mixed": "generated.mixed",
     "csmith": "generated.csmith",
     "lockstep": "generated.lockstep",
+    "schedules": "generated.schedules.cases",
     "sums": "generated.sums",
 }
 USUAL_SUITES = [suite for suite in SUITES if suite != "csmith"]  # That one needs a package of its own.
@@ -98,7 +99,8 @@ def run_case(index):
     present = [place for place in places if place.required_features() <= OPTIONS.features]
     results = [(f"{name} on {place.name}", SKIPPED) for place in places if place not in present]
     try:
-        results += [attempt(name, launch, place) for launch in (make() if present else ()) for place in present]
+        launches = (settled(launch, OPTIONS.kc) for launch in (make() if present else ()))
+        results += [attempt(name, launch, place) for launch in launches for place in present]
     except Failure as failure:
         results.append((name, FAILED, f"no answer to compare with: {failure}"))
     return results

@@ -5,6 +5,8 @@ import dataclasses
 import pathlib
 import shlex
 import subprocess
+import tempfile
+from collections.abc import Callable
 
 DETERMINISTIC = ("-atomics=deterministic",)
 
@@ -30,6 +32,7 @@ class Launch:
     shared: int = 0
     flags: tuple = ()
     needs: tuple = ()  # See Place.lacks.
+    judge: Callable | None = None  # For a launch with many right results; see `settled`.
 
     def file(self, folder):
         if isinstance(self.source, pathlib.Path):
@@ -110,6 +113,16 @@ class Place:
         if b"Validation Error" in done.stdout + done.stderr:
             raise Failure((done.stdout + done.stderr).decode(errors="replace")[:1000])
         return {name: (folder / f"{name}.out").read_bytes() for name in launch.expect}
+
+
+def settled(launch, kc):
+    """If the launch has a judge, it must accept the plain CPU's buffers, and those are then expected everywhere."""
+    if not launch.judge:
+        return launch
+    with tempfile.TemporaryDirectory() as folder:
+        results = Place("cpu", kc).execute(launch, pathlib.Path(folder))
+    launch.judge(results)
+    return dataclasses.replace(launch, expect=results)
 
 
 def compare(launch, results):
