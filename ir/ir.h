@@ -107,6 +107,7 @@ struct IrValue {
             IrBuiltin which;
             uint32_t axis;
         } builtin;
+        uint64_t array_bytes;   // OFFSET, until it is simplified: the size of the array that it subscripts, or 0
         IrAccess access;        // LOAD, STORE, ATOMIC; FENCE uses the scope
         bool is_apart;          // BARRIER, BARRIER_COUNT: the lanes of a warp may not come to it together
         IrFunction *callee;     // CALL, APPLY

@@ -39,6 +39,8 @@ static uint64_t alignment_after(uint64_t alignment, uint64_t step) {
 // `bytes` is a multiple of `step`.
 Place place_element(Generator *g, const Place *first, const Type *element, IrValue *bytes, uint64_t step) {
     IrValue *address = ir_equals(bytes, 0) ? first->address : ir_binary(&g->b, IR_OFFSET, first->address, bytes);
+    if (!ir_is_constant(bytes) && first->type->kind == TYPE_ARRAY && type_size(first->type->element) == step)
+        address->array_bytes = type_size(first->type);
     return (Place){address,
                    element,
                    alignment_after(first->alignment, ir_is_constant(bytes) ? bytes->bits : step),

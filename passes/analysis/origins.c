@@ -1,174 +1,172 @@
-#include "passes/analysis/origins.h"
-
+#include "passes/analysis/origin_finder.h"
 #include "support/text.h"
 
-typedef struct {
-    Origins origins;
-    Table indexes;              // from an object to its set
-    VECTOR(OriginSet) contents; // by origin: what the pointers stored in a local object point at
-    VECTOR(bool) holds_other;   // by origin: something else is stored in it too
-    OriginSet null;
-    bool changed;
-} Finder;
-
-static OriginSet *set_of(Finder *finder, const IrValue *value) {
-    return &SIDE(&finder->origins.sets, OriginSet, value);
+static bool is_field(const OriginFinder *finder, const Origin *origin) {
+    return origin->kind == ORIGIN_BUFFER && ir_is_field(finder->origins.kernel, origin->buffer);
 }
 
-static void include(Finder *finder, OriginSet *set, OriginSet more) {
-    finder->changed |= index_set_include(finder->origins.arena, set, more);
-}
-
-static OriginSet add_origin(Finder *finder, Origin origin) {
-    Arena *arena = finder->origins.arena;
-    OriginSet set = {0};
-    VECTOR_PUSH(arena, &set, finder->origins.list.count);
-    if (origin.space == SPACE_GLOBAL)
-        VECTOR_PUSH(arena, &finder->origins.global, finder->origins.list.count);
-    VECTOR_PUSH(arena, &finder->origins.list, origin);
-    VECTOR_PUSH(arena, &finder->contents, (OriginSet){0});
-    VECTOR_PUSH(arena, &finder->holds_other, false);
-    return set;
-}
-
-static OriginSet object_set(Finder *finder, IrObject *object) {
-    OriginSet *set = table_find_pointer(&finder->indexes, object);
-    if (!set) {
-        set = ARENA_NEW(finder->origins.arena, OriginSet);
-        *set = add_origin(finder, (Origin){.kind = ORIGIN_OBJECT, .space = object->space, .object = object});
-        table_set_pointer(&finder->indexes, object, set);
-    }
+// The set of just this origin, which is listed when it is first asked for.
+static OriginSet set_of_origin(OriginFinder *finder, Origin origin) {
+    Origins *origins = &finder->origins;
+    const uint64_t key[] = {origin.kind, (uintptr_t)origin.object, origin.buffer.parameter, origin.buffer.offset};
+    void **slot = table_slot(&finder->sets, key, sizeof key);
+    if (*slot)
+        return *(OriginSet *)*slot;
+    OriginSet *set = *slot = ARENA_NEW(origins->arena, OriginSet);
+    *set = index_set_of(origins->arena, origins->list.count);
+    if (origin.space == SPACE_GLOBAL && !is_field(finder, &origin))
+        VECTOR_PUSH(origins->arena, &origins->global, origins->list.count);
+    VECTOR_PUSH(origins->arena, &origins->list, origin);
+    VECTOR_PUSH(origins->arena, &finder->contents, ARENA_NEW(origins->arena, Contents));
     return *set;
 }
 
-static OriginSet buffer_set(Finder *finder, BufferPlace buffer) {
-    for (uint32_t i = 0; i < finder->origins.list.count; i++)
-        if (finder->origins.list.items[i].kind == ORIGIN_BUFFER &&
-            is_same_buffer(finder->origins.list.items[i].buffer, buffer))
-            return index_set_of(finder->origins.arena, i);
-    return finder->origins.global;
+static OriginSet set_of_object(OriginFinder *finder, IrObject *object) {
+    return set_of_origin(finder, (Origin){ORIGIN_OBJECT, object->space, .object = object});
 }
 
-static OriginSet pointer_set(Finder *finder, const IrValue *pointer) {
-    OriginSet *set = set_of(finder, pointer);
-    if (pointer->op == IR_ADDRESS && !set->count)
-        *set = object_set(finder, pointer->object);
-    else if (pointer->op == IR_CONSTANT)
-        *set = pointer->bits ? finder->origins.global : finder->null;
-    else if (pointer->op == IR_PARAMETER)
-        *set = buffer_set(finder, (BufferPlace){pointer->parameter.index, pointer->parameter.offset});
-    return *set;
+static OriginSet set_of_buffer(OriginFinder *finder, BufferPlace buffer) {
+    if (finder->view != VIEW_APART && finder->view != VIEW_BOUND && ir_is_field(finder->origins.kernel, buffer))
+        return finder->origins.global;
+    return set_of_origin(finder, (Origin){ORIGIN_BUFFER, SPACE_GLOBAL, .buffer = buffer});
 }
 
-// The one pointer that an address is worked out from by adding and masking, or NULL.
-static const IrValue *pointer_inside(const IrValue *integer, unsigned depth) {
-    if (integer->op == IR_BITCAST)
-        return integer->operands[0]->type == IR_POINTER ? integer->operands[0] : NULL;
-    if (!depth || (integer->op != IR_ADD && integer->op != IR_SUB && integer->op != IR_AND))
-        return NULL;
-    const IrValue *first = pointer_inside(integer->operands[0], depth - 1);
-    const IrValue *second = pointer_inside(integer->operands[1], depth - 1);
-    if (first && !second)
-        return integer->op != IR_AND || integer->operands[1]->known.ones >> 12 == UINT64_MAX >> 12 ? first : NULL;
-    return !first && integer->op == IR_ADD ? second : NULL;
+// A struct may be copied as integers, so a part of a pointer in a parameter stands for the pointer.
+static void follow_leaf(OriginFinder *finder, const IrValue *leaf) {
+    const bool is_pointer = leaf->type == IR_POINTER;
+    if (!is_pointer && (leaf->op != IR_PARAMETER || finder->view == VIEW_COARSE))
+        return;
+    if (has_origin(finder, leaf) && origins_of(&finder->origins, leaf)->items[0] != ORIGIN_OUTSIDE)
+        return;
+    Provenance found = {0};
+    BufferPlace buffer;
+    if (leaf->op == IR_ADDRESS)
+        found.set = set_of_object(finder, leaf->object);
+    else if (leaf->op == IR_PARAMETER &&
+             ir_find_buffer(finder->origins.kernel, leaf->parameter.index, leaf->parameter.offset, &buffer))
+        found.set = set_of_buffer(finder, buffer);
+    else if (!is_pointer)
+        return;
+    else if (ir_equals(leaf, 0))
+        found.set = finder->null;
+    else if (finder->view != VIEW_BOUND)
+        found.set = finder->origins.global;
+    else if (leaf->op == IR_PARAMETER)
+        provenance_in(finder, leaf)->doubts = FOREIGN_INTEGER;
+    flow_into_value(finder, leaf, found);
 }
 
-static bool is_local(const Finder *finder, uint32_t origin) {
-    return finder->origins.list.items[origin].space == SPACE_LOCAL;
+// `to` may be `from` as it is.
+static void follow_move(OriginFinder *finder, const IrValue *to, const IrValue *from) {
+    if (to->type == IR_POINTER || (finder->makes_pointers && to->type != IR_BOOL))
+        flow_into_value(finder, to, provenance_as_is(finder, from));
 }
 
-static void follow_load(Finder *finder, const IrValue *load) {
-    const OriginSet places = pointer_set(finder, load->operands[0]);
-    VECTOR_FOR_EACH (place, &places) {
-        include(finder, set_of(finder, load), finder->contents.items[*place]);
-        if (!is_local(finder, *place) || finder->holds_other.items[*place])
-            include(finder, set_of(finder, load), finder->origins.anywhere);
-    }
-}
-
-static void follow_write(Finder *finder, const IrValue *write) {
-    const IrValue *stored = write->operands[1];
-    const OriginSet places = pointer_set(finder, write->operands[0]);
-    const bool is_pointer = stored->type == IR_POINTER;
-    if (is_pointer)
-        include(finder, &finder->origins.anywhere, pointer_set(finder, stored));
-    VECTOR_FOR_EACH (place, &places)
-        if (is_pointer) {
-            include(finder, &finder->contents.items[*place], pointer_set(finder, stored));
-        } else if (!finder->holds_other.items[*place] && !ir_equals(stored, 0)) {
-            finder->holds_other.items[*place] = finder->changed = true;
-        } else {
-            include(finder, &finder->contents.items[*place], finder->null);
-        }
-}
-
-static void follow_merges(Finder *finder, const IrValue *from, const IrValueList *merges) {
+static void follow_merges(OriginFinder *finder, const IrValue *from, const IrValueList *merges) {
     for (uint32_t i = 0; i < from->operand_count; i++)
-        if (from->operands[i]->type == IR_POINTER)
-            include(finder, set_of(finder, merges->items[i]), pointer_set(finder, from->operands[i]));
+        follow_move(finder, merges->items[i], from->operands[i]);
 }
 
-static void follow_pointer(Finder *finder, const IrValue *value) {
-    if (value->op == IR_LOAD) {
-        follow_load(finder, value);
-    } else if (value->op == IR_BITCAST) {
-        const IrValue *source = pointer_inside(value->operands[0], 6);
-        include(finder, set_of(finder, value), source ? pointer_set(finder, source) : finder->origins.anywhere);
-    } else {
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            if (value->operands[i]->type == IR_POINTER)
-                include(finder, set_of(finder, value), pointer_set(finder, value->operands[i]));
+// Null plus an address is that address.
+static void follow_pointer(OriginFinder *finder, const IrValue *pointer) {
+    for (uint32_t i = 0; i < pointer->operand_count; i++)
+        if (pointer->operands[i]->type == IR_POINTER)
+            follow_move(finder, pointer, pointer->operands[i]);
+    if (pointer->op != IR_OFFSET || !ir_equals(pointer->operands[0], 0) || finder->view == VIEW_COARSE)
+        return;
+    finder->changed |= !finder->makes_pointers;
+    finder->makes_pointers = true;
+    if (has_origin(finder, pointer->operands[1]))
+        follow_move(finder, pointer, pointer->operands[1]);
+}
+
+// An access or a bitcast, by which an address may stop or start being a pointer.
+static void follow_crossing(OriginFinder *finder, const IrValue *value) {
+    const IrValue *given = value->operands[value->operand_count - 1];
+    if (value->op != IR_LOAD && given->type == IR_POINTER)
+        include_origins(finder, &finder->origins.anywhere, provenance_in(finder, given)->set);
+    if (finder->view == VIEW_COARSE) {
+        follow_coarsely(finder, value);
+        return;
+    }
+    if (value->type == IR_POINTER && !finder->makes_pointers)
+        finder->makes_pointers = finder->changed = true;
+    if (value->op == IR_BITCAST)
+        follow_move(finder, value, given);
+    else if (finder->makes_pointers)
+        follow_access(finder, value);
+}
+
+static void follow(OriginFinder *finder, const IrValue *value) {
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (ir_is_leaf(value->operands[i]))
+            follow_leaf(finder, value->operands[i]);
+    if (value->op == IR_LOOP || value->op == IR_REPEAT) {
+        follow_merges(finder, value, &(value->op == IR_LOOP ? value : value->target)->construct->carried);
+    } else if (value->op == IR_BREAK) {
+        follow_merges(finder, value, &value->target->construct->results);
+    } else if (ir_is_access(value) || value->op == IR_BITCAST) {
+        follow_crossing(finder, value);
+    } else if (value->op == IR_SELECT) {
+        follow_move(finder, value, value->operands[1]);
+        follow_move(finder, value, value->operands[2]);
+    } else if (value->type == IR_POINTER) {
+        follow_pointer(finder, value);
+    } else if (finder->makes_pointers && value->type > IR_BOOL) {
+        follow_computation(finder, value);
     }
 }
 
-static void follow(Finder *finder, const IrValue *value) {
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (value->operands[i]->type == IR_POINTER && ir_is_leaf(value->operands[i]))
-            pointer_set(finder, value->operands[i]);
-    if (value->op == IR_LOOP || value->op == IR_REPEAT)
-        follow_merges(finder, value, &(value->op == IR_LOOP ? value : value->target)->construct->carried);
-    else if (value->op == IR_BREAK)
-        follow_merges(finder, value, &value->target->construct->results);
-    else if (value->op == IR_STORE || value->op == IR_ATOMIC)
-        follow_write(finder, value);
-    else if (value->type == IR_POINTER)
-        follow_pointer(finder, value);
-    else if (value->op == IR_BITCAST && value->operands[0]->type == IR_POINTER)
-        include(finder, &finder->origins.anywhere, pointer_set(finder, value->operands[0]));
+static void settle(OriginFinder *finder) {
+    do {
+        finder->changed = false;
+        IR_WALK (value, &finder->origins.kernel->body)
+            follow(finder, value);
+    } while (finder->changed);
 }
 
-static void add_named_origins(Finder *finder, const IrFunction *kernel, OriginView view) {
-    finder->null = add_origin(finder, (Origin){.kind = ORIGIN_NULL});
-    add_origin(finder, (Origin){.kind = ORIGIN_OUTSIDE, .space = SPACE_GLOBAL});
+static void list_global_memory(OriginFinder *finder, const IrFunction *kernel) {
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
-        for (uint32_t offset = 0; offset < (view == VIEW_APART ? kernel->parameters.items[i].type->size : 1);
-             offset++) {
-            BufferPlace buffer;
-            if (ir_find_buffer(kernel, i, offset, &buffer) && buffer.offset == offset &&
-                (view == VIEW_APART || !ir_is_field(kernel, buffer)))
-                add_origin(finder, (Origin){ORIGIN_BUFFER, SPACE_GLOBAL, .buffer = buffer});
-        }
+        if (kernel->parameters.items[i].type->kind == HOST_POINTER)
+            set_of_buffer(finder, (BufferPlace){i, 0});
     VECTOR_FOR_EACH (object, &kernel->module->objects)
         if ((*object)->space == SPACE_GLOBAL)
-            object_set(finder, *object);
+            set_of_object(finder, *object);
     finder->origins.anywhere = finder->origins.global;
     // Another kernel, or an initialiser, may have put a constant's address into memory.
     VECTOR_FOR_EACH (object, &kernel->module->objects)
         if ((*object)->space == SPACE_CONSTANT)
-            include(finder, &finder->origins.anywhere, object_set(finder, *object));
+            include_origins(finder, &finder->origins.anywhere, set_of_object(finder, *object));
+}
+
+// A field that no access names is like any memory outside, and asks nothing of the launch.
+static void count_accessed_fields_as_global(OriginFinder *finder) {
+    Origins *origins = &finder->origins;
+    IR_WALK (value, &origins->kernel->body)
+        if (ir_is_access(value))
+            VECTOR_FOR_EACH (index, origins_of(origins, value->operands[0]))
+                if (is_field(finder, &origins->list.items[*index]))
+                    include_origins(finder, &origins->global, set_of_origin(finder, origins->list.items[*index]));
+    include_origins(finder, &origins->anywhere, origins->global);
 }
 
 Origins find_origins_in(Arena *arena, const IrFunction *kernel, OriginView view) {
-    Finder finder = {
-        .origins = {.arena = arena, .kernel = kernel, .sets = SIDE_TABLE(arena, OriginSet)},
-        .indexes = {.arena = arena},
+    OriginFinder finder = {
+        .origins = {.arena = arena, .kernel = kernel, .values = SIDE_TABLE(arena, Provenance)},
+        .view = view,
+        .sets = {.arena = arena},
+        .deposits = {.arena = arena},
     };
-    add_named_origins(&finder, kernel, view);
-    do {
-        finder.changed = false;
-        IR_WALK (value, &kernel->body)
-            follow(&finder, value);
-    } while (finder.changed);
+    finder.null = set_of_origin(&finder, (Origin){.kind = ORIGIN_NULL});
+    set_of_origin(&finder, (Origin){.kind = ORIGIN_OUTSIDE, .space = SPACE_GLOBAL});
+    if (view != VIEW_BOUND)
+        list_global_memory(&finder, kernel);
+    settle(&finder);
+    if (view == VIEW_APART)
+        count_accessed_fields_as_global(&finder);
+    finder.finds_doubts = finder.makes_pointers;
+    if (finder.finds_doubts || finder.changed)
+        settle(&finder);
     return finder.origins;
 }
 

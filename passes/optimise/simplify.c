@@ -92,6 +92,8 @@ static IrValue *recall(Simplifier *s, const uint32_t key[4], IrValue *value) {
 }
 
 static IrValue *simplify_pure(Simplifier *s, IrBuilder *b, IrValue *value) {
+    if (value->op == IR_OFFSET) // it may come to stand for another one, which is no subscript
+        value->array_bytes = 0;
     IrValue *better = fold_constants(b, value);
     if (better || (better = apply_rules(b, value)))
         return better;

@@ -6,7 +6,8 @@
 // A parameter's address is what the launch passes (see ir/bindings.h), and an object's is a constant. Comparisons,
 // differences, null and casts then need no cases of their own, and what is not needed of an address is dead code.
 #include "passes/analysis/fold.h"
-#include "passes/shader/provenance.h"
+#include "passes/analysis/origins.h"
+#include "passes/passes.h"
 
 // A pointer that offsets have been added to.
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Pass *pass;
-    Provenances found;
+    Origins origins;
     SideTable sums;
 } Lowering;
 
@@ -83,25 +84,26 @@ static IrValue *access_one_of(IrBuilder *b, const IrValue *access, IrValue *cons
 }
 
 // Objects come first. What is never written cannot be the one that is written.
-static IrValueList candidates(Lowering *lowering, const IrValue *access, const Provenance *provenance) {
-    static const IrOp order[] = {IR_ADDRESS, IR_PARAMETER};
+static IrValueList candidates(Lowering *lowering, IrBuilder *b, const IrValue *access) {
+    static const OriginKind order[] = {ORIGIN_OBJECT, ORIGIN_BUFFER};
     IrValueList list = {0};
     for (size_t kind = 0; kind < COUNT_OF(order); kind++)
-        VECTOR_FOR_EACH (place, &provenance->roots) {
-            IrValue *root = lowering->found.roots.items[*place];
-            if (root->op == order[kind] &&
-                (access->op == IR_LOAD || root->op != IR_ADDRESS || !root->object->is_immutable))
-                VECTOR_PUSH(lowering->pass->scratch, &list, root);
+        VECTOR_FOR_EACH (index, origins_of(&lowering->origins, access->operands[0])) {
+            const Origin *origin = &lowering->origins.list.items[*index];
+            if (origin->kind != order[kind] ||
+                (access->op != IR_LOAD && origin->object && origin->object->is_immutable))
+                continue;
+            VECTOR_PUSH(lowering->pass->scratch, &list, origin_start(b, origin));
+            VECTOR_LAST(&list)->space = origin->space;
         }
     return list;
 }
 
 static void lower_access(Lowering *lowering, IrBuilder *b, IrValue *access) {
-    const Provenance *provenance = provenance_of(&lowering->found, access->operands[0]);
     const Sum sum = sum_of(lowering, b, access->operands[0]);
     for (uint32_t i = 1; i < access->operand_count; i++)
         access->operands[i] = as_integer(b, access->operands[i]);
-    const IrValueList roots = candidates(lowering, access, provenance);
+    const IrValueList roots = candidates(lowering, b, access);
     // With no root it goes through the null pointer, and so is never reached.
     IrValue *result = roots.count               ? access_one_of(b, access, roots.items, roots.count, sum)
                       : access->type != IR_VOID ? ir_constant(b, access->type, 0)
@@ -146,24 +148,24 @@ static void lower(Lowering *lowering, IrValue *value) {
 // Whether a store puts a pointer that means something only in this kernel where others would find it.
 static bool publishes_pointer(Lowering *lowering, const IrValue *access, const Provenance *address) {
     if (access->op != IR_STORE || access->operands[1]->type != IR_POINTER ||
-        !provenance_of(&lowering->found, access->operands[1])->roots.count)
+        !names_memory(origins_of(&lowering->origins, access->operands[1])))
         return false;
-    VECTOR_FOR_EACH (place, &address->roots)
-        if (root_keeps_pointers(lowering->found.roots.items[*place]))
+    VECTOR_FOR_EACH (index, &address->set)
+        if (keeps_pointers(&lowering->origins.list.items[*index]))
             return false;
-    return address->roots.count;
+    return names_memory(&address->set);
 }
 
 static bool check_access(Lowering *lowering, const IrValue *access) {
     const Pass *pass = lowering->pass;
-    const Provenance *address = provenance_of(&lowering->found, access->operands[0]);
-    const IrValue *base = address->roots.count ? NULL : pointer_base(access->operands[0]);
-    if (address->foreign & FOREIGN_LOADED || publishes_pointer(lowering, access, address))
+    const Provenance *address = provenance_of(&lowering->origins, access->operands[0]);
+    const IrValue *base = names_memory(&address->set) ? NULL : pointer_base(access->operands[0]);
+    if (address->doubts & FOREIGN_LOADED || publishes_pointer(lowering, access, address))
         report_error(pass->diagnostics, access->location,
                      "pointers stored in global memory work on PTX and the CPU, but not on '%s'; pass each buffer as a "
                      "parameter, or store an index",
                      pass->target->name);
-    else if (address->foreign || (base && ir_is_constant(base) && base->bits))
+    else if (address->doubts & FOREIGN || (base && ir_is_constant(base) && base->bits))
         report_error(pass->diagnostics, access->location,
                      "on '%s' a pointer must come from a pointer parameter or a variable, not from an integer or from "
                      "bytes that were in global memory",
@@ -174,7 +176,9 @@ static bool check_access(Lowering *lowering, const IrValue *access) {
 }
 
 bool lower_pointers(Pass *pass) {
-    Lowering lowering = {.pass = pass, .found = find_provenances(pass), .sums = SIDE_TABLE(pass->scratch, Sum)};
+    Lowering lowering = {.pass = pass,
+                         .origins = find_origins_in(pass->scratch, pass->kernel, VIEW_BOUND),
+                         .sums = SIDE_TABLE(pass->scratch, Sum)};
     bool can_lower = true;
     IR_WALK (value, &pass->kernel->body)
         if (ir_is_access(value))
