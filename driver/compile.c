@@ -68,6 +68,7 @@ IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
     passes.on_cpu = target->family == FAMILY_CPU || options->run.emulate;
     passes.compile_source = compile_own_source;
     passes.source_compiler = compilation;
+    passes.has_own_host = options->reflection != NULL;
     passes.observer = compilation->checker;
     passes.dump = options->dump_ir ? &compilation->printed : NULL;
     return run_passes(module, &passes, compilation->diagnostics) && !compilation->diagnostics->error_count ? module

@@ -20,6 +20,7 @@ typedef struct {
     bool fast_math;            // -use_fast_math
     bool expand_rotates;       // -rotate=expand
     bool whole_grid;           // -split=off: add no parameter
+    bool has_own_host;         // -reflect: the user's own code may launch the kernels
     bool on_cpu;               // the CPU back end follows: the target is the CPU, or is emulated
     bool interleave;           // -shuffle: on the CPU, let other threads run before each atomic
     struct Observer *observer; // -check: what the kernel reports to, or NULL; see passes/instrument.h

@@ -155,16 +155,11 @@ static IrValueList accesses_ordered_in_grid(Fixer *fixer) {
     return ordered;
 }
 
-// Phases take up to five more buffers, and a kernel that fits Direct3D without them must go on doing so.
-static bool has_room_for_phases(Fixer *fixer) {
-    enum { PHASE_BUFFERS = 5 };
-    const Direct3dLimits *limits = &fixer->pass->target->direct3d;
-    Origins *origins = &fixer->regions.origins;
-    const bool *is_written = find_written_origins(origins);
-    uint32_t count = PHASE_BUFFERS;
-    VECTOR_FOR_EACH (origin, &origins->global)
-        count += is_written[*origin];
-    return !limits->is_set || count <= limits->usual_written_buffers;
+// Programs that were written for the deterministic mode know nothing of a settler. That matters if they launch kernels
+// themselves, or compile each entry point to Direct3D's bytecode.
+static bool may_add_settler(const Pass *pass) {
+    return pass->options->atomics == ATOMICS_DETERMINISTIC && !pass->options->has_own_host &&
+           !pass->target->direct3d.is_set;
 }
 
 // Where each thread makes one access at most, phases give the same order as blocks that run one at a time, and so does
@@ -178,7 +173,7 @@ static void order_blocks(Fixer *fixer) {
     const bool is_free = pass->options->atomics == ATOMICS_REPRODUCIBLE;
     const Region *region = find_unscannable(fixer);
     const char *obstacle = NULL;
-    if (is_free || (region && is_once && is_repeatable(pass->options->atomics) && has_room_for_phases(fixer)))
+    if (is_free || (region && is_once && may_add_settler(pass)))
         fixer->phases = plan_phases(pass, &ordered, !is_free, &obstacle);
     fixer->scans_grid = !region && (!fixer->phases || (is_once && !waits_in_phases(fixer->phases)));
     if (fixer->scans_grid)

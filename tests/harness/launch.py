@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 
 DETERMINISTIC = ("-atomics=deterministic",)
+REPRODUCIBLE = ("-atomics=reproducible",)
 
 
 class Failure(Exception):

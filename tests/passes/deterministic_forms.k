@@ -8,6 +8,9 @@
 // RUN: grep -oE '^[^ ]* remark: .* is (order-free|exact|ordered, since [^:]*)' %t | diff - %t.ptx.forms
 // RUN: FileCheck %s --check-prefix=SPIRV < %t
 
+// A host that launches kernels itself cannot run rounds.
+// RUN: %kc -target=spirv -atomics=deterministic -reflect=%t.json %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=OWN
+
 // RUN: not %kc -target=sm_90 -atomics=deterministic -split=off -kernel=exact_global %s -o - 2>&1 | FileCheck %s --check-prefix=SPLIT
 // SPLIT: error: {{.*}}-split=off
 
@@ -96,10 +99,12 @@ __global__ void between_barriers(int *out, int n) {
 }
 
 // CHECK: on 'length' is ordered, {{.*}} a scan over the block and the grid, with 16 bytes of scratch memory for each block
-// SPIRV: warning: the blocks of 'grid_counter' will run one at a time on spirv
+// SPIRV: on 'length' is ordered, {{.*}} the grid runs in rounds, with a scan over its threads
+// OWN: warning: the blocks of 'grid_counter' will run one at a time on spirv
 __global__ void grid_counter(unsigned *length, unsigned *list) { list[atomicAdd(length, 1)] = T; }
 
-// CHECK: warning: the blocks of 'with_fence' will run one at a time on sm_90, to keep 'done' in order: an atomic's result is used
+// CHECK: on 'done' is ordered, {{.*}} the grid runs in rounds
+// OWN: warning: the blocks of 'with_fence' will run one at a time on spirv, to keep 'done' in order: an atomic's result is used
 __global__ void with_fence(unsigned *done, unsigned *list) {
     __threadfence();
     list[atomicAdd(done, 1)] = T;
