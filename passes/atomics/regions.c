@@ -1,6 +1,7 @@
 #include "passes/atomics/regions.h"
 
 #include "passes/analysis/liveness.h"
+#include "passes/atomics/atomic_forms.h"
 
 // The paths between barriers form a graph. A stretch starts at a barrier or the kernel's start, or where paths join: at
 // the top of a loop and after a construct.
@@ -170,6 +171,46 @@ static void choose_form(Regions *regions, Region *region) {
         region->reason = "it has no known size";
     if (region->reason)
         region->form = FORM_ORDERED;
+}
+
+static const char *describe_access(Arena *arena, const IrValue *access) {
+    const char *kind = access->op == IR_ATOMIC ? describe_atomic(arena, access)
+                       : access->op == IR_LOAD ? "load"
+                                               : "store";
+    const Location place = location_outermost(access->location);
+    return place.file ? arena_format(arena, "the %s at line %u", kind, location_line(place))
+                      : arena_format(arena, "a %s", kind);
+}
+
+// What would free a region from its cause, or NULL if the cause needs an order wherever it is.
+static const char *cure_in_source(Regions *regions, const Region *region) {
+    const IrValue *cause = region->cause;
+    const OriginSet *set = origins_of(&regions->origins, cause->operands[0]);
+    const bool is_atomic = cause->op == IR_ATOMIC;
+    if (is_atomic && !atomic_commutes(cause) && kind_of(cause) != ATOMIC_FADD)
+        return NULL;
+    if (is_atomic && result_is_used(regions, cause))
+        return "do without its result";
+    if (index_set_has(set, ORIGIN_OUTSIDE))
+        return "pass its buffer as a pointer parameter";
+    VECTOR_FOR_EACH (access, &region->accesses)
+        if ((*access)->op == IR_ATOMIC && (!is_atomic || why_ordered(regions, cause, *access)))
+            return "move that access to another buffer";
+    return NULL;
+}
+
+const char *explain_order(Regions *regions, const Region *region, AtomicsMode mode) {
+    Arena *arena = regions->origins.arena;
+    Text text = {.arena = arena};
+    const bool is_vague = index_set_has(origins_of(&regions->origins, region->cause->operands[0]), ORIGIN_OUTSIDE);
+    text_format(&text, "%s (%s%s)", region->reason, describe_access(arena, region->cause),
+                is_vague ? ", whose pointer may name any buffer" : "");
+    const char *cure = cure_in_source(regions, region);
+    if (mode != ATOMICS_REPRODUCIBLE)
+        text_append(&text, "; use -atomics=reproducible");
+    if (cure)
+        text_format(&text, "%s%s", mode == ATOMICS_REPRODUCIBLE ? "; " : ", or ", cure);
+    return text_string(&text);
 }
 
 static Regions find_regions_in(Arena *arena, const IrFunction *kernel, OriginView view) {

@@ -43,6 +43,9 @@ static inline const Origin *region_origin(const Regions *regions, const Region *
     return &regions->origins.list.items[region->origin];
 }
 
+// Of an ordered region, for a warning: its reason, the access that forced the order, and what the user can do.
+const char *explain_order(Regions *regions, const Region *region, AtomicsMode mode);
+
 bool result_is_used(Regions *regions, const IrValue *atomic);
 
 // Whether any order of such atomics leaves the same bits.

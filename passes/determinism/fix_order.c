@@ -68,6 +68,7 @@ static bool spread_choice(Fixer *fixer, const Region *region) {
             if (gets_order) {
                 (*other)->form = FORM_ORDERED;
                 (*other)->reason = "a pointer may name both it and ordered memory";
+                (*other)->cause = *access;
             }
         }
     return changed;
@@ -183,7 +184,8 @@ static void order_blocks(Fixer *fixer) {
     pass->kernel->needs.one_block_at_a_time = true;
     report_warning(pass->diagnostics, region->cause->location,
                    "the blocks of '%s' will run one at a time on %s, to keep %s in order: %s", pass->kernel->name,
-                   pass->target->name, origin_name(&fixer->regions.origins, region->origin), region->reason);
+                   pass->target->name, origin_name(&fixer->regions.origins, region->origin),
+                   explain_order(&fixer->regions, region, pass->options->atomics));
     if (obstacle)
         report_note(pass->diagnostics, pass->kernel->location, "the kernel cannot run in rounds, since %s", obstacle);
 }
