@@ -42,7 +42,8 @@ void flow_into_value(OriginFinder *finder, const IrValue *value, Provenance more
         add_provenance(finder, own, more);
         return;
     }
-    if (more.doubts & MAY_BE_ZERO)
+    // A pointer may only be carrying a piece, which a shared or local address has no room for. Null keeps it generic.
+    if (more.doubts & MAY_BE_ZERO || (more.doubts & MAY_BE_PIECE && finder->view == VIEW_GENERAL))
         include_origins(finder, &own->set, finder->null);
     more.doubts &= FOREIGN | MAY_BE_MIXED;
     add_provenance(finder, own, more);

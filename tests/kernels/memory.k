@@ -168,3 +168,26 @@ __global__ void reads_back(int rounds, const unsigned char *__restrict__ table, 
     }
     sums[t] = sum;
 }
+
+// Addresses of shared and local memory that travel as integers, in halves, and by way of shared memory; and a pointer
+// that only carries a number.
+__global__ void disguised_pointers(int shift, int *out) {
+    typedef unsigned long long Address;
+    __shared__ int cells[64];
+    __shared__ struct {
+        int *next;
+        Address own;
+    } posts[64];
+    const int t = threadIdx.x;
+    int mine[4] = {t, 2 * t, 3 * t, 4 * t};
+    cells[t] = 100 + t;
+    posts[t].next = &cells[(t + 1) % 64];
+    posts[t].own = (Address)&mine[shift];
+    __syncthreads();
+    volatile unsigned halves[2] = {(unsigned)(Address)&cells[t], (unsigned)((Address)&cells[t] >> 32)};
+    void *const token = (void *)(((Address)&cells[t] - (Address)cells) << 36);
+    out[4 * t] = *posts[(t + shift) % 64].next;
+    out[4 * t + 1] = *(int *)posts[t].own;
+    out[4 * t + 2] = *(int *)((Address)halves[1] << 32 | halves[0]);
+    out[4 * t + 3] = (Address)(shift ? token : (char *)token + 1) >> 38;
+}

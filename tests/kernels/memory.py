@@ -195,6 +195,11 @@ def reads_back():
     yield Launch(FILE, "reads_back", 3, 50, arguments, expect)
 
 
+def disguised_pointers():
+    wanted = [value for t in range(64) for value in (100 + (t + 3) % 64, 3 * t, 100 + t, t)]
+    yield Launch(FILE, "disguised_pointers", 1, 64, dict(shift=2, out=i32(256)), dict(out=i32(wanted)))
+
+
 CASES = (
     neighbours,
     layout,
@@ -206,4 +211,5 @@ CASES = (
     private_sort,
     linked_list,
     reads_back,
+    disguised_pointers,
 )
