@@ -235,6 +235,14 @@ static Regions find_regions_in(Arena *arena, const IrFunction *kernel, OriginVie
 
 Regions find_regions(Arena *arena, const IrFunction *kernel) { return find_regions_in(arena, kernel, VIEW_GENERAL); }
 
+// A field with atomics takes hidden parameters, and a long array of pointers would leave no room for them.
 Regions find_regions_for_mode(Arena *arena, const IrFunction *kernel, AtomicsMode mode) {
-    return find_regions_in(arena, kernel, mode == ATOMICS_REPRODUCIBLE ? VIEW_APART : VIEW_COARSE);
+    enum { MOST_FIELDS = 32 };
+    const Regions regions = find_regions_in(arena, kernel, mode == ATOMICS_REPRODUCIBLE ? VIEW_APART : VIEW_COARSE);
+    uint32_t fields = 0;
+    VECTOR_FOR_EACH (region, &regions.list) {
+        const Origin *origin = region_origin(&regions, *region);
+        fields += origin->kind == ORIGIN_BUFFER && ir_is_field(kernel, origin->buffer);
+    }
+    return fields > MOST_FIELDS ? find_regions(arena, kernel) : regions;
 }

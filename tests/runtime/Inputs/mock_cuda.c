@@ -45,6 +45,7 @@ static size_t allocation_count, allocated_bytes;
 
 int mock_live, mock_frees, mock_stray_parameter;
 const void *mock_last_fill;
+uint64_t mock_first_wide;
 
 static int number_at(const char *text) { return (int)strtol(text, NULL, 10); }
 static long setting(const char *name, long usual) { return getenv(name) ? number_at(getenv(name)) : usual; }
@@ -186,6 +187,11 @@ int cuMemFree_v2(void *address) {
     return mock_live--, mock_frees++, 0;
 }
 
+int cuMemGetAddressRange_v2(void **start, size_t *bytes, const void *address) {
+    NEED(allocation_at(address) ? 0 : NOT_FOUND);
+    return *start = allocation_at(address)->start, *bytes = allocation_at(address)->bytes, 0;
+}
+
 int cuPointerGetAttribute(unsigned *value, int which, const void *address) {
     return *value = 2, which == 2 && allocation_at(address) ? 0 : INVALID_VALUE;
 }
@@ -280,6 +286,8 @@ static void take_parameters(const char *entry, void *const *parameters, Work *wo
         }
         printf(" wide");
         void *address = *(void **)parameters[index];
+        if (!pointers)
+            mock_first_wide = (uintptr_t)address;
         work->allocations[pointers++] = serial_at(address);
         if (index && index == mock_stray_parameter) {
             work->to = address;

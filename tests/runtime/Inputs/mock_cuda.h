@@ -43,6 +43,7 @@ typedef struct {
 extern int mock_live;              // objects that have not been given back
 extern int mock_frees;             // so far
 extern const void *mock_last_fill; // where
+extern uint64_t mock_first_wide;   // the first 64-bit parameter of the latest launch
 extern int mock_stray_parameter;   // if not 0, kernels that are launched now set the word that this one points at
 void mock_run(const Work *work);   // ends the program if its memory has been freed
 int cuStreamCreate(Stream **stream, unsigned flags);
