@@ -2,11 +2,11 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %cc -shared -fPIC -pthread %S/Inputs/mock_cuda.c %S/Inputs/mock_capture.c -o libcuda.so.1
 // RUN: %kc -target=sm_35 -atomics=reproducible %root/tests/stub/Inputs/pooled.k
-// RUN: %cc -I. -I%build/include -I%root/tests/stub/Inputs %s pooled.kc.c -L%build/lib -lkcrt -lm libcuda.so.1 -o host
+// RUN: %cc -I. -I%build/include %s pooled.kc.c -L%build/lib -lkcrt -lm libcuda.so.1 -o host
 // RUN: env LD_LIBRARY_PATH=%t ./host | FileCheck %s
 // CHECK: left: 0 objects, 0 contexts
+#include "../stub/Inputs/expect.h"
 #include "Inputs/mock_cuda.h"
-#include "expect.h"
 #include "pooled.kc.h"
 
 static kc_context *context;
