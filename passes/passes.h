@@ -31,7 +31,9 @@ bool warn_of_scopes(Pass *pass);
 bool keep_vectors_whole(Pass *pass);
 bool settle_rotates(Pass *pass);
 bool schedule_waits_before_order(Pass *pass);
+bool recognise_idioms(Pass *pass);
 bool fix_order(Pass *pass);
+bool restore_looks(Pass *pass);
 bool may_need_forms(const Pass *pass); // no pass: whether fix_order has anything to look at
 
 // Optimisation, alike for all targets.

@@ -29,7 +29,9 @@ static const Step steps[] = {
     {"whole-vectors", keep_vectors_whole, THEN_NOTHING},
     {"settle-rotates", settle_rotates, THEN_NOTHING},
     {"early-waits", schedule_waits_before_order, THEN_TIDY},
+    {"idioms", recognise_idioms, THEN_NOTHING},
     {"fix-order", fix_order, THEN_NOTHING},
+    {"restore-looks", restore_looks, THEN_NOTHING},
 
     // Shared passes.
     {"simplify", tidy, THEN_NOTHING},

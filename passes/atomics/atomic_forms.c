@@ -16,15 +16,14 @@ IrValue *build_is_nan(IrBuilder *b, IrType type, IrValue *bits) {
                      ir_immediate(b, IR_AND, bits, format.nan));
 }
 
-// Floats as signed integers in the same order, with -0 below +0.
-static IrValue *order_key(IrBuilder *b, IrValue *bits) {
+IrValue *build_order_key(IrBuilder *b, IrValue *bits) {
     IrValue *sign = ir_immediate(b, IR_SHR_S, bits, ir_width(bits->type) - 1);
     return ir_binary(b, IR_XOR, bits, ir_immediate(b, IR_SHR_U, sign, 1));
 }
 
 // On integers, so that no hardware flushes a subnormal or changes a NaN.
 static IrValue *float_extreme(IrBuilder *b, const IrValue *atomic, IrValue *old, IrValue *value) {
-    IrValue *old_key = order_key(b, old), *key = order_key(b, value);
+    IrValue *old_key = build_order_key(b, old), *key = build_order_key(b, value);
     IrValue *is_better = atomic->access.atomic == ATOMIC_FMIN ? ir_binary(b, IR_LT_S, key, old_key)
                                                               : ir_binary(b, IR_LT_S, old_key, key);
     IrValue *replaces = ir_binary(b, IR_OR, is_better, build_is_nan(b, atomic->type, old));

@@ -18,6 +18,9 @@ typedef struct {
 FloatFormat float_format(IrType type);
 IrValue *build_is_nan(IrBuilder *b, IrType type, IrValue *bits);
 
+// The bits of floats as signed integers in the same order, with -0 below +0.
+IrValue *build_order_key(IrBuilder *b, IrValue *bits);
+
 // The bits that the atomic leaves in a cell that held the bits `old`.
 IrValue *build_update(IrBuilder *b, const IrValue *atomic, IrValue *old);
 

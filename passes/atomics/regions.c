@@ -145,11 +145,13 @@ bool atomic_commutes(const IrValue *atomic) {
 }
 
 static const char *why_ordered(Regions *regions, const IrValue *access, const IrValue *first_atomic) {
+    if (access->access.family && access->access.family == first_atomic->access.family)
+        return NULL;
     if (access->op != IR_ATOMIC)
         return access->op == IR_LOAD ? "a load stands beside the atomics" : "a store stands beside the atomics";
     if (result_is_used(regions, access))
         return "an atomic's result is used";
-    if (kind_of(access) != kind_of(first_atomic))
+    if (kind_of(access) != kind_of(first_atomic) || access->access.family != first_atomic->access.family)
         return "atomics of different kinds meet";
     if (kind_of(access) == ATOMIC_FADD)
         return NULL;

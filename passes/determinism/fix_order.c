@@ -198,7 +198,8 @@ static bool may_overlap(const Fixer *fixer, const Region *one, const Region *oth
         return false;
     if (one->form == FORM_ORDERED)
         return !fixer->scans_grid && !(fixer->phases && needs_buffers_apart(fixer->phases));
-    return one->cause->type == other->cause->type && one->cause->access.atomic == other->cause->access.atomic;
+    return one->cause->type == other->cause->type && one->cause->access.atomic == other->cause->access.atomic &&
+           one->cause->access.family == other->cause->access.family;
 }
 
 static void keep_buffers_apart(Fixer *fixer) {
