@@ -119,6 +119,7 @@ static const char *role_name(ParameterRole role) {
     case ROLE_STRAY_FLAGS:
     case ROLE_SCRATCH: return "scratch";
     case ROLE_BUFFER_BYTES: return "buffer_bytes";
+    case ROLE_SUM_LAYOUT: // any shared size reads as the plain layout, so a host need not have heard of this either
     case ROLE_SHARED_BYTES: return "shared_bytes";
     case ROLE_PHASE: return "phase";
     case ROLE_SOURCE: break;

@@ -18,6 +18,7 @@ const HostType *host_type_of_role(ParameterRole role) {
     case ROLE_STRAY_FLAGS:
     case ROLE_SCRATCH: return &pointer;
     case ROLE_BUFFER_BYTES: return &u64;
+    case ROLE_SUM_LAYOUT:
     case ROLE_SHARED_BYTES: return &u32;
     case ROLE_PHASE: return &phase;
     case ROLE_SOURCE: break;

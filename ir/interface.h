@@ -52,9 +52,43 @@ typedef struct {
     ScratchExtent extent;
     uint32_t cell_size;
     uint64_t bytes_per_cell;
-    bool per_block; // all that for each block of a dispatch, which leaves its part zeroed for the next dispatch
-    bool is_unset;  // it need not be zeroed
+    bool per_block;  // all that for each block of a dispatch, which leaves its part zeroed for the next dispatch
+    bool is_unset;   // it need not be zeroed
+    bool holds_sums; // it is a part of the ROLE_SUM_LAYOUT before it
 } Scratch;
+
+// For float sums on global memory. runtime/kc_stub.h says what these mean.
+enum { SUM_TABLE_FIELD = 20, SUM_PART_FIELD = 26, SUM_FIELD_MASK = 63 };
+enum { SUM_PAGE_CELLS = 256, SUM_HASHED_FOR_DIRECT = 4 };
+
+typedef enum {
+    TERM_NUMBER,
+    TERM_ARGUMENT,
+    TERM_BLOCK,
+    TERM_GRID,
+    TERM_CHECK,
+    TERM_ADD,
+    TERM_MULTIPLY,
+    TERM_DIVIDE,
+    TERM_LESSER,
+    TERM_ROUNDS
+} TermOp;
+
+typedef struct {
+    TermOp op;
+    uint32_t parameter, offset, size; // of an argument
+    uint64_t number;
+} TermStep;
+
+typedef VECTOR(TermStep) TermFormula;
+
+typedef struct {
+    bool is_exact;
+    uint32_t cell_size, word_size, words; // the last for each slot
+    uint32_t parts;
+    TermFormula terms; // the most that one thread adds; empty if there is no bound
+    const char *fault; // that is reported if it has no room for a term, or NULL if that cannot be
+} SumLayout;
 
 typedef enum {
     ROLE_SOURCE,       // written by the user; these come first
@@ -66,6 +100,7 @@ typedef enum {
     ROLE_DISPATCH,     // three u32: the size of this dispatch, where the target has no builtin for it
     ROLE_STRAY_FLAGS,  // a pointer to a flag for each of `guarded`; see passes/determinism/strays.h
     ROLE_PHASE,        // a u32 for each PhaseField; `scratch` has the bytes that decide the size of a wave
+    ROLE_SUM_LAYOUT,   // a u32: how the launch lays out `sum`, whose parts are the next parameters
 } ParameterRole;
 
 // For kernels that run in phases. runtime/kc_stub.h says what these mean.
@@ -83,6 +118,7 @@ typedef struct {
     bool is_restrict;
     BufferPlace buffer; // what ROLE_BUFFER_BYTES or EXTENT_BUFFER measures
     Scratch scratch;
+    SumLayout sum;
     VECTOR(const char *) guarded; // the fault that each stray flag stands for, as a clause of a message
 } IrParameter;
 

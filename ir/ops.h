@@ -63,6 +63,10 @@ static inline bool ir_is_float_arithmetic(IrOp op) {
 }
 static inline bool ir_is_rough(IrOp op) { return op >= IR_ROUGH_EXP2 && op <= IR_ROUGH_DIVIDE; }
 
+// The constant index of a ROLE_SUM_LAYOUT; whether to add at all; the i64 count of the buffer's cells, and the number
+// of one; the bits of the term.
+typedef enum { SUM_LAYOUT, SUM_IS_WANTED, SUM_CELLS, SUM_CELL, SUM_TERM, SUM_OPERAND_COUNT } SumOperand;
+
 // GENERIC means that it is not known at compile time.
 typedef enum { SPACE_GENERIC, SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT, SPACE_LOCAL } IrSpace;
 

@@ -93,6 +93,9 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     case IR_REDUCE_OR:
     case IR_REDUCE_XOR: return is_all_i32(value, 2);
     case IR_ACTIVE_MASK: return is_all_i32(value, 0);
+    case IR_SUM:
+        return value->operand_count == SUM_OPERAND_COUNT && ir_is_constant(value->operands[SUM_LAYOUT]) &&
+               type == IR_VOID;
     case IR_OBSERVE: return value->operand_count && value->operands[0]->type == IR_I64 && type == IR_VOID;
     case IR_PRINT: return value->operand_count && value->operands[0]->type == IR_POINTER && type == IR_VOID;
     case IR_FAIL: return value->operand_count == 4 && value->operands[2]->type == IR_I32 && type == IR_VOID;

@@ -60,6 +60,7 @@ bool replicate_bins(Pass *pass);
 bool aggregate_atomics(Pass *pass);
 bool use_fast_atomics(Pass *pass);
 bool wants_fast_atomics(const Pass *pass); // no pass: whether the mode allows those forms, and the kernel has atomics
+bool lower_sums(Pass *pass);
 bool lower_atomics(Pass *pass);
 bool expand_warp_operations(Pass *pass);
 bool repair_barriers(Pass *pass);

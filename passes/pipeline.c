@@ -55,6 +55,7 @@ static const Step steps[] = {
     {"replicate-bins", replicate_bins, THEN_TIDY},
     {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
     {"fast-atomics", use_fast_atomics, THEN_TIDY},
+    {"lower-sums", lower_sums, THEN_TIDY},
     {"lower-atomics", lower_atomics, THEN_TIDY},
     {"batch-loads", batch_loads, THEN_TIDY},
     {"expand-warp", expand_warp_operations, THEN_TIDY},

@@ -262,6 +262,7 @@ static kc_status start_driver(kc_context *context) {
         .zero = kc_cuda_zero,
         .wait = kc_cuda_wait,
         .zero_scratch = kc_cuda_zero_scratch,
+        .zero_fresh = kc_cuda_zero_fresh,
         .write_fresh = kc_cuda_write_fresh,
         .is_vacant = kc_cuda_is_vacant,
         .bytes_from = kc_cuda_bytes_from,

@@ -56,6 +56,7 @@ kc_status kc_cuda_write(kc_context *context, kc_buffer buffer, const void *data)
 kc_status kc_cuda_write_fresh(kc_context *context, kc_buffer buffer, const void *data);
 kc_status kc_cuda_read(kc_context *context, kc_buffer buffer, void *data);
 kc_status kc_cuda_zero(kc_context *context, kc_buffer buffer);
+kc_status kc_cuda_zero_fresh(kc_context *context, kc_buffer buffer);
 kc_status kc_cuda_zero_scratch(kc_context *context, kc_buffer buffer);
 kc_status kc_cuda_wait(kc_context *context);
 

@@ -88,7 +88,7 @@ static kc_status finish(kc_context *context, kc_cuda_result result, const char *
     return kc_cuda_leave(context, kc_cuda_check(context, result, doing));
 }
 
-// The side stream does not wait for the default stream, which is out of use during a capture.
+// The side stream does not wait for the default stream, which is out of use during a capture. With no data, it clears.
 kc_status kc_cuda_write_fresh(kc_context *context, kc_buffer buffer, const void *data) {
     kc_cuda *cuda = context->data;
     const kc_cuda_driver *driver = &cuda->driver;
@@ -96,10 +96,15 @@ kc_status kc_cuda_write_fresh(kc_context *context, kc_buffer buffer, const void 
     kc_cuda_result result =
         cuda->side_stream ? 0 : driver->cuStreamCreate(&cuda->side_stream, KC_CU_STREAM_NON_BLOCKING);
     if (!result)
-        result = driver->cuMemcpyHtoDAsync_v2(address_of(buffer), data, (size_t)buffer.bytes, cuda->side_stream);
+        result = data ? driver->cuMemcpyHtoDAsync_v2(address_of(buffer), data, (size_t)buffer.bytes, cuda->side_stream)
+                      : driver->cuMemsetD32Async(address_of(buffer), 0, (size_t)(buffer.bytes / 4), cuda->side_stream);
     if (!result)
         result = driver->cuStreamSynchronize(cuda->side_stream);
     return kc_cuda_leave(context, kc_cuda_check(context, result, "running earlier launches or filling new memory"));
+}
+
+kc_status kc_cuda_zero_fresh(kc_context *context, kc_buffer buffer) {
+    return kc_cuda_write_fresh(context, buffer, NULL);
 }
 
 // The caller's data may be gone by the time that the graph runs, so the graph gets a copy of its own.

@@ -34,7 +34,9 @@ typedef enum {
     KC_ROLE_STRAY_FLAGS, // a pointer to a uint32_t for each KC_ROLE_GUARDED in turn; null if there is none
     // No parameter of the code either. The kernel sets its flag on the fault that `name` describes.
     KC_ROLE_GUARDED,
-    KC_ROLE_PHASE // a kc_phase; see below
+    KC_ROLE_PHASE,      // a kc_phase; see below
+    KC_ROLE_SUM_LAYOUT, // a uint32_t; see below
+    KC_ROLE_TERMS       // no parameter of the code; see below
 } kc_role;
 
 // Scratch has `bytes_per_cell` for one cell, or for each whole `cell_size` of parameter `source` or dynamic shared
@@ -46,8 +48,33 @@ enum {
     KC_PARAMETER_PER_BLOCK = 1 << 1,           // scratch for each block of a dispatch, which leaves its part zeroed
     KC_PARAMETER_BOUND = 1 << 2,               // a pointer that goes to `binding`
     KC_PARAMETER_COHERENT_IN_OVERLAP = 1 << 3, // its SPIR-V is Coherent only in case a launch binds a buffer twice
-    KC_PARAMETER_UNSET = 1 << 4                // scratch that need not be zeroed
+    KC_PARAMETER_UNSET = 1 << 4,               // scratch that need not be zeroed
+    KC_PARAMETER_SUMS = 1 << 5                 // scratch that is a part of a sum's
 };
+
+// A float sum on global memory has a KC_ROLE_SUM_LAYOUT, and then as many scratch parameters as that one's `source`:
+// the parts of one piece of memory, which the finisher leaves zeroed. It holds slots of the layout's `cell_size`. The
+// first part's extent is that of a slot for each cell. The finisher wants a block for each page of slots.
+//
+// The layout's value has two fields of six bits, and ignores the bits below them. If the table field is N and not 0,
+// there are 2^N hashed slots, each with a key of the layout's `alignment`, and a share of that many more for the first
+// cells. If the part field is N and not 0, each part but the last has 2^N bytes; else the first has all.
+enum { KC_SUM_TABLE_FIELD = 20, KC_SUM_PART_FIELD = 26, KC_SUM_PAGE_SLOTS = 256, KC_SUM_HASHED_FOR_DIRECT = 4 };
+
+// The KC_ROLE_TERMS whose `binding` is the index of a layout are a formula, in postfix, for the most terms that one
+// thread adds. Without any there must be no hashed slots. A step is in `extent`, and its number in `bytes_per_cell`.
+typedef enum {
+    KC_TERM_NUMBER,
+    KC_TERM_ARGUMENT, // the `cell_size` bytes at `offset` in parameter `source`, unsigned
+    KC_TERM_BLOCK,    // the size on that axis
+    KC_TERM_GRID,
+    KC_TERM_CHECK, // (x): x, but there is no bound unless it is below the number
+    KC_TERM_ADD,
+    KC_TERM_MULTIPLY,
+    KC_TERM_DIVIDE,
+    KC_TERM_LESSER,
+    KC_TERM_ROUNDS // (first, limit, step): of a loop; there is no bound unless its counter stays below the number
+} kc_term_step;
 
 // Where buffers are bound, a binding starts at its buffer's offset rounded down to KC_BINDING_ALIGNMENT. The pointer's
 // place among the arguments holds a stand-in address with the same remainder, which compares as a real one would.

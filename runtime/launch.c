@@ -51,6 +51,12 @@ static kc_status set_stray_flags(kc_context *context, const kc_plan *plan, kc_jo
     return set_pointer(context, job, index, flags);
 }
 
+// Only the kernel's own entry has the formulas.
+static void set_sum_layout(const kc_plan *plan, kc_job *job, uint32_t index) {
+    const uint32_t layout = kc_plan_sum(plan, &plan->entry->parameters[index]).layout;
+    kc_set_argument(job, &job->entry->parameters[index], &layout);
+}
+
 // The struct that holds it has been copied by now.
 static kc_status set_field(kc_context *context, kc_job *job, uint32_t index) {
     kc_pointer pointer;
@@ -83,7 +89,9 @@ static kc_status set_parameters(kc_context *context, const kc_plan *plan, kc_run
             KC_TRY(set_buffer(context, job, i, kc_buffer_of(plan->loaded->storage, job->image->storage.bytes)));
             break;
         case KC_ROLE_STRAY_FLAGS: KC_TRY(set_stray_flags(context, plan, job, i)); break;
-        case KC_ROLE_GUARDED: break;
+        case KC_ROLE_SUM_LAYOUT: set_sum_layout(plan, job, i); break;
+        case KC_ROLE_GUARDED:
+        case KC_ROLE_TERMS: break;
         }
     }
     return KC_OK;
@@ -163,7 +171,8 @@ kc_status kc_dispatch_row(kc_context *context, const kc_plan *plan, kc_run *run,
 // A finisher strides over its cells, so it gets a thread for each up to what fills any device.
 static kc_status run_finisher(kc_context *context, const kc_plan *plan, kc_run *run) {
     const uint64_t threads = run->job.block[0], wanted = kc_round_up(plan->finisher_cells, threads) / threads;
-    return kc_dispatch_row(context, plan, run, kc_smaller(wanted, FINISHER_MAX_BLOCKS), true);
+    return kc_dispatch_row(context, plan, run, kc_smaller(kc_larger(wanted, plan->finisher_pages), FINISHER_MAX_BLOCKS),
+                           true);
 }
 
 static kc_status run_all(kc_context *context, const kc_plan *plan, kc_run *runs) {
@@ -191,6 +200,8 @@ kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t 
     KC_TRY(kc_zero_scratch(context, &plan));
     const uint64_t earlier = context->state->control.dispatches;
     const kc_status status = run_all(context, &plan, runs);
+    if (status != KC_OK)
+        kc_discard_sums(context, &plan);
     // The other errors promise that nothing ran.
     return status != KC_OK && context->state->control.dispatches != earlier ? KC_ERROR_DEVICE : status;
 }

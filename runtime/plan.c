@@ -7,16 +7,13 @@
 #define MAX_DISPATCH_BLOCKS INT32_MAX
 #define USUAL_BLOCK_SCRATCH ((uint64_t)256 << 20)
 
-static uint64_t saturating_product(uint64_t a, uint64_t b) { return b && a > UINT64_MAX / b ? UINT64_MAX : a * b; }
-static uint64_t volume(const uint32_t size[3]) { return saturating_product((uint64_t)size[0] * size[1], size[2]); }
-
 // A second limit of 0 is none.
 static uint32_t lower_limit(uint32_t limit, uint32_t other) { return other && other < limit ? other : limit; }
 
 static kc_status check_block(kc_context *context, const kc_plan *plan) {
     const uint32_t *block = plan->launch->block;
     const char *name = plan->entry->name;
-    const uint64_t threads = volume(block);
+    const uint64_t threads = kc_volume(block);
     if (!threads)
         return kc_fail(context, KC_ERROR_ARGUMENT,
                        "kernel '%s': a block of %ux%ux%u has no threads; an unused axis is 1", name, (unsigned)block[0],
@@ -104,21 +101,23 @@ static uint64_t scratch_cells(const kc_plan *plan, const kc_parameter *parameter
     switch (parameter->extent) {
     case KC_EXTENT_BUFFER: return kc_buffer_argument(plan, parameter->source).bytes / parameter->cell_size;
     case KC_EXTENT_SHARED: return plan->launch->shared_bytes / parameter->cell_size;
-    case KC_EXTENT_GRID: return volume(plan->launch->grid);
+    case KC_EXTENT_GRID: return kc_volume(plan->launch->grid);
     default: return 1;
     }
 }
 
-static uint64_t scratch_part(const kc_plan *plan, const kc_parameter *parameter) {
-    return saturating_product(scratch_cells(plan, parameter), parameter->bytes_per_cell);
+uint64_t kc_whole_scratch(const kc_plan *plan, const kc_parameter *parameter) {
+    return kc_saturating_product(scratch_cells(plan, parameter), parameter->bytes_per_cell);
 }
 
 uint64_t kc_scratch_bytes(const kc_plan *plan, const kc_parameter *parameter) {
+    if (parameter->flags & KC_PARAMETER_SUMS)
+        return kc_sum_part_bytes(plan, parameter);
     if (parameter->extent == KC_EXTENT_WAVE)
-        return KC_WAVE_HEADER + volume(plan->split.step) *
-                                    (parameter->cell_size + parameter->bytes_per_cell * volume(plan->launch->block));
-    const uint64_t blocks = parameter->flags & KC_PARAMETER_PER_BLOCK ? volume(plan->split.step) : 1;
-    return saturating_product(scratch_part(plan, parameter), blocks);
+        return KC_WAVE_HEADER + kc_volume(plan->split.step) *
+                                    (parameter->cell_size + parameter->bytes_per_cell * kc_volume(plan->launch->block));
+    const uint64_t blocks = parameter->flags & KC_PARAMETER_PER_BLOCK ? kc_volume(plan->split.step) : 1;
+    return kc_saturating_product(kc_whole_scratch(plan, parameter), blocks);
 }
 
 // Blocks that each take scratch come in dispatches that are small enough to bound it, and reuse it in turn.
@@ -128,7 +127,7 @@ static void bound_block_scratch(const kc_context *context, kc_plan *plan) {
         kc_smaller(limits->block_scratch ? limits->block_scratch : USUAL_BLOCK_SCRATCH, limits->max_buffer);
     for (uint32_t i = 0; i < plan->entry->parameter_count; i++) {
         const kc_parameter *parameter = &plan->entry->parameters[i];
-        const uint64_t bytes = parameter->flags & KC_PARAMETER_PER_BLOCK ? scratch_part(plan, parameter) : 0;
+        const uint64_t bytes = parameter->flags & KC_PARAMETER_PER_BLOCK ? kc_whole_scratch(plan, parameter) : 0;
         if (bytes) {
             plan->max_blocks = kc_smaller(plan->max_blocks, kc_larger(budget / bytes, 1));
             plan->takes_turns = true;
@@ -144,7 +143,7 @@ static kc_status check_unsplit(kc_context *context, const kc_plan *plan) {
                 context, KC_ERROR_LIMIT,
                 "kernel '%s' was compiled with -split=off, and a grid's %c of %u blocks is over the limit of %u",
                 plan->entry->name, 'x' + axis, (unsigned)grid[axis], (unsigned)plan->max_groups[axis]);
-    if (volume(grid) > plan->max_blocks)
+    if (kc_volume(grid) > plan->max_blocks)
         return kc_fail(context, KC_ERROR_LIMIT,
                        "kernel '%s' was compiled with -split=off, and its grid is over the limit of %" PRIu64 " blocks",
                        plan->entry->name, plan->max_blocks);
@@ -153,7 +152,7 @@ static kc_status check_unsplit(kc_context *context, const kc_plan *plan) {
 
 static kc_split split_into_waves(const kc_plan *plan) {
     static const uint32_t no_limits[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    const uint64_t threads = volume(plan->launch->block);
+    const uint64_t threads = kc_volume(plan->launch->block);
     const uint64_t kept =
         (uint64_t)plan->launch->shared_bytes + plan->phase->cell_size + plan->phase->bytes_per_cell * threads;
     const uint64_t blocks = kc_smaller(KC_WAVE_THREADS / threads, KC_WAVE_KEPT_BYTES / kc_larger(kept, 1));
@@ -185,16 +184,21 @@ static kc_status plan_dispatches(kc_context *context, kc_plan *plan) {
 static kc_status plan_scratch(kc_context *context, kc_plan *plan) {
     for (uint32_t i = 0; i < plan->entry->parameter_count; i++) {
         const kc_parameter *parameter = &plan->entry->parameters[i];
+        if (parameter->role == KC_ROLE_SUM_LAYOUT) {
+            const uint64_t pages =
+                kc_round_up(kc_plan_sum(plan, parameter).slots, KC_SUM_PAGE_SLOTS) / KC_SUM_PAGE_SLOTS;
+            plan->finisher_pages = kc_larger(plan->finisher_pages, pages);
+        }
         if (parameter->role != KC_ROLE_SCRATCH)
             continue;
-        if (parameter->extent == KC_EXTENT_GRID && volume(plan->launch->grid) > UINT32_MAX)
+        if (parameter->extent == KC_EXTENT_GRID && kc_volume(plan->launch->grid) > UINT32_MAX)
             return kc_fail(context, KC_ERROR_LIMIT, "kernel '%s': its ordered counter has a limit of %u blocks in all",
                            plan->entry->name, (unsigned)UINT32_MAX);
         const uint64_t bytes = kc_scratch_bytes(plan, parameter);
         KC_TRY(check_size(context, plan, "the scratch memory", parameter, bytes));
         plan->scratch_count++;
         plan->scratch_bytes += kc_smaller(bytes, UINT64_MAX - plan->scratch_bytes);
-        if (!(parameter->flags & KC_PARAMETER_PER_BLOCK) && parameter->extent != KC_EXTENT_GRID &&
+        if (!(parameter->flags & (KC_PARAMETER_PER_BLOCK | KC_PARAMETER_SUMS)) && parameter->extent != KC_EXTENT_GRID &&
             parameter->extent != KC_EXTENT_WAVE)
             plan->finisher_cells = kc_larger(plan->finisher_cells, scratch_cells(plan, parameter));
     }
@@ -207,6 +211,7 @@ kc_status kc_plan_launch(kc_context *context, const kc_module *module, uint32_t 
     KC_TRY(kc_load_module(context, module, &plan->loaded));
     if (kernel >= module->kernel_count)
         return kc_fail(context, KC_ERROR_ARGUMENT, "'%s' has no kernel %u", module->name, (unsigned)kernel);
+    plan->max_buffer = context->limits.max_buffer;
     plan->entry = &plan->loaded->image->entries[kernel];
     plan->states = &plan->loaded->entries[KC_LONGEST_CHAIN * (size_t)kernel];
     for (uint32_t i = 0; i < plan->entry->parameter_count; i++)

@@ -1,6 +1,10 @@
 // The scratch memory of a launch. It is kept for later launches, and grows when one needs more.
+//
+// That of sums is kept apart from the rest. It is cleared once, when it is made, and each finisher leaves it zeroed, so
+// it is ready for any launch or replay in any order.
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "plan.h"
 
@@ -16,29 +20,36 @@ static kc_status add_slots(kc_context *context, kc_scratch *scratch, uint32_t co
     return KC_OK;
 }
 
-static kc_status grow(kc_context *context, const kc_plan *plan, kc_allocation **slot, uint64_t bytes) {
-    if (*slot && bytes <= (*slot)->memory.bytes)
-        return KC_OK;
+static bool holds_sums(const kc_parameter *parameter) { return parameter->flags & KC_PARAMETER_SUMS; }
+
+static void drop(kc_context *context, kc_allocation **slot) {
     kc_drop_allocation(context, *slot);
     *slot = NULL;
-    const kc_status status = kc_new_allocation(context, bytes, slot);
+}
+
+static kc_status zero_fresh(kc_context *context, kc_memory memory) {
+    const kc_device *device = context->device;
+    return (device->zero_fresh ? device->zero_fresh : device->zero)(context, kc_buffer_of(memory, memory.bytes));
+}
+
+static kc_status grow(kc_context *context, const kc_plan *plan, kc_allocation **slot, const kc_parameter *parameter) {
+    const uint64_t bytes = kc_scratch_bytes(plan, parameter);
+    if (*slot && bytes <= (*slot)->memory.bytes)
+        return KC_OK;
+    drop(context, slot);
+    kc_status status = kc_new_allocation(context, bytes, slot);
     if (status == KC_ERROR_MEMORY)
         return kc_fail(context, status, "kernel '%s': the device has no room for %" PRIu64 " bytes of scratch memory",
                        plan->entry->name, plan->scratch_bytes);
+    if (status == KC_OK && holds_sums(parameter))
+        status = zero_fresh(context, (*slot)->memory);
+    if (status != KC_OK)
+        drop(context, slot);
     return status;
 }
 
 static kc_scratch *scratch_of(const kc_context *context, const kc_plan *plan) {
     return plan->recording && plan->recording->has_own_scratch ? &plan->recording->scratch : &context->state->scratch;
-}
-
-kc_status kc_provide_scratch(kc_context *context, const kc_plan *plan) {
-    kc_scratch *scratch = scratch_of(context, plan);
-    KC_TRY(add_slots(context, scratch, plan->scratch_count));
-    for (uint32_t i = 0, slot = 0; i < plan->entry->parameter_count; i++)
-        if (plan->entry->parameters[i].role == KC_ROLE_SCRATCH)
-            KC_TRY(grow(context, plan, &scratch->slots[slot++], kc_scratch_bytes(plan, &plan->entry->parameters[i])));
-    return KC_OK;
 }
 
 static const kc_parameter *parameter_of(const kc_plan *plan, uint32_t slot) {
@@ -48,21 +59,58 @@ static const kc_parameter *parameter_of(const kc_plan *plan, uint32_t slot) {
     return parameter;
 }
 
+// A kernel's sums take the odd places in turn, and its other scratch memory the even ones.
+static kc_allocation **place_of(const kc_context *context, const kc_plan *plan, const kc_parameter *parameter) {
+    size_t place = holds_sums(parameter);
+    for (const kc_parameter *other = plan->entry->parameters; other != parameter; other++)
+        place += other->role == KC_ROLE_SCRATCH && holds_sums(other) == holds_sums(parameter) ? 2 : 0;
+    return &scratch_of(context, plan)->slots[place];
+}
+
+kc_status kc_provide_scratch(kc_context *context, const kc_plan *plan) {
+    KC_TRY(add_slots(context, scratch_of(context, plan), 2 * plan->scratch_count));
+    for (uint32_t slot = 0; slot < plan->scratch_count; slot++) {
+        const kc_parameter *parameter = parameter_of(plan, slot);
+        KC_TRY(grow(context, plan, place_of(context, plan, parameter), parameter));
+    }
+    return KC_OK;
+}
+
 kc_buffer kc_scratch_buffer(const kc_context *context, const kc_plan *plan, uint32_t slot) {
-    return kc_buffer_of(scratch_of(context, plan)->slots[slot]->memory,
-                        kc_scratch_bytes(plan, parameter_of(plan, slot)));
+    const kc_parameter *parameter = parameter_of(plan, slot);
+    return kc_buffer_of((*place_of(context, plan, parameter))->memory, kc_scratch_bytes(plan, parameter));
+}
+
+// In the order of the launches, and so within a recording if they go into one.
+static kc_status zero_slot(kc_context *context, const kc_plan *plan, uint32_t slot) {
+    const kc_device *device = context->device;
+    kc_buffer buffer = kc_scratch_buffer(context, plan, slot);
+    buffer.bytes = kc_round_up(buffer.bytes, 4);
+    return buffer.bytes ? (device->zero_scratch ? device->zero_scratch : device->zero)(context, buffer) : KC_OK;
 }
 
 // Every launch clears its own, and so stays right if the caller records it once and replays it, or discards it.
 kc_status kc_zero_scratch(kc_context *context, const kc_plan *plan) {
-    const kc_device *device = context->device;
-    for (uint32_t slot = 0; slot < plan->scratch_count; slot++) {
-        kc_buffer buffer = kc_scratch_buffer(context, plan, slot);
-        buffer.bytes = kc_round_up(buffer.bytes, 4);
-        if (buffer.bytes && !(parameter_of(plan, slot)->flags & KC_PARAMETER_UNSET))
-            KC_TRY((device->zero_scratch ? device->zero_scratch : device->zero)(context, buffer));
-    }
+    for (uint32_t slot = 0; slot < plan->scratch_count; slot++)
+        if (!(parameter_of(plan, slot)->flags & (KC_PARAMETER_UNSET | KC_PARAMETER_SUMS)))
+            KC_TRY(zero_slot(context, plan, slot));
     return KC_OK;
+}
+
+// Later launches get new memory. Recordings still hold the old, so it is cleared for them as far as the device allows.
+void kc_discard_sums(kc_context *context, const kc_plan *plan) {
+    char error[sizeof context->error];
+    memcpy(error, context->error, sizeof error);
+    for (uint32_t slot = 0; slot < plan->scratch_count; slot++) {
+        const kc_parameter *parameter = parameter_of(plan, slot);
+        kc_allocation **place = place_of(context, plan, parameter);
+        if (!holds_sums(parameter))
+            continue;
+        if ((*place)->users > 1)
+            (void)zero_slot(context, plan, slot);
+        drop(context, place);
+    }
+    memcpy(context->error, error, sizeof error);
 }
 
 void kc_drop_scratch(kc_context *context, kc_scratch *scratch) {

@@ -51,7 +51,7 @@ typedef struct {
 } kc_allocation;
 
 typedef struct {
-    kc_allocation **slots; // for the first scratch parameter of any kernel, the second, and so on
+    kc_allocation **slots; // shared by all kernels; scratch.c says how
     uint32_t count;
 } kc_scratch;
 

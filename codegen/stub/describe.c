@@ -16,6 +16,12 @@ SAME(FEATURE_BUFFER_FLOAT_ADD, KC_FEATURE_BUFFER_FLOAT_ADD);
 SAME(FEATURE_SHARED_FLOAT_ADD, KC_FEATURE_SHARED_FLOAT_ADD);
 SAME(FEATURE_SUBGROUP, KC_FEATURE_SUBGROUP);
 SAME(STRAY_FLAG_BYTES, sizeof(uint32_t));
+SAME(SUM_TABLE_FIELD, KC_SUM_TABLE_FIELD);
+SAME(SUM_PART_FIELD, KC_SUM_PART_FIELD);
+SAME(SUM_PAGE_CELLS, KC_SUM_PAGE_SLOTS);
+SAME(SUM_HASHED_FOR_DIRECT, KC_SUM_HASHED_FOR_DIRECT);
+SAME(TERM_CHECK, KC_TERM_CHECK);
+SAME(TERM_ROUNDS, KC_TERM_ROUNDS);
 SAME(EXTENT_ONE, KC_EXTENT_ONE);
 SAME(EXTENT_BUFFER, KC_EXTENT_BUFFER);
 SAME(EXTENT_DYNAMIC_SHARED, KC_EXTENT_SHARED);
@@ -69,6 +75,7 @@ static kc_role role_of(const IrParameter *parameter) {
     case ROLE_SHARED_BYTES: return KC_ROLE_SHARED_BYTES;
     case ROLE_STRAY_FLAGS: return KC_ROLE_STRAY_FLAGS;
     case ROLE_PHASE: return KC_ROLE_PHASE;
+    case ROLE_SUM_LAYOUT: return KC_ROLE_SUM_LAYOUT;
     case ROLE_SOURCE: break;
     }
     return parameter->type->kind == HOST_POINTER ? KC_ROLE_BUFFER : KC_ROLE_VALUE;
@@ -76,11 +83,21 @@ static kc_role role_of(const IrParameter *parameter) {
 
 static kc_parameter describe_parameter(const IrFunction *kernel, const IrParameter *parameter, uint32_t offset) {
     const kc_role role = role_of(parameter);
+    const SumLayout *sum = &parameter->sum;
+    if (role == KC_ROLE_SUM_LAYOUT)
+        return (kc_parameter){parameter->name,
+                              role,
+                              .offset = offset,
+                              .size = (uint32_t)parameter->type->size,
+                              .alignment = sum->word_size,
+                              .source = sum->parts,
+                              .cell_size = sum->words * sum->word_size};
     return (kc_parameter){
         .name = parameter->name,
         .role = role,
         .flags = (parameter->scratch.per_block ? KC_PARAMETER_PER_BLOCK : 0) |
-                 (parameter->scratch.is_unset ? KC_PARAMETER_UNSET : 0),
+                 (parameter->scratch.is_unset ? KC_PARAMETER_UNSET : 0) |
+                 (parameter->scratch.holds_sums ? KC_PARAMETER_SUMS : 0),
         .offset = offset,
         .size = (uint32_t)parameter->type->size,
         .alignment = role == KC_ROLE_BUFFER ? (uint32_t)larger(parameter->type->element->alignment, 1) : 0,
@@ -167,6 +184,15 @@ static void add_guarded(Arena *arena, const IrFunction *kernel, ParameterList *p
                 VECTOR_PUSH(arena, parameters, (kc_parameter){.name = *fault, .role = KC_ROLE_GUARDED});
 }
 
+static void add_terms(Arena *arena, const IrFunction *kernel, ParameterList *parameters) {
+    for (uint32_t i = 0; i < kernel->parameters.count && !kernel->is_finisher; i++)
+        VECTOR_FOR_EACH (step, &kernel->parameters.items[i].sum.terms)
+            VECTOR_PUSH(arena, parameters,
+                        (kc_parameter){"terms", KC_ROLE_TERMS, .offset = step->offset, .binding = i,
+                                       .source = step->parameter, .extent = step->op, .cell_size = step->size,
+                                       .bytes_per_cell = step->number});
+}
+
 static void describe_needs(const Describer *describer, const IrFunction *kernel, kc_entry *entry,
                            ParameterList *parameters) {
     const LaunchNeeds *needs = &kernel->needs;
@@ -211,6 +237,7 @@ static void describe_entry(Describer *describer, const IrFunction *kernel, kc_en
     if (binds_buffers(describer->image))
         bind(describer, kernel, entry, &parameters);
     add_guarded(describer->arena, kernel, &parameters);
+    add_terms(describer->arena, kernel, &parameters);
     entry->parameter_count = parameters.count;
     entry->parameters = parameters.items;
     describe_code(describer, kernel, entry);

@@ -51,17 +51,17 @@ static const char *define_code(const Writer *writer) {
 }
 
 static const char *define_parameters(const Writer *writer, const kc_entry *entry) {
-    static const char *const roles[] = {"VALUE",        "BUFFER",       "FIRST_BLOCK", "GRID",  "SCRATCH",
-                                        "BUFFER_BYTES", "SHARED_BYTES", "DISPATCH",    "FIELD", "STORAGE",
-                                        "STRAY_FLAGS",  "GUARDED",      "PHASE"};
+    static const char *const roles[] = {"VALUE",        "BUFFER",       "FIRST_BLOCK", "GRID",       "SCRATCH",
+                                        "BUFFER_BYTES", "SHARED_BYTES", "DISPATCH",    "FIELD",      "STORAGE",
+                                        "STRAY_FLAGS",  "GUARDED",      "PHASE",       "SUM_LAYOUT", "TERMS"};
     if (!entry->parameter_count)
         return "NULL";
     const char *name = arena_format(writer->arena, "%s_parameters_%s", writer->stem, entry->symbol);
     text_format(writer->out, "static const kc_parameter %s[] = {\n", name);
     for (const kc_parameter *p = entry->parameters; p != entry->parameters + entry->parameter_count; p++)
-        text_format(writer->out, "    {%s, KC_ROLE_%s, %u, %u, %u, %u, %u, %u, %u, %u, %" PRIu64 "},\n",
+        text_format(writer->out, "    {%s, KC_ROLE_%s, %u, %u, %u, %u, %u, %u, %u, %u, %" PRIu64 "%s},\n",
                     quoted(writer, p->name), roles[p->role], p->flags, p->offset, p->size, p->binding, p->alignment,
-                    p->source, p->extent, p->cell_size, p->bytes_per_cell);
+                    p->source, p->extent, p->cell_size, p->bytes_per_cell, p->bytes_per_cell > INT64_MAX ? "u" : "");
     text_append(writer->out, "};\n");
     return name;
 }

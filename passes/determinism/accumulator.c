@@ -21,35 +21,28 @@ static unsigned digit_count(IrType type, IrType word) {
 unsigned accumulator_words(IrType type, IrType word) { return 1 + digit_count(type, word); }
 
 // Rank 0 has the flags, and rank 1 the lowest digit.
-static IrValue *word_at(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *rank) {
-    IrValue *first = ir_binary(b, IR_MUL, ir_resize(b, cell->type, rank), sums->cells);
-    return ir_element(b, sums->words, ir_binary(b, IR_ADD, first, cell), ir_size(sums->word));
+static void set_flags(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *flags) {
+    change_word(b, sums, ATOMIC_OR, marked_word_of(b, sums, cell), ir_resize(b, sums->word, flags));
 }
 
-static IrValue *change_word(IrBuilder *b, const Accumulators *sums, IrAtomicOp op, IrValue *pointer, IrValue *value) {
-    IrValue *atomic = ir_atomic(b, op, pointer, value);
-    atomic->access.scope = sums->scope;
-    atomic->access.is_explained = true;
-    return atomic;
-}
-
-static void set_flags(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *flags) {
-    change_word(b, sums, ATOMIC_OR, word_at(b, sums, cell, ir_i32(b, 0)), ir_resize(b, sums->word, flags));
+static IrValue *read_flags(IrBuilder *b, const Planes *sums, IrValue *cell) {
+    IrValue *flags = ir_resize(b, IR_I32, peek_word(b, sums, marked_word_of(b, sums, cell)));
+    return sums->is_paged ? ir_immediate(b, IR_AND, flags, EXACT_MARK - 1) : flags;
 }
 
 // What adding to a digit did.
 typedef struct {
     IrValue *carry; // -1, 0 or 1
-    IrValue *sum;
+    IrValue *old, *sum;
 } Step;
 
-static Step add_to_digit(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *rank, IrValue *digit) {
+static Step add_to_digit(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *rank, IrValue *digit) {
     const unsigned top = ir_width(sums->word) - 1;
-    IrValue *old = change_word(b, sums, ATOMIC_ADD, word_at(b, sums, cell, rank), digit);
+    IrValue *old = change_word(b, sums, ATOMIC_ADD, word_of(b, sums, cell, rank), digit);
     IrValue *sum = ir_binary(b, IR_ADD, old, digit);
     IrValue *overflow = ir_binary(b, IR_AND, ir_binary(b, IR_XOR, sum, old), ir_binary(b, IR_XOR, sum, digit));
     IrValue *direction = ir_immediate(b, IR_OR, ir_immediate(b, IR_SHR_S, digit, top), 1);
-    return (Step){ir_binary(b, IR_AND, ir_immediate(b, IR_SHR_S, overflow, top), direction), sum};
+    return (Step){ir_binary(b, IR_AND, ir_immediate(b, IR_SHR_S, overflow, top), direction), old, sum};
 }
 
 // A signed number as `digit + (rest << width)`, where both are signed too.
@@ -68,7 +61,7 @@ static IrValue *plus_carry(IrBuilder *b, IrValue *rest, const Step *step) {
 }
 
 // Adds `rest` from `rank` up.
-static void carry_on(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *rank, IrValue *rest) {
+static void carry_on(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *rank, IrValue *rest) {
     const IrVariable left = variable_with(b, rest, "carry"), place = variable_with(b, rank, "rank");
     IrValue *loop = ir_begin_loop(b);
     loop->construct->unroll = UNROLL_NEVER;
@@ -84,7 +77,7 @@ static void carry_on(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrVa
 }
 
 // A finite float as digits from `*rank` up.
-static Digits to_digits(IrBuilder *b, const Accumulators *sums, IrValue *bits, IrValue **rank) {
+static Digits to_digits(IrBuilder *b, const Planes *sums, IrValue *bits, IrValue **rank) {
     const unsigned width = ir_width(sums->word);
     const Unpacked term = unpack_float(b, sums->type, bits);
     const IrType wide = bits->type > sums->word ? bits->type : sums->word;
@@ -100,14 +93,15 @@ static Digits to_digits(IrBuilder *b, const Accumulators *sums, IrValue *bits, I
 
 // Terms that cancel must leave a flag. A term starts at its first digit, or its second if the first is zero, and sets
 // the flag if it leaves zero there. That is enough: nothing else changes the lowest digit that any term starts at.
-static void add_finite(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *bits) {
-    IrValue *rank, *rest, *at_start;
+static void add_finite(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *bits) {
+    IrValue *rank, *rest, *at_start, *found;
     const Digits low = to_digits(b, sums, bits, &rank);
     IrValue *starts_late = ir_immediate(b, IR_EQ, low.digit, 0), *next = ir_immediate(b, IR_ADD, rank, 1);
     if (low.rest->type == IR_I32) { // most terms span two digits, so both are added without a branch
         const Step first = add_to_digit(b, sums, cell, rank, low.digit);
         const Step second = add_to_digit(b, sums, cell, next, plus_carry(b, low.rest, &first));
         at_start = ir_select(b, starts_late, second.sum, first.sum);
+        found = first.old;
         rank = next;
         rest = second.carry;
     } else {
@@ -115,8 +109,12 @@ static void add_finite(IrBuilder *b, const Accumulators *sums, IrValue *cell, Ir
         rank = ir_select(b, starts_late, next, rank);
         const Step step = add_to_digit(b, sums, cell, rank, ir_select(b, starts_late, high.digit, low.digit));
         at_start = step.sum;
+        found = step.old;
         rest = plus_carry(b, ir_select(b, starts_late, high.rest, low.rest), &step);
     }
+    IrValue *may_be_first = ir_begin_if(b, ir_immediate(b, IR_EQ, found, 0));
+    mark_page(b, sums, cell);
+    ir_end(b, may_be_first);
     IrValue *vanished = ir_immediate(b, IR_EQ, at_start, 0);
     IrValue *rare = ir_begin_if(b, ir_binary(b, IR_OR, vanished, ir_immediate(b, IR_NE, rest, 0)));
     IrValue *flagging = ir_begin_if(b, vanished);
@@ -128,8 +126,7 @@ static void add_finite(IrBuilder *b, const Accumulators *sums, IrValue *cell, Ir
 
 // The usual term passes one branch. A branch on `is_wanted` alone would also let the assembler put off loading the term
 // until the cell's index has been loaded.
-static void add_bits(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *bits, IrValue *is_wanted,
-                     IrValue *done) {
+void accumulate_if(IrBuilder *b, const Planes *sums, IrValue *is_wanted, IrValue *cell, IrValue *bits, IrValue *done) {
     const FloatFormat format = float_format(sums->type);
     IrValue *is_minus_zero = ir_immediate(b, IR_EQ, bits, format.sign);
     IrValue *is_finite = ir_immediate(b, IR_LT_U, ir_immediate(b, IR_AND, bits, format.nan), format.infinity);
@@ -144,13 +141,9 @@ static void add_bits(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrVa
         ir_select(b, ir_immediate(b, IR_LT_S, bits, 0), ir_i32(b, SAW_MINUS_INFINITY), ir_i32(b, SAW_PLUS_INFINITY));
     flags = ir_select(b, build_is_nan(b, sums->type, bits), ir_i32(b, SAW_NAN), flags);
     set_flags(b, sums, cell, ir_select(b, is_minus_zero, ir_i32(b, SAW_MINUS_ZERO), flags));
+    mark_page(b, sums, cell);
     ir_break(b, done);
     ir_end(b, branch);
-}
-
-void accumulate_if(IrBuilder *b, const Accumulators *sums, IrValue *is_wanted, IrValue *cell, IrValue *term,
-                   IrValue *done) {
-    add_bits(b, sums, cell, ir_reinterpret(b, float_format(sums->type).bits, term), is_wanted, done);
 }
 
 // What reading all of a cell's words shows.
@@ -159,13 +152,13 @@ typedef struct {
     IrValue *is_negative;      // as the highest digit is, which outweighs all below it
 } Extent;
 
-static Extent find_extent(IrBuilder *b, const Accumulators *sums, IrValue *cell) {
+static Extent find_extent(IrBuilder *b, const Planes *sums, IrValue *cell) {
     const IrVariable lowest = variable_with(b, ir_i32(b, UINT32_MAX), "lowest");
     const IrVariable highest = variable_with(b, ir_i32(b, 0), "highest");
     const IrVariable is_negative = variable_with(b, ir_bool(b, false), "is_negative");
     const CountedLoop ranks =
         begin_counted_loop(b, ir_i32(b, 1), ir_i32(b, accumulator_words(sums->type, sums->word)), ir_i32(b, 1));
-    IrValue *digit = build_peek(b, sums->word, word_at(b, sums, cell, ranks.index));
+    IrValue *digit = peek_word(b, sums, word_of(b, sums, cell, ranks.index));
     IrValue *counts = ir_begin_if(b, ir_immediate(b, IR_NE, digit, 0));
     ir_set(b, lowest, ir_binary(b, IR_MIN_U, ir_get(b, lowest), ranks.index));
     ir_set(b, highest, ranks.index);
@@ -181,7 +174,7 @@ typedef struct {
     IrVariable top, position; // as round_to_float takes them, for the words so far
 } Reading;
 
-static void read_word(IrBuilder *b, const Accumulators *sums, const Reading *reading, IrValue *word, IrValue *rank) {
+static void read_word(IrBuilder *b, const Planes *sums, const Reading *reading, IrValue *word, IrValue *rank) {
     const unsigned width = ir_width(sums->word);
     IrValue *window = ir_get(b, reading->window), *is_inexact = ir_get(b, reading->is_inexact);
     IrValue *counts = ir_begin_if(b, ir_immediate(b, IR_NE, word, 0));
@@ -200,7 +193,7 @@ static void read_word(IrBuilder *b, const Accumulators *sums, const Reading *rea
 }
 
 // Gives the bits of a sum that has a digit, and clears the digits.
-static IrValue *round_digits(IrBuilder *b, const Accumulators *sums, IrValue *cell, const Extent *extent) {
+static IrValue *round_digits(IrBuilder *b, const Planes *sums, IrValue *cell, const Extent *extent) {
     const FloatFormat format = float_format(sums->type);
     const Reading reading = {
         variable_with(b, ir_bool(b, false), "borrow"),     variable_with(b, ir_i64(b, 0), "window"),
@@ -209,8 +202,8 @@ static IrValue *round_digits(IrBuilder *b, const Accumulators *sums, IrValue *ce
     };
     const CountedLoop ranks =
         begin_counted_loop(b, extent->lowest, ir_immediate(b, IR_ADD, extent->highest, 1), ir_i32(b, 1));
-    IrValue *pointer = word_at(b, sums, cell, ranks.index), *digit = build_peek(b, sums->word, pointer);
-    ir_store(b, pointer, ir_constant(b, sums->word, 0))->access.is_volatile = true;
+    IrValue *place = word_of(b, sums, cell, ranks.index), *digit = peek_word(b, sums, place);
+    clear_word(b, sums, place);
     IrValue *borrow = ir_get(b, reading.borrow);
     IrValue *word = ir_binary(b, IR_SUB, ir_select(b, extent->is_negative, ir_negate(b, digit), digit),
                               ir_resize(b, sums->word, borrow));
@@ -236,18 +229,16 @@ static IrValue *apply_flags(IrBuilder *b, IrType type, IrValue *flags, IrValue *
     return result;
 }
 
-void round_accumulator(IrBuilder *b, const Accumulators *sums, IrValue *cell, IrValue *destination) {
+void round_accumulator(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *destination) {
     const IrType bits = float_format(sums->type).bits;
-    IrValue *flags_word = word_at(b, sums, cell, ir_i32(b, 0));
     IrValue *highest = find_extent(b, sums, cell).highest;
-    IrValue *touched = ir_begin_if(
-        b, ir_immediate(b, IR_NE,
-                        ir_binary(b, IR_OR, highest, ir_resize(b, IR_I32, build_peek(b, sums->word, flags_word))), 0));
+    IrValue *touched =
+        ir_begin_if(b, ir_immediate(b, IR_NE, ir_binary(b, IR_OR, highest, read_flags(b, sums, cell)), 0));
     IrValue *scope = ir_begin_scope(b);
-    add_bits(b, sums, cell, ir_load(b, bits, destination), ir_bool(b, true), scope);
+    accumulate_if(b, sums, ir_bool(b, true), cell, ir_load(b, bits, destination), scope);
     ir_end(b, scope);
-    IrValue *flags = ir_resize(b, IR_I32, build_peek(b, sums->word, flags_word));
-    ir_store(b, flags_word, ir_constant(b, sums->word, 0))->access.is_volatile = true;
+    IrValue *flags = read_flags(b, sums, cell);
+    clear_word(b, sums, marked_word_of(b, sums, cell));
     const Extent extent = find_extent(b, sums, cell);
     IrValue *rounded = round_digits(b, sums, cell, &extent);
     ir_store(b, destination, apply_flags(b, sums->type, flags, ir_immediate(b, IR_NE, extent.highest, 0), rounded));

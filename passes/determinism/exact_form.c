@@ -4,9 +4,12 @@
 
 #include "ir/layout.h"
 #include "passes/analysis/fold.h"
+#include "passes/atomics/atomic_forms.h"
 #include "passes/atomics/cell_range.h"
 #include "passes/determinism/accumulator.h"
 #include "passes/determinism/strays.h"
+#include "passes/determinism/sum_parameters.h"
+#include "passes/determinism/sum_table.h"
 #include "passes/instrument.h"
 #include "passes/threads/threads.h"
 #include "support/bits.h"
@@ -19,6 +22,7 @@ struct ExactStore {
     IrType type, word;
     IrObject *object;       // the accumulators in shared memory, or else
     uint32_t scratch, size; // the parameters that hold them and the origin's bytes, if those vary
+    uint32_t layout;        // for global memory, in place of `scratch`
     Table regions;          // those that add to it
     const char *description;
 };
@@ -44,15 +48,16 @@ static CellRange cells_of(IrBuilder *b, const ExactStore *store) {
     return build_cell_range(b, origin_start(b, &store->origin), bytes, store->type);
 }
 
-static Accumulators accumulators_of(IrBuilder *b, const ExactStore *store) {
-    const bool is_shared = store->origin.space == SPACE_SHARED;
-    Accumulators sums = {store->type, store->word, SCOPE_DEVICE, NULL, cells_of(b, store).count};
-    sums.words = store->object ? ir_address(b, store->object) : ir_parameter(b, IR_POINTER, store->scratch, 0);
-    if (is_shared && !store->object) {
-        IrValue *block = ir_resize(b, IR_I64, linear_index(b, BUILTIN_DISPATCH_INDEX, BUILTIN_DISPATCH_SIZE));
-        sums.words = ir_element(b, sums.words, ir_binary(b, IR_MUL, block, ir_resize(b, IR_I64, sums.cells)),
-                                (uint64_t)accumulator_words(store->type, store->word) * ir_size(store->word));
+static Planes accumulators_of(IrBuilder *b, const ExactStore *store) {
+    Planes sums = {store->type, store->word, SCOPE_DEVICE, cells_of(b, store).count, .part_count = 1};
+    if (store->object) {
+        sums.parts[0] = ir_address(b, store->object);
+        return sums;
     }
+    IrValue *block = ir_resize(b, IR_I64, linear_index(b, BUILTIN_DISPATCH_INDEX, BUILTIN_DISPATCH_SIZE));
+    sums.parts[0] = ir_element(b, ir_parameter(b, IR_POINTER, store->scratch, 0),
+                               ir_binary(b, IR_MUL, block, ir_resize(b, IR_I64, sums.cells)),
+                               (uint64_t)accumulator_words(store->type, store->word) * ir_size(store->word));
     return sums;
 }
 
@@ -65,7 +70,7 @@ static const char *name_for(const ExactForm *form, const ExactStore *store, cons
 
 static bool place_in_shared(ExactForm *form, ExactStore *store) {
     const IrObject *array = store->origin.object;
-    if (store->origin.space != SPACE_SHARED || array->is_dynamic)
+    if (array->is_dynamic)
         return false;
     const uint64_t bytes = array->size / ir_size(store->type) * accumulator_words(store->type, IR_I32) * 4;
     if (bytes > form->spare_shared)
@@ -78,28 +83,41 @@ static bool place_in_shared(ExactForm *form, ExactStore *store) {
     return true;
 }
 
-static void place_in_scratch(ExactForm *form, ExactStore *store) {
+static void add_size_parameter(ExactForm *form, ExactStore *store, ParameterRole role) {
     IrFunction *kernel = form->pass->kernel;
-    const IrObject *object = store->origin.object;
-    store->word = target_has_atomic(form->pass->target, SPACE_GLOBAL, ATOMIC_ADD, IR_I64) ? IR_I64 : IR_I32;
+    store->size = ir_add_hidden_parameter(kernel, name_for(form, store, "bytes"), role);
+    kernel->parameters.items[store->size].buffer = store->origin.buffer;
+}
+
+static void place_for_each_block(ExactForm *form, ExactStore *store) {
+    IrFunction *kernel = form->pass->kernel;
+    const IrObject *array = store->origin.object;
+    store->word = sum_word(form->pass->target);
     const uint64_t cell_bytes = (uint64_t)accumulator_words(store->type, store->word) * ir_size(store->word);
-    Scratch scratch = {!object              ? EXTENT_BUFFER
-                       : object->is_dynamic ? EXTENT_DYNAMIC_SHARED
-                                            : EXTENT_ONE,
-                       ir_size(store->type), cell_bytes, .per_block = store->origin.space == SPACE_SHARED};
-    if (scratch.extent == EXTENT_ONE) {
-        scratch.bytes_per_cell *= object->size / scratch.cell_size;
-    } else {
-        store->size = ir_add_hidden_parameter(kernel, name_for(form, store, "bytes"),
-                                              object ? ROLE_SHARED_BYTES : ROLE_BUFFER_BYTES);
-        kernel->parameters.items[store->size].buffer = store->origin.buffer;
-    }
+    Scratch scratch = {array->is_dynamic ? EXTENT_DYNAMIC_SHARED : EXTENT_ONE, ir_size(store->type), cell_bytes,
+                       .per_block = true};
+    if (array->is_dynamic)
+        add_size_parameter(form, store, ROLE_SHARED_BYTES);
+    else
+        scratch.bytes_per_cell *= array->size / scratch.cell_size;
     store->scratch = ir_add_hidden_parameter(kernel, name_for(form, store, "sums"), ROLE_SCRATCH);
-    kernel->parameters.items[store->scratch].buffer = store->origin.buffer;
     kernel->parameters.items[store->scratch].scratch = scratch;
     store->description =
-        arena_format(form->pass->scratch, "%" PRIu64 " bytes of scratch memory for each cell%s", cell_bytes,
-                     scratch.per_block ? " of each block in a dispatch" : ", and a final pass");
+        arena_format(form->pass->scratch,
+                     "%" PRIu64 " bytes of scratch memory for each cell of each block in a dispatch", cell_bytes);
+}
+
+static void place_for_launch(ExactForm *form, ExactStore *store, const Region *region) {
+    const IrObject *variable = store->origin.object;
+    if (!variable)
+        add_size_parameter(form, store, ROLE_BUFFER_BYTES);
+    store->layout =
+        add_sum_parameters(form->pass, form->regions, region, name_for(form, store, "sums"), store->type,
+                           (Scratch){variable ? EXTENT_ONE : EXTENT_BUFFER, .cell_size = ir_size(store->type)});
+    const SumLayout *sum = &form->pass->kernel->parameters.items[store->layout].sum;
+    store->description =
+        arena_format(form->pass->scratch, "%u bytes of scratch memory for each cell, and a final pass%s",
+                     sum->words * sum->word_size, sum->terms.count ? "; a launch with few terms takes less" : "");
 }
 
 static void round_store_at(ExactForm *form, ExactStore *store, const IrValue *barrier) {
@@ -118,8 +136,10 @@ static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {
         store = ARENA_NEW(form->pass->scratch, ExactStore);
         *store = (ExactStore){region->origin, *region_origin(form->regions, region), type, .size = NO_PARAMETER};
         store->regions.arena = form->pass->scratch;
-        if (!place_in_shared(form, store))
-            place_in_scratch(form, store);
+        if (store->origin.space != SPACE_SHARED)
+            place_for_launch(form, store, region);
+        else if (!place_in_shared(form, store))
+            place_for_each_block(form, store);
         VECTOR_PUSH(form->pass->scratch, &form->stores, store);
     }
     if (!table_find_pointer(&store->regions, region))
@@ -127,6 +147,27 @@ static ExactStore *store_for(ExactForm *form, Region *region, IrType type) {
             round_store_at(form, store, *barrier);
     table_set_pointer(&store->regions, region, region);
     return store;
+}
+
+static void add_if_inside(IrBuilder *b, const ExactStore *store, const IrValue *atomic, IrValue *done) {
+    const CellRange cells = cells_of(b, store);
+    const FoundCell cell = build_cell_search(b, &cells, atomic->operands[0]);
+    IrValue *bits = ir_reinterpret(b, cell_type(atomic), atomic->operands[1]);
+    if (store->origin.space == SPACE_SHARED) {
+        const Planes sums = accumulators_of(b, store);
+        accumulate_if(b, &sums, cell.is_inside, cell.index, bits, done);
+        return;
+    }
+    ir_build(b, IR_SUM, IR_VOID, (IrValue *[]){ir_i32(b, store->layout), cell.is_inside, cells.count, cell.index, bits},
+             SUM_OPERAND_COUNT);
+    ir_break_if(b, cell.is_inside, done);
+}
+
+static const char *describe(const ExactForm *form, const ExactStore *store) {
+    const bool is_exact =
+        store->origin.space == SPACE_SHARED || form->pass->kernel->parameters.items[store->layout].sum.is_exact;
+    return arena_format(form->pass->scratch, "is %s: it is summed on integer atomics and rounded once, with %s",
+                        is_exact ? "exact" : "the same in any order", store->description);
 }
 
 const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss) {
@@ -139,11 +180,8 @@ const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss) {
         if ((*region)->form != FORM_EXACT)
             continue;
         const ExactStore *store = store_for(form, *region, atomic->type);
-        const Accumulators sums = accumulators_of(&b, store);
-        const CellRange cells = cells_of(&b, store);
-        const FoundCell cell = build_cell_search(&b, &cells, atomic->operands[0]);
-        accumulate_if(&b, &sums, cell.is_inside, cell.index, atomic->operands[1], scope);
-        description = store->description;
+        add_if_inside(&b, store, atomic, scope);
+        description = describe(form, store);
         text_format(&names, "%s%s", names.length ? " or " : "", origin_name(&form->regions->origins, store->index));
     }
     ir_remove(atomic);
@@ -158,7 +196,7 @@ const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss) {
 bool rounds_at(ExactForm *form, const IrValue *barrier) { return SIDE(&form->rounded, StoreList, barrier).count; }
 
 static void round_cells(IrBuilder *b, const ExactStore *store, IrValue *first, IrValue *step) {
-    const Accumulators sums = accumulators_of(b, store);
+    const Planes sums = accumulators_of(b, store);
     const CellRange cells = cells_of(b, store);
     const CountedLoop loop = begin_counted_loop(b, first, sums.cells, step);
     round_accumulator(b, &sums, loop.index, build_pointer_to_cell(b, &cells, loop.index));
@@ -179,18 +217,21 @@ void round_at(ExactForm *form, IrValue *barrier, IrValue *active) {
 }
 
 static void clear_words(IrBuilder *b, const ExactStore *store) {
-    const Accumulators sums = accumulators_of(b, store);
+    const Planes sums = accumulators_of(b, store);
     IrValue *count = ir_immediate(b, IR_MUL, sums.cells, accumulator_words(store->type, store->word));
     const CountedLoop words = begin_counted_loop(b, thread_index(b), count, thread_count(b));
-    ir_store(b, ir_element(b, sums.words, words.index, ir_size(store->word)), ir_constant(b, store->word, 0));
+    ir_store(b, ir_element(b, sums.parts[0], words.index, ir_size(store->word)), ir_constant(b, store->word, 0));
     end_counted_loop(b, &words);
 }
 
-static IrFunction *make_finisher(IrFunction *kernel) {
+static IrFunction *make_finisher(const Pass *pass) {
+    IrFunction *kernel = pass->kernel;
     Arena *arena = kernel->module->arena;
     IrFunction *finisher = ir_function_create(kernel->module, kernel->name, kernel->location);
     finisher->entry = arena_format(arena, "%s_kc_finish", kernel->entry);
     finisher->parameters = kernel->parameters;
+    // Where a block's threads run one at a time, more than one only adds to the cost of the barriers.
+    finisher->needs.max_threads = target_can(pass->target, CAN_SERIALISE_BLOCKS) ? 1 : 0;
     finisher->is_kernel = finisher->is_finisher = true;
     return finisher;
 }
@@ -199,6 +240,7 @@ void end_exact_form(ExactForm *form) {
     IrFunction *kernel = form->pass->kernel;
     IrBuilder start = ir_builder_before(kernel, kernel->body.first), end = {0};
     start.location = kernel->location;
+    IrObject *page_list = NULL;
     bool clears = false;
     VECTOR_FOR_EACH (store, &form->stores) {
         if ((*store)->origin.space == SPACE_SHARED) {
@@ -207,14 +249,12 @@ void end_exact_form(ExactForm *form) {
             continue;
         }
         if (!kernel->finisher) {
-            kernel->finisher = make_finisher(kernel);
+            kernel->finisher = make_finisher(form->pass);
             end = ir_builder_at_end(kernel->finisher, &kernel->finisher->body);
         }
-        IrValue *size = ir_builtin(&end, BUILTIN_BLOCK_SIZE, 0);
-        IrValue *first = ir_binary(&end, IR_MUL, ir_builtin(&end, BUILTIN_DISPATCH_INDEX, 0), size);
-        first = ir_binary(&end, IR_ADD, first, ir_builtin(&end, BUILTIN_THREAD_INDEX, 0));
-        IrValue *step = ir_binary(&end, IR_MUL, ir_builtin(&end, BUILTIN_DISPATCH_SIZE, 0), size);
-        round_cells(&end, *store, ir_resize(&end, IR_I64, first), ir_resize(&end, IR_I64, step));
+        const CellRange cells = cells_of(&end, *store);
+        const SumTable table = open_sum_table(form->pass, &end, (*store)->layout, cells.count);
+        round_sum_table(&end, &table, &cells, &page_list);
     }
     if (clears)
         ir_barrier(&start);

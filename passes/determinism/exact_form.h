@@ -19,8 +19,7 @@ typedef struct {
 ExactForm begin_exact_form(Pass *pass, Regions *regions);
 
 // Sends an add to the accumulators of each exact region that it may fall in. For the case that it falls in none, it
-// stays if `may_miss`, and otherwise fails the launch. Nothing may name its result. Returns what -explain says of the
-// memory.
+// stays if `may_miss`, and otherwise fails the launch. Nothing may name its result. Returns what -explain says of it.
 const char *divert_exact_add(ExactForm *form, IrValue *atomic, bool may_miss);
 
 // Whether sums are rounded at this barrier of the source.

@@ -241,10 +241,7 @@ static void fix_unordered(Fixer *fixer, IrValue *atomic) {
     const Region *exact = region_with(fixer, atomic, FORM_EXACT), *ordered = region_with(fixer, atomic, FORM_ORDERED);
     const Region *order_free = region_with(fixer, atomic, FORM_ORDER_FREE);
     if (exact) {
-        const char *memory = divert_exact_add(&fixer->exact, atomic, ordered || may_be_local(fixer, atomic));
-        explain(fixer, atomic, exact,
-                arena_format(fixer->pass->scratch,
-                             "is exact: it is summed on integer atomics and rounded once, with %s", memory));
+        explain(fixer, atomic, exact, divert_exact_add(&fixer->exact, atomic, ordered || may_be_local(fixer, atomic)));
     } else if (order_free && !target_can_do(fixer, atomic)) {
         explain(fixer, atomic, order_free, "is order-free, and becomes an atomic on each 32-bit half");
         IrBuilder b = ir_builder_before(fixer->pass->kernel, atomic);

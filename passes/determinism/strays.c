@@ -94,4 +94,9 @@ void build_stray_report(const Pass *pass, IrBuilder *b, const char *memory) {
            memory);
 }
 
+void prepare_fault_report(IrFunction *kernel, const char *fault) {
+    const uint32_t index = flags_parameter(kernel);
+    flag_number(kernel->module->arena, &kernel->parameters.items[index], fault);
+}
+
 void build_fault_report(const Pass *pass, IrBuilder *b, const char *fault) { report(pass, b, fault, NULL); }

@@ -14,4 +14,7 @@ void build_stray_report(const Pass *pass, IrBuilder *b, const char *memory);
 // The same for any other fault, told in a clause of its own. With -split=off it goes unreported.
 void build_fault_report(const Pass *pass, IrBuilder *b, const char *fault);
 
+// Makes its flag ahead of time, for a report that is built after the kernel's parameters are settled.
+void prepare_fault_report(IrFunction *kernel, const char *fault);
+
 #endif

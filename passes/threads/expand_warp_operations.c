@@ -3,10 +3,6 @@
 //     shuffle_down mask, x, 4, 32     ->      shuffle mask, x, (lane + 4 < 32 ? lane + 4 : lane)
 #include "passes/threads/warp.h"
 
-static IrValue *highest_lane(IrBuilder *b, IrValue *lanes) {
-    return ir_immediate(b, IR_AND, ir_not(b, ir_unary(b, IR_LEADING_ZEROS, lanes)), WARP_SIZE - 1);
-}
-
 // A lane keeps its own value if the source would lie outside its group; `xor` may also read from earlier groups.
 static IrValue *source_lane(IrBuilder *b, IrOp op, IrValue *amount, IrValue *width) {
     IrValue *lane = own_lane(b), *within = ir_immediate(b, IR_AND, ir_immediate(b, IR_SUB, width, 1), WARP_SIZE - 1);

@@ -42,6 +42,10 @@ IrValue *lanes_below(IrBuilder *b, IrValue *lane) {
     return ir_not(b, ir_binary(b, IR_SHL, ir_i32(b, UINT32_MAX), lane));
 }
 
+IrValue *highest_lane(IrBuilder *b, IrValue *lanes) {
+    return ir_immediate(b, IR_AND, ir_not(b, ir_unary(b, IR_LEADING_ZEROS, lanes)), WARP_SIZE - 1);
+}
+
 IrValue *build_barrier_count(IrBuilder *b, IrValue *condition) {
     return ir_build(b, IR_BARRIER_COUNT, IR_I32, &condition, 1);
 }

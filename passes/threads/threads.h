@@ -17,6 +17,7 @@ IrValue *build_ballot(IrBuilder *b, IrValue *condition);
 IrValue *build_shuffle(IrBuilder *b, IrValue *integer, IrValue *lane);
 IrValue *own_lane(IrBuilder *b);
 IrValue *lanes_below(IrBuilder *b, IrValue *lane);
+IrValue *highest_lane(IrBuilder *b, IrValue *lanes);
 
 IrValue *build_barrier_count(IrBuilder *b, IrValue *condition);
 

@@ -1,15 +1,18 @@
-"""Random atomic float and double sums in the deterministic mode, against exact arithmetic on big integers."""
+"""Random atomic float and double sums in the two repeatable modes, against exact arithmetic on big integers."""
 
 import collections
 import functools
 import pathlib
+from fractions import Fraction
 from random import Random
 
-from harness.launch import DETERMINISTIC, Launch
+from harness.launch import DETERMINISTIC, Failure, Launch
 from harness.reference import DOUBLE, FLOAT, UNSIGNED, u32
 
 SOURCE = pathlib.Path(__file__).with_name("sums.k")
 BUSY_CELLS = 160
+SPACES = {"exact": ("shared", "global", "pool"), "reproducible": ("global", "pool"), "ordered": ("shared", "global")}
+GRID_PHASE = {FLOAT: 10, DOUBLE: 21}  # A step is 2 to this power, times a whole power of the base of the digits.
 
 
 def hard_terms(random, real):
@@ -56,12 +59,70 @@ def hard_terms(random, real):
     return terms if len(terms) > 1 else [0] + terms
 
 
-def exact(real, cells, steps):
+def window_terms(random, real):
+    """As hard_terms, for what only a reproducible sum has: terms that are cut, and digits that carry or are dropped."""
+    top, width = (real.infinity >> real.fraction_bits) - 1, real.fraction_bits + 3
+    one = top // 2
+    edge = random.randrange((one + GRID_PHASE[real] - 1) % width + 3 * width, top - 2, width)  # A window starts here.
+
+    def number(exponent, fraction=None, sign=None):
+        fraction = random.getrandbits(real.fraction_bits) if fraction is None else fraction
+        return (random.choice((0, real.sign)) if sign is None else sign) | exponent << real.fraction_bits | fraction
+
+    def around(exponent, count):
+        return [number(exponent + random.randint(-2, 1)) for _ in range(count)]
+
+    large, sign = number(edge + random.choice((-1, 0, 0, 1))), random.choice((0, real.sign))
+    full = number(edge - 1, 2**real.fraction_bits - 1, sign)
+    terms = random.choice(
+        (
+            [large, large ^ real.sign, *around(edge - width, 9)],
+            [large, large ^ real.sign, *[number(edge - width + step, 0) for step in (-1, 0, 0, 1)]],
+            [large, large ^ real.sign, number(edge - width + 1, 2 ** (real.fraction_bits - 1))],
+            around(edge, 20) + around(edge - width, 20) + around(edge - 2 * width, 20),
+            [full] * 150,
+            [full] * 70 + [full ^ real.sign] * 70 + around(edge - 9, 2),
+            [full] * 100 + [large, large ^ real.sign],
+            [number(edge - width - 1, sign=sign) for _ in range(100)] + [large, large ^ real.sign],
+            [number(edge - width + 3, sign=sign)] * 200 + around(edge, random.randrange(2)),
+        )
+    )
+    random.shuffle(terms)
+    return [random.choice((0, large, large ^ real.sign, number(edge - 2 * width), number(random.randint(0, top)))), *terms]
+
+
+def reproducible_sum(real, values):
+    """docs/sums.md: the old value as it is, and each term rounded to a step that follows from the largest."""
+    old, *terms = values
+    if any(value & real.infinity == real.infinity for value in values) or all(value == real.sign for value in values):
+        return real.exact_sum(values)
+    width, sizes = real.fraction_bits + 3, [real.units(term) for term in terms]
+    power = max(map(abs, sizes)).bit_length() - width
+    power -= (power - GRID_PHASE[real] - real.units(real.bits(1.0)).bit_length() + 1) % width
+    step = 1 << max(power, 0)
+    steps = sum((2 * abs(size) + step) // (2 * step) * (-1 if size < 0 else 1) for size in sizes)
+    return real.rounded(real.units(old) + steps * step)
+
+
+def check_accuracy(real, values, result):
+    """Before its one rounding, a sum has lost for each term but the largest a quarter of what adding that may lose."""
+    if any(value & real.infinity == real.infinity for value in values):
+        return
+    sizes = [real.units(value) for value in values]
+    slack = Fraction((len(sizes) - 2) * max(map(abs, sizes[1:])), 2 ** (real.fraction_bits + 3))
+    low, high = (real.units(real.rounded(int(sum(sizes) + side * slack))) for side in (-1, 1))
+    if not low <= real.units(result) <= high:
+        raise Failure(f"the sum of {[hex(value) for value in values]} is {result:#x}, which is not accurate enough")
+
+
+def add_up(real, cells, steps, form="exact"):
     terms = collections.defaultdict(list)
     for _, cell, term in steps:
         terms[cell].append(term)
     for cell, added in terms.items():
-        cells[cell] = real.exact_sum([cells[cell], *added])
+        values = [cells[cell], *added]
+        cells[cell] = reproducible_sum(real, values) if form == "reproducible" else real.exact_sum(values)
+        check_accuracy(real, values, cells[cell])
 
 
 def ordered(real, cells, steps, before):
@@ -73,14 +134,15 @@ def ordered(real, cells, steps, before):
 def launches(seed, real, form, space):
     random, bits = Random(f"{seed} {real.name} {form} {space}"), UNSIGNED[real.width]
     # The accumulators of 2000 cells are too big for shared memory, and those of 24 are not.
-    count = (24, 2000, BUSY_CELLS)[seed % 3] if space == "shared" else 2000
+    # With so few terms, most cells of a pool get hashed slots.
+    count = {"shared": (24, 2000, BUSY_CELLS)[seed % 3], "global": 2000, "pool": 300_000}[space]
     blocks, threads = (
         (random.choice((1, 1, 3)) if space == "shared" else random.randint(2, 9)),
         random.choice((32, 100, 128)),
     )
     start, pairs = [random.choice((0, real.sign, real.bits(1.5))) for _ in range(count)], []
     for cell in random.sample(range(count), min(count, BUSY_CELLS)):
-        start[cell], *terms = hard_terms(random, real)
+        start[cell], *terms = random.choice((hard_terms, window_terms) if form == "reproducible" else (hard_terms,))(random, real)
         pairs += [(cell, term) for term in terms]
     random.shuffle(pairs)
     if space == "shared" and blocks > 1:
@@ -99,21 +161,23 @@ def launches(seed, real, form, space):
     if form == "ordered":
         arguments["before"], expect["before"] = bits(len(pairs)), bits(len(pairs))
         ordered(real, expect["cells"], steps, expect["before"])
-    elif space == "global":
-        exact(real, expect["cells"], steps)
+    elif space != "shared":
+        add_up(real, expect["cells"], steps, form)
     else:
         for half in (False, True):
-            exact(real, expect["cells"], [step for step in steps if (step[0] >= len(pairs) // 2) == half])
-    flags = (*DETERMINISTIC, f"-DREAL={real.name}", f"-DCELLS={count}", *["-max-groups=2"] * (seed % 2))
+            add_up(real, expect["cells"], [step for step in steps if (step[0] >= len(pairs) // 2) == half])
+    mode = ("-atomics=reproducible",) if form == "reproducible" else DETERMINISTIC
+    flags = (*mode, f"-DREAL={real.name}", f"-DCELLS={count}", *["-max-groups=2"] * (seed % 2))
     needs = ("kc", "long-loops", *["doubles"] * (real is DOUBLE))
-    yield Launch(SOURCE, f"{form}_{space}", blocks, threads, arguments, expect, flags=flags, needs=needs)
+    kernel = f"{'ordered' if form == 'ordered' else 'exact'}_{'shared' if space == 'shared' else 'global'}"
+    yield Launch(SOURCE, kernel, blocks, threads, arguments, expect, flags=flags, needs=needs)
 
 
 def cases(first, count):
     return [
         (f"{form}-{space}-{real.name}-{seed}", functools.partial(launches, seed, real, form, space))
         for seed in range(first, first + (count or 2))
-        for form in ("exact", "ordered")
-        for space in ("shared", "global")
+        for form, spaces in SPACES.items()
+        for space in spaces
         for real in (FLOAT, DOUBLE)
     ]

@@ -18,7 +18,7 @@
 #include "mocked.kc.h"
 
 // HUGE_BYTES is more than the runtime keeps of freed buffers.
-enum { HUGE_BYTES = 40 << 20, SCATTER_FLAGS = 4 };
+enum { HUGE_BYTES = 40 << 20, SCATTER_FLAGS = 5 };
 
 static kc_context *context;
 static Stream *stream;
