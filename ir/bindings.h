@@ -38,6 +38,7 @@ enum {
     // 1 if each subgroup of the pipeline is sure to be full, to have 32 or 64 threads, and to reconverge wherever it
     // can. With the default, 0, warp operations go through shared memory.
     CONSTANT_NATIVE_WARPS,
+    CONSTANT_SPLIT_SUMS, // 1 if the scratch memory of a sum takes several bindings; 0 by default
 };
 
 // What a device must have and enable.

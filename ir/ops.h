@@ -103,6 +103,7 @@ typedef enum {
     BUILTIN_DISPATCH_INDEX, // the hardware's own: the block's index in this dispatch
     BUILTIN_DISPATCH_SIZE,
     BUILTIN_NATIVE_WARPS, // 1 if the device's subgroups hold whole warps, else 0; 1 on the CPU
+    BUILTIN_SPLIT_SUMS,   // 1, or 0 if each sum of the launch is all in its first part
 } IrBuiltin;
 
 static inline bool ir_is_integer(IrType type) { return type >= IR_I8 && type <= IR_I64; }

@@ -12,7 +12,7 @@
 enum { MAX_BATCH_DISPATCHES = 4096 };
 
 // The specialisation constants, in the order of their numbers.
-enum { BLOCK_X, BLOCK_Y, BLOCK_Z, SHARED_BYTES, NATIVE_WARPS, CONSTANT_COUNT };
+enum { BLOCK_X, BLOCK_Y, BLOCK_Z, SHARED_BYTES, NATIVE_WARPS, SPLIT_SUMS, CONSTANT_COUNT };
 
 typedef struct Pipeline Pipeline;
 struct Pipeline {
@@ -147,6 +147,15 @@ static bool binds_buffer_twice(const kc_job *job) {
     return false;
 }
 
+// Whether any part of a sum but its first is in use.
+static bool splits_sums(const kc_job *job) {
+    const kc_parameter *parameters = job->entry->parameters;
+    for (uint32_t i = 1; i < job->entry->parameter_count; i++)
+        if (parameters[i].flags & parameters[i - 1].flags & KC_PARAMETER_SUMS && job->buffers[i].bytes)
+            return true;
+    return false;
+}
+
 static kc_vulkan_variant choose_variant(const kc_context *context, const kc_job *job) {
     enum { WIDEST_CELL = 8 };
     return (kc_vulkan_variant){kc_vulkan_has_native_warps(context, job), binds_buffer_twice(job),
@@ -159,8 +168,12 @@ kc_status kc_vulkan_prepare(kc_context *context, kc_job *job) {
         KC_TRY(make_program(context, job));
     Program *program = *job->program;
     const kc_vulkan_variant variant = choose_variant(context, job);
-    const uint32_t constants[CONSTANT_COUNT] = {job->block[0], job->block[1], job->block[2],
-                                                (uint32_t)kc_larger(job->shared_bytes, 1), variant.has_native_warps};
+    const uint32_t constants[CONSTANT_COUNT] = {job->block[0],
+                                                job->block[1],
+                                                job->block[2],
+                                                (uint32_t)kc_larger(job->shared_bytes, 1),
+                                                variant.has_native_warps,
+                                                splits_sums(job)};
     Pipeline *pipeline = program->pipelines;
     while (pipeline && (memcmp(pipeline->constants, constants, sizeof constants) != 0 ||
                         memcmp(&pipeline->variant, &variant, sizeof variant) != 0))

@@ -95,6 +95,7 @@ static Expression builtin(Writer *writer, const IrValue *value) {
     case BUILTIN_THREAD_INDEX: return compose(writer, BINDS_PRIMARY, "threadIdx.%c", "xyz"[axis]);
     case BUILTIN_DISPATCH_INDEX: return compose(writer, BINDS_PRIMARY, "groupIdx.%c", "xyz"[axis]);
     case BUILTIN_BLOCK_SIZE: return compose(writer, BINDS_PRIMARY, "blockDim.%c", "xyz"[axis]);
+    case BUILTIN_SPLIT_SUMS: return literal(writer, IR_I32, 1, false);
     case BUILTIN_NATIVE_WARPS:
         writer->file->uses_waves = true;
         return compose(writer, BINDS_UNARY, "(uint)KC_NATIVE_WARPS");

@@ -18,6 +18,7 @@ static uint32_t specialisation_constant(Emitter *emitter, uint32_t number) {
         [CONSTANT_BLOCK_Z] = {"blockDim_z", 1},
         [CONSTANT_SHARED_BYTES] = {"shared_bytes", 1},
         [CONSTANT_NATIVE_WARPS] = {"native_warps", 0},
+        [CONSTANT_SPLIT_SUMS] = {"split_sums", 0},
     };
     uint32_t *id = spirv_remembered(&emitter->writer, WORDS(SpvOpSpecConstant, number));
     if (!*id) {
@@ -207,6 +208,7 @@ static void read_builtin(Emitter *emitter, const IrValue *leaf) {
     switch (leaf->builtin.which) {
     case BUILTIN_BLOCK_SIZE: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_BLOCK_X + axis); return;
     case BUILTIN_NATIVE_WARPS: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_NATIVE_WARPS); return;
+    case BUILTIN_SPLIT_SUMS: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_SPLIT_SUMS); return;
     case BUILTIN_THREAD_INDEX: read_thread_index(emitter, leaf); break;
     case BUILTIN_DISPATCH_INDEX: read_axis(emitter, leaf, SpvBuiltInWorkgroupId); break;
     case BUILTIN_DISPATCH_SIZE: read_axis(emitter, leaf, SpvBuiltInNumWorkgroups); break;

@@ -2,7 +2,9 @@
 
 #include "passes/threads/warp.h"
 
-IrValue *hashed_count(IrBuilder *b, const Planes *planes) { return ir_binary(b, IR_SHL, ir_i64(b, 1), planes->table_shift); }
+IrValue *hashed_count(IrBuilder *b, const Planes *planes) {
+    return ir_binary(b, IR_SHL, ir_i64(b, 1), planes->table_shift);
+}
 
 IrValue *cell_count(IrBuilder *b, const Planes *planes) {
     if (!planes->table_shift)
@@ -13,7 +15,8 @@ IrValue *cell_count(IrBuilder *b, const Planes *planes) {
 }
 
 IrValue *page_count(IrBuilder *b, const Planes *planes) {
-    return ir_immediate(b, IR_DIV_U, ir_immediate(b, IR_ADD, cell_count(b, planes), SUM_PAGE_CELLS - 1), SUM_PAGE_CELLS);
+    return ir_immediate(b, IR_DIV_U, ir_immediate(b, IR_ADD, cell_count(b, planes), SUM_PAGE_CELLS - 1),
+                        SUM_PAGE_CELLS);
 }
 
 IrValue *word_of(IrBuilder *b, const Planes *planes, IrValue *cell, IrValue *rank) {
@@ -22,7 +25,9 @@ IrValue *word_of(IrBuilder *b, const Planes *planes, IrValue *cell, IrValue *ran
     return ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, ir_resize(b, cell->type, rank), cell_count(b, planes)), cell);
 }
 
-IrValue *mark_of(IrBuilder *b, const Planes *planes, IrValue *page) { return word_of(b, planes, page, ir_i32(b, planes->marked_rank)); }
+IrValue *mark_of(IrBuilder *b, const Planes *planes, IrValue *page) {
+    return word_of(b, planes, page, ir_i32(b, planes->marked_rank));
+}
 
 IrValue *marked_word_of(IrBuilder *b, const Planes *planes, IrValue *cell) {
     if (!planes->is_paged)
@@ -57,7 +62,8 @@ static IrValue *access_word(IrBuilder *b, const Planes *planes, Request request,
     if (!last)
         return access_at(b, planes, &request, ir_element(b, planes->parts[0], place, size));
     IrValue *part = ir_low_word(b, ir_binary(b, IR_SHR_U, place, planes->part_shift));
-    part = ir_immediate(b, IR_MIN_U, part, last);
+    // The driver drops the other parts from a pipeline that needs none.
+    part = ir_binary(b, IR_MUL, ir_immediate(b, IR_MIN_U, part, last), ir_builtin(b, BUILTIN_SPLIT_SUMS, 0));
     IrValue *start = ir_binary(b, IR_SHL, part, planes->part_shift);
     IrValue *index = ir_binary(b, IR_SUB, ir_low_word(b, place), start); // no binding has 2^32 words
     const IrVariable old = variable_with(b, ir_constant(b, planes->word, 0), "word");
@@ -101,7 +107,8 @@ IrValue *swap_word(IrBuilder *b, const Planes *planes, IrValue *place, IrValue *
 static IrValue *speaks_for_page(IrBuilder *b, IrValue *page) {
     IrValue *lanes = ir_active_mask(b), *leader = highest_lane(b, lanes);
     IrValue *led = ir_shuffle(b, lanes, ir_low_word(b, page), leader);
-    return ir_binary(b, IR_OR, ir_binary(b, IR_NE, ir_low_word(b, page), led), ir_binary(b, IR_EQ, own_lane(b), leader));
+    return ir_binary(b, IR_OR, ir_binary(b, IR_NE, ir_low_word(b, page), led),
+                     ir_binary(b, IR_EQ, own_lane(b), leader));
 }
 
 // The load may be stale, but can then only miss a mark.
@@ -110,7 +117,8 @@ void mark_page(IrBuilder *b, const Planes *planes, IrValue *cell) {
         return;
     IrValue *page = ir_immediate(b, IR_DIV_U, cell, SUM_PAGE_CELLS), *place = mark_of(b, planes, page);
     IrValue *speaks = planes->can_vote ? speaks_for_page(b, page) : ir_bool(b, true);
-    IrValue *branch = ir_begin_if(b, ir_binary(b, IR_AND, speaks, ir_immediate(b, IR_EQ, load_word(b, planes, place), 0)));
+    IrValue *branch =
+        ir_begin_if(b, ir_binary(b, IR_AND, speaks, ir_immediate(b, IR_EQ, load_word(b, planes, place), 0)));
     swap_word(b, planes, place, ir_constant(b, planes->word, 0), ir_constant(b, planes->word, planes->mark));
     ir_end(b, branch);
 }

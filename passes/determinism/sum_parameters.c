@@ -20,12 +20,13 @@ static uint64_t count_pointers(const HostType *type, bool must_be_writable) {
 
 // What each sum may take of `limit` bindings, beyond its first.
 static uint64_t spare_of(const Pass *pass, const Regions *regions, uint64_t limit, bool counts_written) {
-    enum { FOR_OTHERS = 3 }; // the variables, the stray flags, and the scratch memory of an ordered form
+    enum { FOR_OTHERS = 3 }; // the variables, the stray flags, and scratch memory that an ordered form adds later
     uint64_t sums = 0, taken = FOR_OTHERS;
     VECTOR_FOR_EACH (region, &regions->list)
         sums += (*region)->form == FORM_EXACT;
     VECTOR_FOR_EACH (parameter, &pass->kernel->parameters)
-        taken += parameter->role == ROLE_SOURCE ? count_pointers(parameter->type, counts_written) : 0;
+        if (parameter->role != ROLE_STRAY_FLAGS && !parameter->scratch.holds_sums)
+            taken += count_pointers(parameter->type, counts_written);
     return (limit - smaller(limit, taken + sums)) / larger(sums, 1);
 }
 

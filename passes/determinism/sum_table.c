@@ -10,12 +10,15 @@ enum { MOST_SCOUTS = 128 };
 SumTable open_sum_table(const Pass *pass, IrBuilder *b, uint32_t layout, IrValue *cells) {
     const SumLayout *sum = &pass->kernel->parameters.items[layout].sum;
     IrValue *bits = ir_parameter(b, IR_I32, layout, 0);
-    SumTable table = {sum, {sum->cell_size == 4 ? IR_F32 : IR_F64, ir_integer_type(8 * sum->word_size), SCOPE_DEVICE, cells,
+    SumTable table = {sum,
+                      {sum->cell_size == 4 ? IR_F32 : IR_F64, ir_integer_type(8 * sum->word_size), SCOPE_DEVICE, cells,
                        .part_count = sum->parts, .is_paged = true, .marked_rank = sum->is_exact ? 0 : sum->words - 1,
                        .mark = sum->is_exact ? EXACT_MARK : WINDOW_MARK,
-                       .can_convert = target_can(pass->target, CAN_ROUND_EXACTLY), .can_vote = warp_can(pass, CAN_CONVERGE) && warp_can(pass, CAN_SHUFFLE)}};
+                       .can_convert = target_can(pass->target, CAN_ROUND_EXACTLY),
+                       .can_vote = warp_can(pass, CAN_CONVERGE) && warp_can(pass, CAN_SHUFFLE)}};
     if (sum->terms.count)
-        table.planes.table_shift = ir_immediate(b, IR_AND, ir_immediate(b, IR_SHR_U, bits, SUM_TABLE_FIELD), SUM_FIELD_MASK);
+        table.planes.table_shift =
+            ir_immediate(b, IR_AND, ir_immediate(b, IR_SHR_U, bits, SUM_TABLE_FIELD), SUM_FIELD_MASK);
     for (uint32_t i = 0; i < sum->parts; i++)
         table.planes.parts[i] = ir_parameter(b, IR_POINTER, layout + 1 + i, 0);
     IrValue *part_shift = ir_immediate(b, IR_SHR_U, bits, SUM_PART_FIELD);
@@ -139,7 +142,8 @@ void round_sum_table(IrBuilder *b, const SumTable *table, const CellRange *cells
     IrValue *page = ir_binary(b, IR_ADD, rounds.index, ir_binary(b, IR_MUL, blocks, ir_resize(b, IR_I64, thread)));
     branch =
         ir_begin_if(b, ir_binary(b, IR_AND, ir_binary(b, IR_LT_U, thread, scouts), ir_binary(b, IR_LT_U, page, pages)));
-    IrValue *is_marked = ir_begin_if(b, ir_immediate(b, IR_NE, load_word(b, &table->planes, mark_of(b, &table->planes, page)), 0));
+    IrValue *is_marked =
+        ir_begin_if(b, ir_immediate(b, IR_NE, load_word(b, &table->planes, mark_of(b, &table->planes, page)), 0));
     IrValue *place = ir_atomic(b, ATOMIC_ADD, count, ir_i32(b, 1));
     place->access.is_explained = true;
     ir_store(b, ir_element(b, finders, place, 4), thread);

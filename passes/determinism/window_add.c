@@ -179,13 +179,15 @@ static void finish_columns(Adder *adder, IrValue *tag, const Debt debts[2], IrVa
     end_counted_loop(b, &columns);
 }
 
-static IrValue *all_is_well(IrBuilder *b, const WindowFormat *format, IrValue *tag, const Debt debts[2], IrValue *const olds[2]) {
+static IrValue *all_is_well(IrBuilder *b, const WindowFormat *format, IrValue *tag, const Debt debts[2],
+                            IrValue *const olds[2]) {
     IrValue *is_well = ir_bool(b, true);
     for (unsigned i = 0; i < format->words; i++) {
         IrValue *carries[2];
         find_carries(b, format, olds[i], debts[i].amounts, carries);
         IrValue *fits = ir_binary(b, IR_AND, are_zero(b, format, carries), are_zero(b, format, debts[i].rests));
-        is_well = ir_binary(b, IR_AND, ir_binary(b, IR_AND, is_well, fits), ir_binary(b, IR_EQ, tag_of(b, format, olds[i]), tag));
+        is_well = ir_binary(b, IR_AND, ir_binary(b, IR_AND, is_well, fits),
+                            ir_binary(b, IR_EQ, tag_of(b, format, olds[i]), tag));
     }
     return is_well;
 }
@@ -199,7 +201,8 @@ static IrValue *start_word(const Adder *adder, unsigned column, IrValue *tag, co
     IrValue *is_empty = ir_begin_if(b, ir_immediate(b, IR_EQ, old, 0));
     IrValue *left = pack_fields(b, &adder->format, planes->word, debt->amounts);
     tag = ir_resize(b, planes->word, tag);
-    IrValue *seen = swap_word(b, planes, word_of(b, planes, adder->cell, ir_i32(b, column)), left, ir_binary(b, IR_OR, left, tag));
+    IrValue *seen =
+        swap_word(b, planes, word_of(b, planes, adder->cell, ir_i32(b, column)), left, ir_binary(b, IR_OR, left, tag));
     if (!column)
         mark_page(b, planes, adder->cell);
     ir_set(b, found, only_if(b, ir_binary(b, IR_EQ, seen, left), tag));
@@ -208,8 +211,8 @@ static IrValue *start_word(const Adder *adder, unsigned column, IrValue *tag, co
 }
 
 IrValue *add_to_window(IrBuilder *b, const Planes *planes, IrValue *cell, const WindowTerm *term) {
-    Adder adder = {b, planes, window_format(planes), cell, ir_i32(b, 0),
-                   .has_overflowed = variable_with(b, ir_bool(b, false), "has_overflowed")};
+    Adder adder = {b,    planes,       window_format(planes),
+                   cell, ir_i32(b, 0), .has_overflowed = variable_with(b, ir_bool(b, false), "has_overflowed")};
     const WindowFormat *format = &adder.format;
     Debt debts[2] = {0};
     IrValue *olds[2] = {0};

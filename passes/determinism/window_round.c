@@ -15,7 +15,8 @@ typedef struct {
 
 // Of the window's lowest bit, where the smallest subnormal is 0.
 static IrValue *position_of(IrBuilder *b, const WindowFormat *format, IrValue *tag) {
-    return ir_immediate(b, IR_SUB, ir_immediate(b, IR_MUL, tag, format->digit_width), TAG_LOWEST * format->digit_width + format->bias);
+    return ir_immediate(b, IR_SUB, ir_immediate(b, IR_MUL, tag, format->digit_width),
+                        TAG_LOWEST * format->digit_width + format->bias);
 }
 
 // The sum of the old value and the lowest `levels` levels.
@@ -72,8 +73,10 @@ static IrValue *apply_specials(IrBuilder *b, const Reading *reading, IrValue *ol
 }
 
 // The usual float cell has carried nothing, and its old value is a number that fits beside the window in 64 bits. The
-// hardware then does the rounding. It is exact to scale the result, while the window is far from both ends of the range.
-static void try_conversion(IrBuilder *b, const Reading *reading, IrValue *above, IrValue *old, IrValue *destination, IrValue *done) {
+// hardware then does the rounding. It is exact to scale the result, while the window is far from both ends of the
+// range.
+static void try_conversion(IrBuilder *b, const Reading *reading, IrValue *above, IrValue *old, IrValue *destination,
+                           IrValue *done) {
     enum { LOWEST_TAG = 4, TAGS = 7, MOST_SHIFT = 38, SUBNORMAL_POWER = 149 };
     const WindowFormat *format = &reading->format;
     const FloatFormat real = float_format(IR_F32);
@@ -87,7 +90,8 @@ static void try_conversion(IrBuilder *b, const Reading *reading, IrValue *above,
     IrValue *position = position_of(b, format, tag);
     const Unpacked parts = unpack_float(b, IR_F32, old);
     IrValue *shift = ir_binary(b, IR_SUB, parts.shift, position);
-    IrValue *fits = ir_binary(b, IR_OR, ir_immediate(b, IR_LE_U, shift, MOST_SHIFT), ir_immediate(b, IR_EQ, parts.mantissa, 0));
+    IrValue *fits =
+        ir_binary(b, IR_OR, ir_immediate(b, IR_LE_U, shift, MOST_SHIFT), ir_immediate(b, IR_EQ, parts.mantissa, 0));
     fits = ir_binary(b, IR_AND, fits, ir_immediate(b, IR_LT_U, ir_immediate(b, IR_SUB, tag, LOWEST_TAG), TAGS));
     IrValue *branch = ir_begin_if(b, ir_binary(b, IR_AND, fits, ir_immediate(b, IR_LE_U, above, WINDOW_MARK)));
     IrValue *mantissa = ir_select(b, ir_immediate(b, IR_LT_S, old, 0), ir_negate(b, parts.mantissa), parts.mantissa);
