@@ -1,5 +1,6 @@
 #include "passes/determinism/accumulator.h"
 
+#include "passes/determinism/gathering.h"
 #include "passes/determinism/soft_float.h"
 #include "passes/threads/threads.h"
 #include "support/bits.h"
@@ -91,11 +92,31 @@ static Digits to_digits(IrBuilder *b, const Planes *sums, IrValue *bits, IrValue
     return (Digits){digit, ir_binary(b, IR_ADD, rest, ir_resize(b, wide, ir_immediate(b, IR_SHR_U, digit, width - 1)))};
 }
 
+// Makes one term of those that lanes have for the same digits of a cell, or breaks to `done` in a lane that is spared.
+// The top 12 bits of the digits are summed on their own, which shows what carries out of them.
+static Digits gather_digits(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *rank, Digits own, IrValue *done) {
+    const IrVariable digit = variable_with(b, own.digit, "digit"), rest = variable_with(b, own.rest, "rest");
+    const Gathering gathering = begin_gathering(b, sums, ir_bool(b, true), word_of(b, sums, cell, rank));
+    IrValue *low = sum_of_peers(b, &gathering, ir_immediate(b, IR_AND, own.digit, low_mask(52)), 52);
+    IrValue *high = sum_of_peers(b, &gathering, ir_immediate(b, IR_SHR_S, own.digit, 52), 12);
+    high = ir_binary(b, IR_ADD, high, ir_immediate(b, IR_SHR_U, low, 52));
+    ir_set(b, digit,
+           ir_binary(b, IR_OR, ir_immediate(b, IR_AND, low, low_mask(52)), ir_immediate(b, IR_SHL, high, 52)));
+    IrValue *carry = ir_immediate(b, IR_SHR_S, ir_immediate(b, IR_ADD, high, sign_bit(12)), 12);
+    ir_set(b, rest,
+           ir_binary(b, IR_ADD, carry,
+                     sum_of_peers(b, &gathering, own.rest, float_format(sums->type).fraction_width + 1)));
+    ir_break_if(b, end_gathering(b, &gathering), done);
+    return (Digits){ir_get(b, digit), ir_get(b, rest)};
+}
+
 // Terms that cancel must leave a flag. A term starts at its first digit, or its second if the first is zero, and sets
 // the flag if it leaves zero there. That is enough: nothing else changes the lowest digit that any term starts at.
-static void add_finite(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *bits) {
+static void add_finite(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *bits, IrValue *done) {
     IrValue *rank, *rest, *at_start, *found;
-    const Digits low = to_digits(b, sums, bits, &rank);
+    Digits low = to_digits(b, sums, bits, &rank);
+    if (sums->fewest_peers && sums->word == IR_I64)
+        low = gather_digits(b, sums, cell, rank, low, done);
     IrValue *starts_late = ir_immediate(b, IR_EQ, low.digit, 0), *next = ir_immediate(b, IR_ADD, rank, 1);
     if (low.rest->type == IR_I32) { // most terms span two digits, so both are added without a branch
         const Step first = add_to_digit(b, sums, cell, rank, low.digit);
@@ -132,7 +153,7 @@ void accumulate_if(IrBuilder *b, const Planes *sums, IrValue *is_wanted, IrValue
     IrValue *is_finite = ir_immediate(b, IR_LT_U, ir_immediate(b, IR_AND, bits, format.nan), format.infinity);
     IrValue *is_usual = ir_binary(b, IR_AND, is_finite, ir_not(b, is_minus_zero));
     IrValue *branch = ir_begin_if(b, ir_binary(b, IR_AND, is_usual, is_wanted));
-    add_finite(b, sums, cell, bits);
+    add_finite(b, sums, cell, bits, done);
     ir_break(b, done);
     ir_end(b, branch);
 

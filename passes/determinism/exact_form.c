@@ -231,7 +231,7 @@ static IrFunction *make_finisher(const Pass *pass) {
     finisher->entry = arena_format(arena, "%s_kc_finish", kernel->entry);
     finisher->parameters = kernel->parameters;
     // Where a block's threads run one at a time, more than one only adds to the cost of the barriers.
-    finisher->needs.max_threads = target_can(pass->target, CAN_SERIALISE_BLOCKS) ? 1 : 0;
+    finisher->needs.max_threads = target_can(pass->target, CAN_SERIALISE_BLOCKS) ? 1 : SUM_PAGE_CELLS;
     finisher->is_kernel = finisher->is_finisher = true;
     return finisher;
 }
@@ -253,6 +253,9 @@ void end_exact_form(ExactForm *form) {
             end = ir_builder_at_end(kernel->finisher, &kernel->finisher->body);
         }
         const CellRange cells = cells_of(&end, *store);
+        const char *fault = kernel->parameters.items[(*store)->layout].sum.fault;
+        if (fault)
+            prepare_fault_report(kernel, fault);
         const SumTable table = open_sum_table(form->pass, &end, (*store)->layout, cells.count);
         round_sum_table(&end, &table, &cells, &page_list);
     }

@@ -116,7 +116,7 @@ void mark_page(IrBuilder *b, const Planes *planes, IrValue *cell) {
     if (!planes->mark)
         return;
     IrValue *page = ir_immediate(b, IR_DIV_U, cell, SUM_PAGE_CELLS), *place = mark_of(b, planes, page);
-    IrValue *speaks = planes->can_vote ? speaks_for_page(b, page) : ir_bool(b, true);
+    IrValue *speaks = planes->fewest_peers ? speaks_for_page(b, page) : ir_bool(b, true);
     IrValue *branch =
         ir_begin_if(b, ir_binary(b, IR_AND, speaks, ir_immediate(b, IR_EQ, load_word(b, planes, place), 0)));
     swap_word(b, planes, place, ir_constant(b, planes->word, 0), ir_constant(b, planes->word, planes->mark));

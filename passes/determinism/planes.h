@@ -24,9 +24,9 @@ typedef struct {
 
     bool is_paged;
     unsigned marked_rank;
-    uint64_t mark;    // or 0 if pages are not to be marked
-    bool can_convert; // an i64 becomes the nearest float in one instruction
-    bool can_vote;    // lanes that come together can tell
+    uint64_t mark;         // or 0 if pages are not to be marked
+    bool can_convert;      // an i64 becomes the nearest float in one instruction
+    unsigned fewest_peers; // for which a gathering pays; 0 if lanes that come together cannot tell
 } Planes;
 
 // These are worked out where they are needed, which is often in a branch that is seldom taken.

@@ -1,7 +1,6 @@
 #include "passes/determinism/sum_parameters.h"
 
 #include "passes/determinism/accumulator.h"
-#include "passes/determinism/strays.h"
 #include "passes/determinism/sum_table.h"
 #include "passes/determinism/term_bound.h"
 #include "passes/determinism/window.h"
@@ -87,7 +86,5 @@ uint32_t add_sum_parameters(Pass *pass, const Regions *regions, const Region *re
     const uint32_t layout = ir_add_hidden_parameter(kernel, arena_format(arena, "%s_layout", name), ROLE_SUM_LAYOUT);
     kernel->parameters.items[layout].sum = sum;
     add_parts(kernel, name, origin->buffer, sum.parts, whole);
-    if (sum.fault)
-        prepare_fault_report(kernel, sum.fault);
     return layout;
 }

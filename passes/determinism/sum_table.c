@@ -7,6 +7,12 @@
 
 enum { MOST_SCOUTS = 128 };
 
+static unsigned fewest_peers(const Pass *pass) {
+    if (!target_can(pass->target, CAN_CONVERGE) || !warp_can(pass, CAN_SHUFFLE))
+        return 0;
+    return warp_can(pass, CAN_REDUCE) ? 2 : 4;
+}
+
 SumTable open_sum_table(const Pass *pass, IrBuilder *b, uint32_t layout, IrValue *cells) {
     const SumLayout *sum = &pass->kernel->parameters.items[layout].sum;
     IrValue *bits = ir_parameter(b, IR_I32, layout, 0);
@@ -14,8 +20,7 @@ SumTable open_sum_table(const Pass *pass, IrBuilder *b, uint32_t layout, IrValue
                       {sum->cell_size == 4 ? IR_F32 : IR_F64, ir_integer_type(8 * sum->word_size), SCOPE_DEVICE, cells,
                        .part_count = sum->parts, .is_paged = true, .marked_rank = sum->is_exact ? 0 : sum->words - 1,
                        .mark = sum->is_exact ? EXACT_MARK : WINDOW_MARK,
-                       .can_convert = target_can(pass->target, CAN_ROUND_EXACTLY),
-                       .can_vote = warp_can(pass, CAN_CONVERGE) && warp_can(pass, CAN_SHUFFLE)}};
+                       .can_convert = target_can(pass->target, CAN_ROUND_EXACTLY), .fewest_peers = fewest_peers(pass)}};
     if (sum->terms.count)
         table.planes.table_shift =
             ir_immediate(b, IR_AND, ir_immediate(b, IR_SHR_U, bits, SUM_TABLE_FIELD), SUM_FIELD_MASK);
@@ -108,7 +113,7 @@ static IrValue *take_cell(IrBuilder *b, const SumTable *table, IrValue *slot, Ir
 // The first thread has the first slot, and so may clear the mark.
 static void round_page(IrBuilder *b, const SumTable *table, const CellRange *cells, IrValue *page) {
     Planes planes = table->planes;
-    planes.mark = 0;
+    planes.mark = planes.fewest_peers = 0;
     IrValue *thread = ir_builtin(b, BUILTIN_THREAD_INDEX, 0), *first = ir_immediate(b, IR_MUL, page, SUM_PAGE_CELLS);
     IrValue *count =
         ir_low_word(b, ir_immediate(b, IR_MIN_U, ir_binary(b, IR_SUB, cell_count(b, &planes), first), SUM_PAGE_CELLS));

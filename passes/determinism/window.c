@@ -55,9 +55,9 @@ WindowTerm to_window_term(IrBuilder *b, const Planes *planes, IrValue *bits) {
     low = ir_binary(b, IR_MUL, low, direction);
     high = ir_binary(b, IR_MUL, high, direction);
 
-    IrValue *is_odd = ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, tag, 1), 0);
+    IrValue *swaps = has_upper_first(b, tag);
     return (WindowTerm){tag_of_float(b, planes, bits, tag),
-                        {ir_select(b, is_odd, low, high), ir_select(b, is_odd, high, low)}};
+                        {ir_select(b, swaps, high, low), ir_select(b, swaps, low, high)}};
 }
 
 // The bits of the two infinities' tags together are those of NaN's.
@@ -66,7 +66,13 @@ IrValue *join_tags(IrBuilder *b, const WindowFormat *format, IrValue *one, IrVal
     return ir_select(b, has_finite, ir_binary(b, IR_MAX_U, one, other), ir_binary(b, IR_OR, one, other));
 }
 
-IrValue *keeps_digit(IrBuilder *b, IrValue *parity, IrValue *tag, IrValue *later_tag) {
+// So the lower digit of the usual window, which carries most, is in field 1, where that disturbs no other.
+IrValue *has_upper_first(IrBuilder *b, IrValue *tag) {
+    return ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, tag, 1), 0);
+}
+
+IrValue *keeps_digit(IrBuilder *b, IrValue *field, IrValue *tag, IrValue *later_tag) {
+    IrValue *parity = ir_immediate(b, IR_XOR, field, 1);
     IrValue *change = ir_binary(b, IR_XOR, ir_binary(b, IR_ADD, tag, parity), ir_binary(b, IR_ADD, later_tag, parity));
     return ir_immediate(b, IR_LT_U, change, 2);
 }

@@ -30,7 +30,7 @@ WindowFormat window_format(const Planes *planes);
 
 // Digits are of the float's integer type, and tags are i32.
 typedef struct {
-    IrValue *tag, *digits[2]; // the even digit, and the odd one
+    IrValue *tag, *digits[2]; // the odd digit, and the even one
 } WindowTerm;
 
 WindowTerm to_window_term(IrBuilder *b, const Planes *planes, IrValue *bits);
@@ -41,11 +41,14 @@ IrValue *tag_of_float(IrBuilder *b, const Planes *planes, IrValue *bits, IrValue
 // The tag of a sum of terms with these two.
 IrValue *join_tags(IrBuilder *b, const WindowFormat *format, IrValue *one, IrValue *other);
 
-// Whether the field for digits of this i32 parity holds the same digit under both tags.
-IrValue *keeps_digit(IrBuilder *b, IrValue *parity, IrValue *tag, IrValue *later_tag);
+// Whether a field, 0 or 1 as an i32, holds the same digit under both tags.
+IrValue *keeps_digit(IrBuilder *b, IrValue *field, IrValue *tag, IrValue *later_tag);
 
 // The words of a cell are numbered by an i32, level after level.
 IrValue *window_word_of(IrBuilder *b, const Planes *planes, IrValue *cell, IrValue *number);
+
+// Whether the upper digit is in field 0.
+IrValue *has_upper_first(IrBuilder *b, IrValue *tag);
 
 IrValue *tag_of(IrBuilder *b, const WindowFormat *format, IrValue *word);
 void unpack_fields(IrBuilder *b, const WindowFormat *format, IrValue *word, IrValue *fields[2]);
@@ -54,7 +57,11 @@ IrValue *pack_fields(IrBuilder *b, const WindowFormat *format, IrType word, IrVa
 // The signed number in the low bits of `x`.
 IrValue *low_signed_bits(IrBuilder *b, IrValue *x, unsigned width);
 
-// window_add.c. The digits may be the sums of those of a warp. Gives whether the cell has overflowed; it is then NaN.
+// window_add.c. The first makes one term of those that lanes have for one cell, and gives whether this lane has still
+// to add its own.
+IrValue *gather_window_terms(IrBuilder *b, const Planes *planes, IrValue *is_wanted, IrValue *cell, WindowTerm *term);
+
+// Gives whether the cell has overflowed; it is then NaN.
 IrValue *add_to_window(IrBuilder *b, const Planes *planes, IrValue *cell, const WindowTerm *term);
 
 // window_round.c. If any term has come to the cell, sets `*destination` to the sum of it and the window, rounded once,

@@ -2,6 +2,7 @@
 // digits really got its amounts, and whether a field overflowed. Nearly always all is well. If not, the thread owes a
 // correction, which it adds in the same way, and which may in turn meet a later tag. Tags only rise, so that ends.
 // Only raising a tag takes a CAS, and no thread ever waits for another.
+#include "passes/determinism/gathering.h"
 #include "passes/determinism/window.h"
 #include "passes/threads/threads.h"
 #include "support/bits.h"
@@ -208,6 +209,24 @@ static IrValue *start_word(const Adder *adder, unsigned column, IrValue *tag, co
     ir_set(b, found, only_if(b, ir_binary(b, IR_EQ, seen, left), tag));
     ir_end(b, is_empty);
     return ir_get(b, found);
+}
+
+// Finite terms meet in the highest of their windows.
+IrValue *gather_window_terms(IrBuilder *b, const Planes *planes, IrValue *is_wanted, IrValue *cell, WindowTerm *term) {
+    const WindowFormat format = window_format(planes);
+    const IrVariable tag = variable_with(b, term->tag, "tag");
+    const IrVariable digits[] = {variable_with(b, term->digits[0], "odd"), variable_with(b, term->digits[1], "even")};
+    IrValue *may_join = ir_binary(b, IR_AND, is_wanted, ir_immediate(b, IR_LT_U, term->tag, format.infinity));
+    const Gathering gathering = begin_gathering(b, planes, may_join, cell);
+    IrValue *highest = largest_of_peers(b, &gathering, term->tag);
+    ir_set(b, tag, highest);
+    for (unsigned i = 0; i < COUNT_OF(digits); i++) {
+        IrValue *kept = only_if(b, keeps_digit(b, ir_i32(b, i), term->tag, highest), term->digits[i]);
+        ir_set(b, digits[i], sum_of_peers(b, &gathering, kept, format.digit_width - 1));
+    }
+    IrValue *is_spared = end_gathering(b, &gathering);
+    *term = (WindowTerm){ir_get(b, tag), {ir_get(b, digits[0]), ir_get(b, digits[1])}};
+    return ir_binary(b, IR_AND, is_wanted, ir_not(b, is_spared));
 }
 
 IrValue *add_to_window(IrBuilder *b, const Planes *planes, IrValue *cell, const WindowTerm *term) {

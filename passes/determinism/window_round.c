@@ -23,20 +23,20 @@ static IrValue *position_of(IrBuilder *b, const WindowFormat *format, IrValue *t
 static IrValue *round_levels(IrBuilder *b, const Reading *reading, unsigned levels, IrValue *old) {
     const WindowFormat *format = &reading->format;
     const unsigned limbs = (levels * format->field_width + format->digit_width + SPARE_LIMB_BITS + 63) / 64;
-    IrValue *is_odd = ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, reading->tag, 1), 0);
+    IrValue *swaps = has_upper_first(b, reading->tag);
     LongInteger sum = long_from_signed(b, ir_i64(b, 0), limbs);
     for (unsigned level = 0; level < levels; level++) {
         IrValue *digits[3];
         IrValue *const *words = &reading->words[(size_t)level * format->words];
         for (unsigned i = 0; i < format->words; i++)
             unpack_fields(b, format, words[i], &digits[i]);
-        for (unsigned parity = 0; parity < 2; parity++) {
-            IrValue *tag = tag_of(b, format, words[parity / format->fields]);
-            digits[parity] = ir_select(b, keeps_digit(b, ir_i32(b, parity), tag, reading->tag), digits[parity],
-                                       ir_constant(b, format->field, 0));
+        for (unsigned field = 0; field < 2; field++) {
+            IrValue *tag = tag_of(b, format, words[field / format->fields]);
+            digits[field] = ir_select(b, keeps_digit(b, ir_i32(b, field), tag, reading->tag), digits[field],
+                                      ir_constant(b, format->field, 0));
         }
         for (unsigned upper = 0; upper < 2; upper++) {
-            const LongInteger digit = long_from_signed(b, ir_select(b, is_odd, digits[upper], digits[!upper]), limbs);
+            const LongInteger digit = long_from_signed(b, ir_select(b, swaps, digits[!upper], digits[upper]), limbs);
             IrValue *shift = ir_i32(b, level * format->field_width + upper * format->digit_width);
             sum = long_add(b, sum, long_shift_left(b, digit, shift));
         }
@@ -82,9 +82,9 @@ static void try_conversion(IrBuilder *b, const Reading *reading, IrValue *above,
     const FloatFormat real = float_format(IR_F32);
     IrValue *tag = tag_of(b, format, reading->words[0]), *digits[2];
     unpack_fields(b, format, reading->words[0], digits);
-    IrValue *is_odd = ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, tag, 1), 0), *sum = ir_i64(b, 0);
+    IrValue *swaps = has_upper_first(b, tag), *sum = ir_i64(b, 0);
     for (unsigned upper = 0; upper < 2; upper++) {
-        IrValue *digit = ir_convert(b, IR_SIGN_EXTEND, IR_I64, ir_select(b, is_odd, digits[upper], digits[!upper]));
+        IrValue *digit = ir_convert(b, IR_SIGN_EXTEND, IR_I64, ir_select(b, swaps, digits[!upper], digits[upper]));
         sum = ir_binary(b, IR_ADD, sum, ir_immediate(b, IR_SHL, digit, (uint64_t)upper * format->digit_width));
     }
     IrValue *position = position_of(b, format, tag);

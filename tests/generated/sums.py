@@ -144,7 +144,11 @@ def launches(seed, real, form, space):
     for cell in random.sample(range(count), min(count, BUSY_CELLS)):
         start[cell], *terms = random.choice((hard_terms, window_terms) if form == "reproducible" else (hard_terms,))(random, real)
         pairs += [(cell, term) for term in terms]
-    random.shuffle(pairs)
+    # Where a cell's terms come in runs, the lanes of a warp add them up first.
+    run = (1, 12, 1, 50)[seed % 4]
+    runs = [pairs[first : first + run] for first in range(0, len(pairs), run)]
+    random.shuffle(runs)
+    pairs = [pair for run in runs for pair in run]
     if space == "shared" and blocks > 1:
         start = [0 if cell & ~real.sign > real.infinity else cell for cell in start] * blocks
 
