@@ -53,13 +53,21 @@ static void add_term(Footprint *footprint, const IrValue *term, uint64_t array_b
 }
 
 // A pointer to the end of an array may be stepped back from, so an index is in bounds only if no such step follows it.
-Footprint footprint_of(const IrValue *access) {
+static Footprint footprint_from_base(const IrValue *access) {
     Footprint footprint = {.size = ir_size(ir_access_type(access))};
     const IrValue *pointer = access->operands[0];
     for (; pointer->op == IR_OFFSET; pointer = pointer->operands[0])
         add_term(&footprint, pointer->operands[1], (int64_t)footprint.start < 0 ? 0 : pointer->array_bytes,
                  DEEPEST_SUM);
-    return pointer->op == IR_ADDRESS ? footprint : footprint_of_whole();
+    return footprint;
+}
+
+Footprint footprint_of(const IrValue *access) {
+    return pointer_base(access->operands[0])->op == IR_ADDRESS ? footprint_from_base(access) : footprint_of_whole();
+}
+
+Footprint footprint_in_buffer(const IrValue *access) {
+    return ir_is_leaf(pointer_base(access->operands[0])) ? footprint_from_base(access) : footprint_of_whole();
 }
 
 // Whether `b` may start inside `a`. A start may be negative.

@@ -14,6 +14,7 @@ typedef struct {
 static inline Footprint footprint_of_whole(void) { return (Footprint){0, 1, 1, FOOTPRINT_UNBOUNDED}; }
 
 Footprint footprint_of(const IrValue *access);
+Footprint footprint_in_buffer(const IrValue *access); // the same, where a pointer parameter counts as an object too
 bool footprints_overlap(Footprint a, Footprint b);
 
 static inline bool footprints_are_equal(Footprint a, Footprint b) {

@@ -1,5 +1,7 @@
 #include "passes/atomics/regions.h"
 
+#include "passes/analysis/fold.h"
+#include "passes/analysis/footprint.h"
 #include "passes/analysis/liveness.h"
 #include "passes/atomics/atomic_forms.h"
 
@@ -144,6 +146,14 @@ bool atomic_commutes(const IrValue *atomic) {
     return op <= ATOMIC_XOR || op == ATOMIC_FMIN || op == ATOMIC_FMAX;
 }
 
+// Steps with one bound are all the same function of the cell.
+static bool wraps_alike(const IrValue *atomic, const IrValue *other) {
+    uint64_t bound, others;
+    return (kind_of(atomic) == ATOMIC_INCREMENT || kind_of(atomic) == ATOMIC_DECREMENT) &&
+           constant_value(atomic->operands[1], &bound) && constant_value(other->operands[1], &others) &&
+           bound == others;
+}
+
 static const char *why_ordered(Regions *regions, const IrValue *access, const IrValue *first_atomic) {
     if (access->access.family && access->access.family == first_atomic->access.family)
         return NULL;
@@ -157,7 +167,9 @@ static const char *why_ordered(Regions *regions, const IrValue *access, const Ir
         return NULL;
     if (access->type != first_atomic->type)
         return "atomics of different widths meet";
-    return atomic_commutes(access) ? NULL : "the outcome of the atomic depends on the order";
+    return atomic_commutes(access) || (regions->is_fine && wraps_alike(access, first_atomic))
+               ? NULL
+               : "the outcome of the atomic depends on the order";
 }
 
 static void choose_form(Regions *regions, Region *region) {
@@ -173,6 +185,62 @@ static void choose_form(Regions *regions, Region *region) {
         region->reason = "it has no known size";
     if (region->reason)
         region->form = FORM_ORDERED;
+}
+
+// That of a region with these accesses, or `otherwise` if none is an atomic.
+static Form form_for(Regions *regions, uint32_t origin, const IrValueList *accesses, Form otherwise) {
+    Region trial = {origin, *accesses, .form = otherwise};
+    VECTOR_FOR_EACH (access, accesses)
+        if ((*access)->op == IR_ATOMIC) {
+            choose_form(regions, &trial);
+            break;
+        }
+    return trial.form;
+}
+
+// Moves the last access, and all that may overlap it or another that has moved, to a list of their own.
+static IrValueList take_overlapping(Arena *arena, IrValueList *accesses) {
+    bool *is_taken = ARENA_ARRAY(arena, bool, accesses->count);
+    IrValueList pending = {0}, taken = {0};
+    VECTOR_PUSH(arena, &pending, VECTOR_LAST(accesses));
+    while (pending.count) {
+        const Footprint footprint = footprint_in_buffer(pending.items[--pending.count]);
+        for (uint32_t i = 0; i < accesses->count; i++)
+            if (!is_taken[i] && footprints_overlap(footprint, footprint_in_buffer(accesses->items[i]))) {
+                is_taken[i] = true;
+                VECTOR_PUSH(arena, &pending, accesses->items[i]);
+            }
+    }
+    const uint32_t count = accesses->count;
+    accesses->count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_taken[i])
+            VECTOR_PUSH(arena, &taken, accesses->items[i]);
+        else
+            accesses->items[accesses->count++] = accesses->items[i];
+    return taken;
+}
+
+// Where a buffer of structs would be ordered, fields that no access joins get forms of their own. All sums stay
+// together, since they share their scratch memory.
+static void add_global_regions(Regions *regions, uint32_t origin, IrValueList *accesses) {
+    enum { MOST_COMPARED = 1000 };
+    Arena *arena = regions->origins.arena;
+    const uint32_t first = regions->list.count, count = accesses->count;
+    const bool splits = regions->is_fine && origin != ORIGIN_OUTSIDE && count <= MOST_COMPARED &&
+                        form_for(regions, origin, accesses, FORM_ORDER_FREE) == FORM_ORDERED;
+    IrValueList sums = {0};
+    while (splits && accesses->count) {
+        const IrValueList part = take_overlapping(arena, accesses);
+        if (form_for(regions, origin, &part, FORM_ORDER_FREE) != FORM_EXACT)
+            add_regions(regions, origin, &part, ARENA_NEW(arena, Stretch));
+        else
+            VECTOR_FOR_EACH (access, &part)
+                VECTOR_PUSH(arena, &sums, *access);
+    }
+    add_regions(regions, origin, splits ? &sums : accesses, ARENA_NEW(arena, Stretch));
+    for (uint32_t i = first; i < regions->list.count; i++)
+        regions->list.items[i]->is_part = regions->list.items[i]->accesses.count < count;
 }
 
 static const char *describe_access(Arena *arena, const IrValue *access) {
@@ -218,7 +286,8 @@ const char *explain_order(Regions *regions, const Region *region, AtomicsMode mo
 static Regions find_regions_in(Arena *arena, const IrFunction *kernel, OriginView view) {
     Regions regions = {.origins = find_origins_in(arena, kernel, view),
                        .lives = find_live_values(arena, kernel),
-                       .places = SIDE_TABLE(arena, Place)};
+                       .places = SIDE_TABLE(arena, Place),
+                       .is_fine = view == VIEW_APART};
     follow_paths(&regions, &kernel->body, ARENA_NEW(arena, Stretch));
     IrValueList *accesses = ARENA_ARRAY(arena, IrValueList, regions.origins.list.count);
     IR_WALK (value, &kernel->body)
@@ -229,7 +298,7 @@ static Regions find_regions_in(Arena *arena, const IrFunction *kernel, OriginVie
         if (regions.origins.list.items[i].space == SPACE_SHARED)
             add_regions(&regions, i, &accesses[i], NULL);
         else if (regions.origins.list.items[i].space == SPACE_GLOBAL)
-            add_regions(&regions, i, &accesses[i], ARENA_NEW(arena, Stretch));
+            add_global_regions(&regions, i, &accesses[i]);
     VECTOR_FOR_EACH (region, &regions.list)
         choose_form(&regions, *region);
     return regions;

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t origin;
     IrValueList accesses;
     IrValueList ends; // of shared memory: the barriers that may be the first to follow an access
+    bool is_part;     // of a global buffer or variable, which has other accesses to other fields
     Form form;
     const char *reason;   // why it is ordered,
     const IrValue *cause; // and the access that shows it
@@ -27,6 +28,7 @@ typedef struct {
     Origins origins;
     RegionList list;
     SideTable lives, places;
+    bool is_fine; // by the rules of the reproducible mode, which tell more apart
 } Regions;
 
 // For passes that leave results alone.

@@ -194,11 +194,12 @@ static void order_blocks(Fixer *fixer) {
 static bool may_overlap(const Fixer *fixer, const Region *one, const Region *other) {
     if (one->form != FORM_EXACT && !is_repeatable(fixer->pass->options->atomics))
         return true;
-    if (!other || one->form != other->form || one->form == FORM_EXACT)
+    if (!other || one->form != other->form || one->form == FORM_EXACT || one->is_part || other->is_part)
         return false;
     if (one->form == FORM_ORDERED)
         return !fixer->scans_grid && !(fixer->phases && needs_buffers_apart(fixer->phases));
     return one->cause->type == other->cause->type && one->cause->access.atomic == other->cause->access.atomic &&
+           one->cause->access.atomic != ATOMIC_INCREMENT && one->cause->access.atomic != ATOMIC_DECREMENT &&
            one->cause->access.family == other->cause->access.family;
 }
 
