@@ -11,6 +11,10 @@ typedef enum { ATOMICS_AUTO, ATOMICS_NATIVE, ATOMICS_CAS, ATOMICS_DETERMINISTIC,
 // Whether the mode promises the same bits on every run.
 static inline bool is_repeatable(AtomicsMode mode) { return mode >= ATOMICS_DETERMINISTIC; }
 
+static inline const char *repeatable_name(AtomicsMode mode) {
+    return mode == ATOMICS_DETERMINISTIC ? "deterministic" : "reproducible";
+}
+
 typedef enum { FUSING_USUAL, FUSING_ON, FUSING_OFF } Fusing; // no -fmad, -fmad=true and -fmad=false
 
 typedef struct {

@@ -17,8 +17,9 @@ static void check_atomic(Pass *pass, Regions *regions, const IrValue *atomic) {
                            pass->target->name);
         else if (is_repeatable(pass->options->atomics) && (*region)->form != FORM_ORDER_FREE)
             report_warning(pass->diagnostics, atomic->location,
-                           "the deterministic form of this system-wide atomic is atomic only among the launch's own "
-                           "threads");
+                           "the %s form of this system-wide atomic is atomic only among the launch's own "
+                           "threads",
+                           repeatable_name(pass->options->atomics));
     }
 }
 

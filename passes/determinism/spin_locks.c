@@ -78,12 +78,14 @@ static bool check_for_spin_lock(Pass *pass, Divergence *divergence, const IrValu
     const Rivalry wait = is_split(divergence, loop) && spins(loop, atomic) ? meet_rival(loop, atomic) : WAITS_NEVER;
     if (wait == WAITS_SURELY && is_uniform(divergence, atomic->operands[0]) && is_convergent(divergence, loop))
         report_error(pass->diagnostics, atomic->location,
-                     "this spin lock cannot finish with -atomics=deterministic: in lock step, the thread that has the "
-                     "lock waits at the end of the loop for those that want it");
+                     "this spin lock cannot finish with -atomics=%s: in lock step, the thread that has the "
+                     "lock waits at the end of the loop for those that want it",
+                     repeatable_name(pass->options->atomics));
     else if (wait != WAITS_NEVER)
         report_warning(pass->diagnostics, atomic->location,
-                       "with -atomics=deterministic, this spin lock never finishes if two threads of a block want the "
-                       "same lock");
+                       "with -atomics=%s, this spin lock never finishes if two threads of a block want the "
+                       "same lock",
+                       repeatable_name(pass->options->atomics));
     return wait != WAITS_NEVER;
 }
 
@@ -103,8 +105,8 @@ void check_waits_in_lock_step(Pass *pass, Divergence *divergence, LockStepPicker
         const Wait *wait = &waits.list.items[i];
         if (wait->is_sure && wait->is_in_block && wait->is_signalled_later && !SIDE(&reported, bool, wait->loop))
             report_warning(pass->diagnostics, wait->loop->location,
-                           "-atomics=deterministic runs this block in lock step, so this loop may never end if it "
+                           "-atomics=%s runs this block in lock step, so this loop may never end if it "
                            "waits for one of its threads to write %s further on",
-                           watched_name(&waits, wait));
+                           repeatable_name(pass->options->atomics), watched_name(&waits, wait));
     }
 }

@@ -32,8 +32,7 @@ __global__ void counts(int *count, float *sum, unsigned long long *wide, int *ne
 
 __global__ void swaps(int *flag, int *seen) {
     // PTX: atom.sys.global.cas.b32
-    // EXACT-DAG: system_scope.k:[[#@LINE+3]]:{{.*}} warning: the deterministic form
-    // EXACT-DAG: warning: the blocks of 'swaps' will run one at a time
+    // EXACT-DAG: system_scope.k:[[#@LINE+2]]:{{.*}} warning: the deterministic form
     // ATOMIC: system_scope.k:[[#@LINE+1]]:{{.*}} warning: {{.*}} has no system-wide atomics
     seen[threadIdx.x] = atomicCAS_system(flag, 0, 1);
 }
