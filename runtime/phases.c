@@ -1,7 +1,7 @@
 // Runs a kernel in phases, as kc_stub.h describes: wave by wave, and each wave round by round.
 //
 // Only the device knows when a wave is over, and asking it takes as long as several rounds. A round in which no thread
-// is left does nothing, so rounds go out in batches, the first as long as the last wave took.
+// is left does nothing, so rounds go out in batches, the first about as long as recent waves took.
 #include <string.h>
 
 #include "run.h"
@@ -49,7 +49,8 @@ static kc_status settle(Wave *wave) {
         KC_TRY(run_step(wave, KC_STEP_CLAIM, 4 * (uint64_t)KC_SETTLER_THREADS));
     for (uint32_t step = KC_STEP_SORT; flags & KC_ENTRY_SORTS && step < KC_STEP_COUNT; step++)
         KC_TRY(run_step(wave, step, step < KC_STEP_APPLY ? KC_SORT_TILE : KC_SETTLER_THREADS));
-    return flags & KC_ENTRY_COUNTS ? run_step(wave, KC_STEP_COUNT, KC_WAVE_THREADS) : KC_OK;
+    return flags & KC_ENTRY_COUNTS ? run_step(wave, KC_STEP_COUNT, (uint64_t)KC_SETTLER_THREADS * wave->phase.threads)
+                                   : KC_OK;
 }
 
 static kc_status run_rounds(Wave *wave, uint32_t count, bool ends_launch) {
@@ -78,8 +79,8 @@ static kc_status run_until_done(Wave *wave, uint32_t *usual_rounds) {
             break;
         batch = more;
     }
-    const uint32_t taken = last_stop + 1 - first;
-    *usual_rounds = taken <= wave->phase.round - first ? (uint32_t)kc_smaller(taken, LONGEST_BATCH) : 0;
+    const uint32_t taken = last_stop + 1 - first <= wave->phase.round - first ? last_stop + 1 - first : 0;
+    *usual_rounds = (uint32_t)kc_smaller(kc_larger(taken, (*usual_rounds + (uint64_t)taken + 1) / 2), LONGEST_BATCH);
     return KC_OK;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     kc_buffer *buffers;
     kc_buffer *fields;     // of a kernel: what its latest plan found
     uint32_t first_flag;   // of a kernel, among its module's stray flags
-    uint32_t usual_rounds; // of a kernel in phases: how many its last wave took
+    uint32_t usual_rounds; // of a kernel in phases: about how many its recent waves took
 } kc_entry_state;
 
 enum { KC_LONGEST_CHAIN = 3 }; // a kernel, its settler and its finisher

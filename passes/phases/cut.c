@@ -117,7 +117,7 @@ static void post(Cutter *c) {
     IrValue *key =
         claims ? stake_claim(c, thread) : ir_immediate(b, IR_AND, fold_granules(c, address), (1u << KEY_BITS) - 1);
     store_in_planes(b, wave, PLANE_KEY, thread, key);
-    store_in_planes(b, wave, PLANE_ADDRESS, thread, address);
+    ir_store(b, plane_word(b, wave, PLANE_ADDRESS, ir_immediate(b, IR_MUL, thread, 2)), address);
     for (unsigned i = claims; i < operand_count_of(c->kind); i++)
         if (!c->kind->is_constant[i])
             store_in_planes(b, wave, PLANE_OPERANDS + 2 * i, thread, c->operands[i]);
@@ -134,7 +134,7 @@ static IrValue *read_reply(Cutter *c) {
     if (c->kind->service == SERVICE_SORT)
         return reply;
     const uint32_t counter = c->plan->kind - 1;
-    IrValue *earlier = ir_binary(b, IR_ADD, ir_load(b, type, block_field(b, wave, counter, BLOCK_EARLIER)), reply);
+    IrValue *earlier = ir_binary(b, IR_ADD, ir_load(b, type, block_sum(b, wave, counter, BLOCK_EARLIER)), reply);
     return build_counted(b, c->kind, ir_load(b, type, counter_field(b, wave, counter, COUNTER_START)), earlier,
                          c->operands[0]);
 }

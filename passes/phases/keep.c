@@ -1,6 +1,9 @@
 // A value that is live across a stop moves into a variable, which is stored before the stop and set again after it.
 //
 //     x = ...; stop; use(x)        v = ...; planes = v; stop; v = planes; use(v)
+//
+// What only depends on the launch and the thread's index moves ahead of the scope instead. An address or the like is
+// worked out again from the values that are restored.
 #include "passes/phases/keep.h"
 
 #include "passes/phases/pointers.h"
@@ -10,10 +13,13 @@
 
 enum { MOST_RECOMPUTED = 32 };
 
+// With more values than this at all stops together, the stops share one piece of code, which saves them all.
+enum { MOST_SAVED_APART = 250 };
+
 typedef struct {
     Phases *phases;
     IrFunction *kernel;
-    IrBuilder *start;
+    IrValue *scope;
     Origins origins;
     Spans spans;
     SideTable homes, is_moved; // of IrVariable and bool
@@ -23,13 +29,14 @@ typedef struct {
     uint32_t arrays, dynamic, dynamic_bytes; // parameters
 } Keeper;
 
-static bool can_recompute(Keeper *k, const IrValue *value, unsigned *budget) {
-    if (ir_is_leaf(value) || SIDE(&k->is_moved, bool, value))
+// `known` has the values that are at hand, or is NULL.
+static bool can_recompute(Keeper *k, SideTable *known, const IrValue *value, unsigned *budget) {
+    if (ir_is_leaf(value) || SIDE(&k->is_moved, bool, value) || (known && SIDE(known, IrValue *, value)))
         return true;
     bool can = *budget && ir_op_has(value->op, TRAIT_PURE) && !ir_op_has(value->op, TRAIT_COSTLY);
     *budget -= can;
     for (uint32_t i = 0; can && i < value->operand_count; i++)
-        can = can_recompute(k, value->operands[i], budget);
+        can = can_recompute(k, known, value->operands[i], budget);
     return can;
 }
 
@@ -40,7 +47,7 @@ static void move_to_start(Keeper *k, IrValue *value) {
         move_to_start(k, value->operands[i]);
     SIDE(&k->is_moved, bool, value) = true;
     ir_remove(value);
-    ir_insert(k->start->block, k->start->before, value);
+    ir_insert(k->scope->block, k->scope, value);
 }
 
 // Where the code for one stop goes, and the next plane that is free there.
@@ -48,6 +55,8 @@ typedef struct {
     IrBuilder save, restore;
     IrValue *saver, *restorer; // the thread's number in the wave, at each of those
     uint32_t plane;
+    SideTable restored; // of IrValue *
+    bool is_shared;     // by all stops, so that not every value has been defined
 } Crossing;
 
 static IrValue *carry(Keeper *k, Crossing *c, IrValue *value) {
@@ -59,8 +68,7 @@ static IrValue *carry(Keeper *k, Crossing *c, IrValue *value) {
     return load_from_planes(&c->restore, wave, plane, c->restorer, value->type);
 }
 
-static IrValue *carry_pointer(Keeper *k, Crossing *c, IrValue *pointer) {
-    const OriginSet *set = origins_of(&k->origins, pointer);
+static IrValue *carry_pointer(Keeper *k, Crossing *c, IrValue *pointer, const OriginSet *set) {
     IrValue *address = ir_reinterpret(&c->save, IR_I64, pointer);
     if (!set_has_moving(&k->origins, set))
         return build_pointer_at(&c->restore, &k->origins, set, carry(k, c, address));
@@ -73,8 +81,31 @@ static IrValue *carry_pointer(Keeper *k, Crossing *c, IrValue *pointer) {
     return build_absolute_pointer(&c->restore, &k->origins, set, relative);
 }
 
+// A shader must be able to tell which buffers an integer may be an address in.
+static IrValue *carry_value(Keeper *k, Crossing *c, IrValue *value) {
+    const OriginSet *set = origins_of(&k->origins, value);
+    if (value->type == IR_POINTER)
+        return carry_pointer(k, c, value, set);
+    IrValue *bits = carry(k, c, value);
+    if (value->type != IR_I64 || !names_memory(set) || target_can(k->phases->pass->target, CAN_POINT))
+        return bits;
+    const uint32_t skipped = set->items[0] == ORIGIN_NULL;
+    const OriginSet named = {set->items + skipped, set->count - skipped, 0};
+    return ir_reinterpret(&c->restore, IR_I64, build_pointer_at(&c->restore, &k->origins, &named, bits));
+}
+
+static IrValue *recompute(Keeper *k, Crossing *c, IrValue *value) {
+    IrValue **copy = &SIDE(&c->restored, IrValue *, value);
+    if (*copy || ir_is_leaf(value) || SIDE(&k->is_moved, bool, value))
+        return *copy ? *copy : value;
+    IrValue *operands[3];
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        operands[i] = recompute(k, c, value->operands[i]);
+    return *copy = ir_build(&c->restore, value->op, value->type, operands, value->operand_count);
+}
+
 static void keep_value(Keeper *k, Crossing *c, IrValue *value) {
-    if (can_recompute(k, value, &(unsigned){MOST_RECOMPUTED})) {
+    if (can_recompute(k, NULL, value, &(unsigned){MOST_RECOMPUTED})) {
         move_to_start(k, value);
         return;
     }
@@ -83,7 +114,14 @@ static void keep_value(Keeper *k, Crossing *c, IrValue *value) {
         *home = ir_variable(&c->save, value->type, value->name ? value->name : ir_unnamed);
         VECTOR_PUSH(k->phases->pass->scratch, &k->kept, value);
     }
-    ir_set(&c->restore, *home, (value->type == IR_POINTER ? carry_pointer : carry)(k, c, value));
+    IrValue **restored = &SIDE(&c->restored, IrValue *, value);
+    if (!c->is_shared && can_recompute(k, &c->restored, value, &(unsigned){MOST_RECOMPUTED}))
+        recompute(k, c, value);
+    else if (!*restored)
+        *restored = carry_value(k, c, value);
+    else
+        return;
+    ir_set(&c->restore, *home, *restored);
 }
 
 // A block shares the work on shared memory.
@@ -125,10 +163,17 @@ static void copy_array(Keeper *k, IrBuilder *b, uint32_t origin, bool saves) {
                    is_shared);
 }
 
-static void keep_arrays(Keeper *k, Crossing *c, const IrValue *stop) {
+static bool is_live_at_any(Keeper *k, uint32_t origin, const IrValueList *stops) {
+    VECTOR_FOR_EACH (stop, stops)
+        if (object_is_live_across(&k->spans, origin, *stop))
+            return true;
+    return false;
+}
+
+static void keep_arrays(Keeper *k, Crossing *c, const IrValueList *stops) {
     bool has_shared = false;
     for (uint32_t i = 0; i < k->origins.list.count; i++) {
-        if (!object_is_live_across(&k->spans, i, stop))
+        if (!is_live_at_any(k, i, stops))
             continue;
         if (!has_shared && k->origins.list.items[i].space == SPACE_SHARED) {
             ir_barrier(&c->save);
@@ -150,10 +195,7 @@ static void place_dynamic_array(Keeper *k) {
 
 static void place_arrays(Keeper *k) {
     for (uint32_t i = 0; i < k->origins.list.count; i++) {
-        bool is_kept = false;
-        VECTOR_FOR_EACH (stop, &k->phases->stops)
-            is_kept |= object_is_live_across(&k->spans, i, *stop);
-        if (!is_kept)
+        if (!is_live_at_any(k, i, &k->phases->stops))
             continue;
         IrObject *object = k->origins.list.items[i].object;
         uint64_t *bytes = object->space == SPACE_SHARED ? &k->shared_bytes : &k->local_bytes;
@@ -181,26 +223,57 @@ static void use_homes(Keeper *k) {
     }
 }
 
-void keep_across_stops(Phases *phases, IrBuilder *start) {
-    Arena *arena = phases->pass->scratch;
+// Values come in the order of their definitions, so that the later ones may be worked out from the earlier.
+static void keep_at(Keeper *k, const IrValueList *stops, IrBuilder save, IrBuilder restore) {
+    Arena *arena = arena_create_child(k->phases->pass->scratch);
+    Crossing c = {save, restore, .plane = first_free_plane(k->phases), .restored = SIDE_TABLE(arena, IrValue *),
+                  .is_shared = stops->count > 1};
+    c.saver = thread_in_wave(&c.save, &k->phases->wave);
+    c.restorer = thread_in_wave(&c.restore, &k->phases->wave);
+    VECTOR_FOR_EACH (stop, stops) {
+        const IrValueList live = values_live_across(arena, &k->spans, *stop);
+        for (uint32_t i = live.count; i--;)
+            keep_value(k, &c, live.items[i]);
+    }
+    keep_arrays(k, &c, stops);
+    arena_destroy(arena);
+}
+
+static bool can_save_apart(Keeper *k) {
+    uint32_t count = 0;
+    VECTOR_FOR_EACH (stop, &k->phases->stops)
+        if (count <= MOST_SAVED_APART)
+            count += values_live_across(k->phases->pass->scratch, &k->spans, *stop).count;
+    return count <= MOST_SAVED_APART;
+}
+
+// Makes an if for the threads that have a place, and gives a cursor inside it.
+static IrBuilder where_placed(IrBuilder b, IrVariable place) {
+    IrValue *branch = ir_begin_if(&b, ir_immediate(&b, IR_NE, ir_get(&b, place), 0));
+    ir_end(&b, branch);
+    return ir_builder_before(b.function, ir_block(branch, 0)->last);
+}
+
+void keep_across_stops(Phases *phases, IrValue *scope, IrVariable place) {
+    const Pass *pass = phases->pass;
+    Arena *arena = pass->scratch;
+    const OriginView view = target_can(pass->target, CAN_POINT) ? VIEW_APART : VIEW_BOUND;
     Keeper k = {phases,
-                phases->pass->kernel,
-                start,
-                find_origins_in(arena, phases->pass->kernel, VIEW_APART),
+                pass->kernel,
+                scope,
+                find_origins_in(arena, pass->kernel, view),
                 .homes = SIDE_TABLE(arena, IrVariable),
                 .is_moved = SIDE_TABLE(arena, bool)};
     k.spans = find_spans(arena, &k.origins);
     k.offsets = ARENA_ARRAY(arena, uint64_t, k.origins.list.count);
     place_arrays(&k);
-    VECTOR_FOR_EACH (stop, &phases->stops) {
-        const IrValueList live = values_live_across(arena, &k.spans, *stop);
-        Crossing c = {ir_builder_before(k.kernel, *stop), ir_builder_before(k.kernel, (*stop)->next),
-                      .plane = first_free_plane(phases)};
-        c.saver = thread_in_wave(&c.save, &phases->wave);
-        c.restorer = thread_in_wave(&c.restore, &phases->wave);
-        VECTOR_FOR_EACH (value, &live)
-            keep_value(&k, &c, *value);
-        keep_arrays(&k, &c, *stop);
+    if (can_save_apart(&k)) {
+        VECTOR_FOR_EACH (stop, &phases->stops)
+            keep_at(&k, &(IrValueList){stop, 1, 1}, ir_builder_before(k.kernel, *stop),
+                    ir_builder_before(k.kernel, (*stop)->next));
+    } else {
+        const IrBuilder restore = where_placed(ir_builder_before(k.kernel, scope), place);
+        keep_at(&k, &phases->stops, where_placed(ir_builder_after_definition(k.kernel, scope), place), restore);
     }
     use_homes(&k);
 }

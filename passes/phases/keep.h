@@ -4,8 +4,8 @@
 
 #include "passes/phases/plan.h"
 
-// Variables must have been promoted. What only depends on the launch and the thread's index is not saved: its code
-// moves to the cursor `start`, which every round must pass.
-void keep_across_stops(Phases *phases, IrBuilder *start);
+// The stops are in `scope`, whose own variables must have been promoted. Before and after it, `place` is not 0 for a
+// thread that resumes, or has stopped.
+void keep_across_stops(Phases *phases, IrValue *scope, IrVariable place);
 
 #endif

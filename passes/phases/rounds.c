@@ -30,12 +30,21 @@ static void number_blocks_by_wave(Round *r, IrBuilder *start) {
         }
 }
 
+// A block that posts terms sets its total again after a barrier.
+static void clear_totals(Round *r, IrBuilder *b) {
+    IrValue *branch = ir_begin_if(b, ir_immediate(b, IR_EQ, thread_index(b), 0));
+    for (uint32_t i = 0; i < r->phases->counter_count; i++)
+        ir_store(b, block_sum(b, r->wave, i, BLOCK_TOTAL), ir_i64(b, 0));
+    ir_end(b, branch);
+}
+
 static void read_status(Round *r, IrBuilder *b) {
     r->thread = thread_in_wave(b, r->wave);
     r->place = variable_with(b, ir_i32(b, 0), "place");
     r->kind = variable_with(b, ir_i32(b, 0), "request");
     r->term = variable_with(b, ir_i64(b, 0), "term");
     IrValue *resumes = ir_immediate(b, IR_NE, phase_field(b, r->wave, PHASE_STEP), STEP_START);
+    clear_totals(r, b);
     IrValue *branch = ir_begin_if(b, resumes);
     ir_set(b, r->place,
            ir_immediate(b, IR_AND, load_from_planes(b, r->wave, PLANE_STATUS, r->thread, IR_I32), STATUS_PLACE_MASK));
@@ -95,7 +104,7 @@ static void scan_counter(Round *r, IrBuilder *b, uint32_t counter) {
     }
     IrValue *is_last =
         ir_begin_if(b, ir_binary(b, IR_EQ, ir_immediate(b, IR_ADD, thread_index(b), 1), thread_count(b)));
-    ir_store(b, block_field(b, r->wave, counter, BLOCK_TOTAL), ir_resize(b, IR_I64, sum));
+    ir_store(b, block_sum(b, r->wave, counter, BLOCK_TOTAL), ir_resize(b, IR_I64, sum));
     ir_store(b, counter_field(b, r->wave, counter, COUNTER_ROUND), phase_field(b, r->wave, PHASE_ROUND));
     ir_end(b, is_last);
     ir_end(b, any);
@@ -142,10 +151,10 @@ void end_phases(Phases *phases) {
     ir_move_tail(first, ir_block(r.scope, 0), NULL);
     start = ir_builder_before(kernel, r.scope);
     number_blocks_by_wave(&r, &start);
-    keep_across_stops(phases, &start);
     read_status(&r, &start);
-    end_threads(&r);
     IrBuilder end = ir_builder_at_end(kernel, &kernel->body);
+    keep_across_stops(phases, r.scope, r.place);
+    end_threads(&r);
     end_round(&r, &end);
 
     Resumable resumable = begin_resumable(pass, r.scope, r.place);

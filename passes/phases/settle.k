@@ -13,10 +13,6 @@ struct Counter {
     Bits start;     // its value before those requests
 };
 
-struct BlockShare {
-    Bits total, earlier; // of a block's terms for a counter, and of all earlier blocks'
-};
-
 struct Control {
     unsigned last_stop, sorted_count, unused[2];
     Counter counters[MOST_COUNTERS];
@@ -47,9 +43,7 @@ struct Wave {
 
     __device__ unsigned *plane(unsigned number) const { return planes + length * number; }
     __device__ unsigned kind(unsigned thread) const { return plane(PLANE_STATUS)[thread] >> STATUS_KIND_SHIFT; }
-    __device__ Bits address(unsigned thread) const {
-        return plane(PLANE_ADDRESS)[thread] | (Bits)plane(PLANE_ADDRESS + 1)[thread] << 32;
-    }
+    __device__ Bits address(unsigned thread) const { return ((Bits *)plane(PLANE_ADDRESS))[thread]; }
 };
 
 __device__ unsigned divide_up(unsigned count, unsigned size) { return (count + size - 1) / size; }
@@ -70,44 +64,36 @@ template <class Combine> __device__ void scan(Bits own, Combine combine) {
     }
 }
 
-// Calls `put(i, the sum of get(0) up to get(i - 1))` for each i, and gives the sum of all.
-template <class Get, class Put> __device__ Bits sum_prefixes(unsigned count, Get get, Put put) {
-    const unsigned each = divide_up(count, THREADS), first = threadIdx.x * each, end = min(first + each, count);
-    Bits sum = 0;
-#pragma unroll 8
-    for (unsigned i = first; i < end; i++) sum += get(i);
-    scan(sum, [](Bits a, Bits b) { return a + b; });
-    sum = scanned[threadIdx.x] - sum;
-    for (unsigned i = first; i < end; i += 8) {
-        Bits terms[8];
-#pragma unroll
-        for (unsigned j = 0; j < 8; j++) terms[j] = i + j < end ? get(i + j) : 0;
-#pragma unroll
-        for (unsigned j = 0; j < 8; j++) {
-            if (i + j < end) put(i + j, sum);
-            sum += terms[j];
-        }
-    }
-    return scanned[THREADS - 1];
-}
+constexpr struct {
+    __device__ Bits operator()(Bits a, Bits b) const { return a + b; }
+} add = {};
 
 // Counters -----------------------------------------------------------------------------------------------------------
 
-__device__ void count(const Wave &wave) {
+// Each block takes a group of the kernel's blocks, and sums the totals of all earlier groups for itself.
+__device__ void count(const Wave &wave, unsigned index, unsigned first) {
+    const unsigned blocks = wave.phase.blocks, own = first + threadIdx.x;
+    Bits *totals = (Bits *)((char *)wave.control + CONTROL_BLOCKS) + 2 * index * blocks, *earlier = totals + blocks;
+    const bool writes_cell = first + THREADS >= blocks && threadIdx.x == 0;
+    const Bits start = writes_cell ? own_count(index + 1) : 0, total = own < blocks ? totals[own] : 0;
+    Bits before = 0;
+#pragma unroll 8
+    for (unsigned i = threadIdx.x; i < first; i += THREADS) before += totals[i];
+    scan(before, add);
+    before = scanned[THREADS - 1];
+    scan(total, add);
+    if (own < blocks) earlier[own] = before + scanned[threadIdx.x] - total;
+    if (!writes_cell) return;
+    wave.control->counters[index].start = start;
+    own_advance(index + 1, start, before + scanned[THREADS - 1]);
+}
+
+__device__ void count_all(const Wave &wave) {
 #pragma unroll 1
-    for (unsigned index = 0; index < COUNTERS; index++) {
-        Counter &counter = wave.control->counters[index];
-        if (!__syncthreads_or(counter.round == wave.phase.round)) continue;
-        BlockShare *shares = (BlockShare *)((char *)wave.control + CONTROL_BLOCKS) + index;
-        const Bits start = threadIdx.x == 0 ? own_count(index + 1) : 0;
-        const Bits total = sum_prefixes(
-            wave.phase.blocks, [&](unsigned block) { return shares[block * COUNTERS].total; },
-            [&](unsigned block, Bits earlier) { shares[block * COUNTERS] = {0, earlier}; });
-        if (threadIdx.x == 0) {
-            counter.start = start;
-            own_advance(index + 1, start, total);
-        }
-    }
+    for (unsigned index = 0; index < COUNTERS; index++)
+        if (__syncthreads_or(wave.control->counters[index].round == wave.phase.round))
+            for (unsigned first = blockIdx.x * THREADS; first < wave.phase.blocks; first += gridDim.x * THREADS)
+                count(wave, index, first);
 }
 
 // Claims -------------------------------------------------------------------------------------------------------------
@@ -134,7 +120,7 @@ struct __align__(8) Entry {
     unsigned key, thread;
 };
 
-constexpr unsigned DIGITS = 256, EACH = SORT_TILE / THREADS;
+constexpr unsigned DIGITS = 256, EACH = SORT_TILE / THREADS, TILES_EACH = WAVE_THREADS / SORT_TILE / THREADS;
 constexpr unsigned FEW_TILES = 32; // for which each block sums the tallies itself
 
 __device__ Entry *entries_after(const Wave &wave, unsigned pass) {
@@ -177,10 +163,16 @@ __device__ void tally_digits(const SortPass &pass) {
 // Each tally becomes the number of entries with its digit in earlier tiles.
 __device__ void sum_tallies(const SortPass &pass) {
     for (unsigned digit = blockIdx.x; digit < DIGITS && pass.tiles > FEW_TILES; digit += gridDim.x) {
-        const unsigned total = sum_prefixes(
-            pass.tiles, [&](unsigned tile) { return pass.tally(digit, tile); },
-            [&](unsigned tile, unsigned earlier) { pass.tally(digit, tile) = earlier; });
-        if (threadIdx.x == 0) pass.wave.control->digit_totals[digit] = total;
+        unsigned tallies[TILES_EACH], sum = 0;
+        const unsigned first = threadIdx.x * TILES_EACH;
+#pragma unroll
+        for (unsigned i = 0; i < TILES_EACH; i++) sum += tallies[i] = first + i < pass.tiles ? pass.tally(digit, first + i) : 0;
+        scan(sum, add);
+        sum = scanned[threadIdx.x] - sum;
+#pragma unroll
+        for (unsigned i = 0; i < TILES_EACH; sum += tallies[i++])
+            if (first + i < pass.tiles) pass.tally(digit, first + i) = sum;
+        if (threadIdx.x == THREADS - 1) pass.wave.control->digit_totals[digit] = sum;
     }
 }
 
@@ -200,7 +192,7 @@ __device__ unsigned find_places(const SortPass &pass, unsigned tile) {
             }
         }
     }
-    scan(totals[0] + totals[1], [](unsigned a, unsigned b) { return a + b; });
+    scan(totals[0] + totals[1], add);
     const unsigned end = scanned[threadIdx.x];
     places[2 * threadIdx.x] = end - totals[1] - totals[0] + earlier[0];
     places[2 * threadIdx.x + 1] = end - totals[1] + earlier[1];
@@ -277,7 +269,7 @@ struct Sorted {
     __device__ Summary &summary(unsigned tile) const { return ((Summary *)wave.plane(PLANE_TALLIES))[tile]; }
 
     __device__ Request request(Entry entry) const {
-        const unsigned kind = wave.kind(entry.thread);
+        const unsigned kind = KINDS == COUNTERS + 1 ? KINDS : wave.kind(entry.thread);
         return {entry.key, entry.thread, kind, wave.address(entry.thread), own_first(kind, entry.thread)};
     }
 };
@@ -396,7 +388,7 @@ __global__ void settle(Phase phase, Control *control, unsigned *planes, unsigned
     const unsigned threads = phase.blocks * phase.threads;
     const Wave wave = {phase, control, planes, threads, divide_up(threads, PLANE_ALIGNMENT) * PLANE_ALIGNMENT};
     if (phase.step == STEP_COUNT) {
-        if (COUNTERS) count(wave);
+        if (COUNTERS) count_all(wave);
     } else if (__syncthreads_and(control->last_stop == phase.round)) {
         if (CLAIMS) grant_claims(wave, claims);
         if (SORTS) sort_and_serve(wave);

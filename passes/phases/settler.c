@@ -174,6 +174,8 @@ static const char *source_for(const Phases *phases) {
         unsigned value;
     } macros[] = {
         {"COUNTERS", phases->counter_count},
+        {"KINDS", phases->kinds.count},
+        SAME(WAVE_THREADS),
         {"CLAIMS", phases->claims},
         {"SORTS", phases->sorts},
         SAME(SETTLER_THREADS),

@@ -17,7 +17,7 @@ typedef struct {
 
 Spans find_spans(Arena *arena, Origins *origins);
 
-// The values that are defined before the instruction and may be used after it. Leaves are left out.
+// The values that are defined before the instruction and may be used after it, the latest first. Leaves are left out.
 IrValueList values_live_across(Arena *arena, Spans *spans, const IrValue *instruction);
 
 // The same for an origin that is in local or shared memory; false for any other.

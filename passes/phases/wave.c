@@ -88,7 +88,8 @@ IrValue *counter_field(IrBuilder *b, const Wave *wave, uint32_t counter, uint32_
     return control_field(b, wave, CONTROL_COUNTERS + counter * RECORD_BYTES + offset);
 }
 
-IrValue *block_field(IrBuilder *b, const Wave *wave, uint32_t counter, uint32_t offset) {
-    IrValue *first = control_field(b, wave, CONTROL_BLOCKS + counter * RECORD_BYTES + offset);
-    return ir_element(b, first, block_in_wave(b, wave), scratch_of(b->function, wave->control)->cell_size);
+IrValue *block_sum(IrBuilder *b, const Wave *wave, uint32_t counter, BlockSum sum) {
+    IrValue *first = ir_immediate(b, IR_MUL, phase_field(b, wave, PHASE_BLOCKS), 2 * counter + sum);
+    return ir_element(b, control_field(b, wave, CONTROL_BLOCKS), ir_binary(b, IR_ADD, first, block_in_wave(b, wave)),
+                      8);
 }

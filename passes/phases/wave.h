@@ -1,7 +1,8 @@
 // The scratch memory of a kernel in phases.
 //
 // What belongs to a thread lies in planes, each a word for every thread of the wave. The control memory starts zeroed,
-// and has a record for each counter, and then one for each counter of each block. settle.k has the same layout.
+// and has a record for each counter, and then two arrays for each with 64 bits for every block. settle.k has the same
+// layout.
 #ifndef KC_PASSES_PHASES_WAVE_H
 #define KC_PASSES_PHASES_WAVE_H
 
@@ -12,7 +13,7 @@ enum {
     PLANE_STATUS, // where the thread has stopped, or 0 if it has ended; and its request
     PLANE_REPLY,
     PLANE_KEY = PLANE_REPLY + 2, // from here on for claims
-    PLANE_ADDRESS,
+    PLANE_ADDRESS,               // one array of 64 bits
     PLANE_OPERANDS = PLANE_ADDRESS + 2,
     PLANE_SORTED = PLANE_OPERANDS + 4, // from here on for sorting: two arrays of (key, thread)
     PLANE_TALLIES = PLANE_SORTED + 4,
@@ -24,7 +25,10 @@ enum { PLANE_ALIGNMENT = 256, KEY_BITS = 24, CLAIMS_FOR_EACH_THREAD = 4, MOST_CO
 
 // Offsets in bytes.
 enum { CONTROL_LAST_STOP = 0, CONTROL_COUNTERS = 16, CONTROL_BLOCKS = 2048, RECORD_BYTES = 16 };
-enum { COUNTER_ROUND = 0, COUNTER_START = 8, BLOCK_TOTAL = 0, BLOCK_EARLIER = 8 };
+enum { COUNTER_ROUND = 0, COUNTER_START = 8 };
+
+// The sum of a block's terms for a counter, and of those of all earlier blocks.
+typedef enum { BLOCK_TOTAL, BLOCK_EARLIER } BlockSum;
 
 // Indexes of parameters.
 typedef struct {
@@ -55,6 +59,6 @@ IrValue *load_from_planes(IrBuilder *b, const Wave *wave, uint32_t plane, IrValu
 
 IrValue *control_field(IrBuilder *b, const Wave *wave, uint32_t offset);
 IrValue *counter_field(IrBuilder *b, const Wave *wave, uint32_t counter, uint32_t offset);
-IrValue *block_field(IrBuilder *b, const Wave *wave, uint32_t counter, uint32_t offset);
+IrValue *block_sum(IrBuilder *b, const Wave *wave, uint32_t counter, BlockSum sum);
 
 #endif

@@ -117,3 +117,44 @@ __global__ void many_live_values(const unsigned *in, unsigned *out, unsigned *co
     EACH(USE)
     out[ID] = sum ^ sum >> 32;
 }
+
+// The stops share one piece of code to save these.
+__global__ void many_stops(const unsigned *in, unsigned *out, unsigned *count) {
+#define STEP(i) sum = sum * 3 + x##i + atomicExch(&count[ID], i);
+    unsigned own[3] = {};
+    unsigned *cell = &own[in[ID] % 3];
+    EACH(READ)
+    u64 sum = 0;
+    EACH(STEP) EACH(USE)
+    *cell = sum ^ sum >> 32;
+    atomicExch(&count[ID], 0);
+    out[ID] = own[0] + own[1] + own[2];
+}
+
+// Addresses in global memory may be kept in any way.
+__global__ void kept_addresses(const unsigned *in, unsigned *left, unsigned *right, unsigned *count) {
+    __shared__ unsigned *chosen[64];
+    unsigned *sides[3] = {left, right, left};
+    sides[in[ID] % 3] = right;
+    chosen[T] = in[ID] & 4 ? left : right;
+    const size_t address = (size_t)(in[ID] & 8 ? left : right) + ID * 12;
+    __syncthreads();
+    if (atomicAdd(&count[T % 2], 1) == ~0u) return;
+    sides[in[ID] / 3 % 3][ID * 3] = 1;
+    chosen[T ^ 1][ID * 3 + 1] = 2;
+    *(unsigned *)(address + 8) = 3;
+}
+
+struct Cell {
+    unsigned weight, most, visits, slots;
+    float sum;
+};
+
+// Each field has its own form.
+__global__ void fields_apart(const unsigned *keys, Cell *cells, unsigned *slots) {
+    Cell &cell = cells[keys[ID]];
+    atomicMax(&cell.most, ID * cell.weight);
+    atomicInc(&cell.visits, 9);
+    atomicAdd(&cell.sum, 0.25f * cell.weight);
+    slots[ID] = atomicAdd(&cell.slots, 1);
+}

@@ -135,4 +135,49 @@ def many_live_values():
     yield launch("many_live_values", 2, 50, arguments, dict(out=u32((x ^ x >> 32) % WORD for x in sums)))
 
 
-CASES = (one_access_each, many_threads, wrapping_counters, two_counters, waits, retries, narrow_stores, kept_by_thread, kept_by_block, many_live_values)
+def many_stops():
+    inputs, out = Random(8).choices(range(WORD), k=60), []
+    for t in range(40):
+        total = 0
+        for step in range(36):
+            old = step - 1 if 0 < step < 18 else 0
+            total = (total * 3 + inputs[t + step % 18] * inputs[t + step % 18 + 1] + old) % WIDE
+        out.append((total ^ total >> 32) % WORD)
+    yield launch("many_stops", 2, 20, {"in": u32(inputs), "out": u32(40), "count": u32(40)}, dict(out=u32(out)))
+
+
+def kept_addresses():
+    inputs, left, right = Random(9).choices(range(1000), k=128), u32(384), u32(384)
+    for t, x in enumerate(inputs):
+        (right if x // 3 % 3 in (1, x % 3) else left)[3 * t] = 1
+        (left if inputs[t ^ 1] & 4 else right)[3 * t + 1] = 2
+        (left if x & 8 else right)[3 * t + 2] = 3
+    arguments = {"in": u32(inputs), "left": u32(384), "right": u32(384), "count": u32(2)}
+    yield launch("kept_addresses", 2, 64, arguments, dict(left=left, right=right))
+
+
+def fields_apart():
+    keys, cells = Random(10).choices(range(7), k=300), []
+    for key in range(7):
+        own = [t for t in range(300) if keys[t] == key]
+        cells += [key + 1, own[-1] * (key + 1), len(own) % 10, len(own), FLOAT.bits(len(own) * (key + 1) / 4)]
+    arguments = dict(keys=u32(keys), cells=u32(x * (i % 5 == 0) for i, x in enumerate(cells)), slots=u32(300))
+    slots = u32(keys[:t].count(key) for t, key in enumerate(keys))
+    yield launch("fields_apart", 3, 100, arguments, dict(cells=u32(cells), slots=slots))
+
+
+CASES = (
+    one_access_each,
+    many_threads,
+    wrapping_counters,
+    two_counters,
+    waits,
+    retries,
+    narrow_stores,
+    kept_by_thread,
+    kept_by_block,
+    many_live_values,
+    many_stops,
+    kept_addresses,
+    fields_apart,
+)
