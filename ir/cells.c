@@ -34,7 +34,9 @@ static bool needs_coherence(const Root *root, const Root *other) {
            (other->has_atomics || (has_barrier_between && (root->is_stored || other->is_stored)));
 }
 
-static bool is_any_barrier(const IrValue *value) { return value->op == IR_BARRIER || value->op == IR_WARP_SYNC; }
+static bool is_any_barrier(const IrValue *value) {
+    return value->op == IR_BARRIER || (value->op == IR_WARP_SYNC && !value->is_for_atomics);
+}
 
 static void note_access(Root *root, const IrValue *access, uint32_t first_phase, uint32_t last_phase) {
     if (!root->is_loaded && !root_is_written(root))

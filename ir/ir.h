@@ -112,6 +112,7 @@ struct IrValue {
         uint64_t array_bytes;   // OFFSET, until it is simplified: the size of the array that it subscripts, or 0
         IrAccess access;        // LOAD, STORE, ATOMIC; FENCE uses the scope
         bool is_apart;          // BARRIER, BARRIER_COUNT: the lanes of a warp may not come to it together
+        bool is_for_atomics;    // WARP_SYNC: it need only order atomics with other accesses to their cells
         IrFunction *callee;     // CALL, APPLY
         IrConstruct *construct; // IF, LOOP, SCOPE
         IrValue *target;        // BREAK, REPEAT: their construct

@@ -1,109 +1,260 @@
-// Makes one atomic of a warp's, where its lanes come together with one address.
+// Makes one atomic of those that the lanes of a warp make together on one cell.
 //
-//     atomic fadd p, x        if (the whole warp is here) x = sum over lanes
-//                             if (lane == 0 || not the whole warp) atomic fadd p, x
+//     atomic fadd p, x        peers = the lanes with this p
+//                             if (any lane has peers) x = sum over peers
+//                             if (no peer is below) atomic fadd p, x
+//
+// Where warps are subgroups, this stands in `if (native warps)`, and other devices get the atomic as it was.
 #include "passes/analysis/liveness.h"
 #include "passes/atomics/atomic_forms.h"
+#include "passes/atomics/peers.h"
 #include "passes/atomics/regions.h"
 #include "passes/passes.h"
 #include "passes/threads/warp.h"
 
-// Shared addresses that differ do so in their low words.
-static IrValue *lanes_with_first_address(IrBuilder *b, IrValue *lanes, IrValue *pointer) {
-    IrValue *address = ir_reinterpret(b, IR_I64, pointer), *agrees = ir_bool(b, true);
-    IrValue *words[] = {ir_resize(b, IR_I32, address), ir_unary(b, IR_HIGH, address)};
-    for (unsigned i = 0; i < (pointer->space == SPACE_SHARED ? 1 : 2); i++)
-        agrees =
-            ir_binary(b, IR_AND, agrees, ir_binary(b, IR_EQ, words[i], ir_shuffle(b, lanes, words[i], ir_i32(b, 0))));
-    return ir_ballot(b, lanes, agrees);
+// A search for peers is some 50 instructions, which must not swamp a kernel with many atomics.
+enum { MOST_SEARCHES = 16, SITES_IN_REACH = 8 };
+
+typedef enum {
+    ALONE,
+    WHOLE_WARP, // one atomic for a warp whose lanes are all here, with one address
+    PEERS,      // one for each set of peers
+} Grouping;
+
+typedef struct Site {
+    IrValue *atomic, *key;
+    Grouping grouping;
+    bool is_used;
+    bool is_watched;             // a lane could tell that another made its atomic, if the two did not wait
+    const struct Site *finder;   // an earlier site that has the same peers, or NULL
+    IrVariable lanes, mask, any; // the Peers, if this site finds them
+} Site;
+
+typedef VECTOR(Site *) SiteList;
+
+// Gives the old value in the lanes that lead.
+static IrValue *apply_in_leaders(IrBuilder *b, const Site *site, IrValue *lanes, IrValue *leads, IrValue *term) {
+    const IrValue *atomic = site->atomic;
+    const IrVariable old = variable_with(b, ir_constant(b, atomic->type, 0), "first");
+    if (site->is_watched)
+        ir_warp_sync(b, lanes)->is_for_atomics = true;
+    IrValue *branch = ir_begin_if(b, leads);
+    IrValue *applied = ir_atomic(b, atomic->access.atomic, atomic->operands[0], term);
+    applied->access = atomic->access;
+    if (site->is_used)
+        ir_set(b, old, applied);
+    ir_end(b, branch);
+    if (site->is_watched)
+        ir_warp_sync(b, lanes)->is_for_atomics = true;
+    return ir_get(b, old);
 }
 
-// The atomic stays, for lane 0 if the terms have been combined and for all lanes if not.
-static void combine_in_warp(IrBuilder *b, IrValue *atomic, bool is_uniform) {
+// Real shared addresses that differ do so in their low words.
+static IrValue *lanes_with_first_key(const Pass *pass, IrBuilder *b, IrValue *lanes, const Site *site) {
+    IrValue *key = key_as_integer(b, site->key);
+    if (site->atomic->operands[0]->space == SPACE_SHARED && target_can(pass->target, CAN_POINT))
+        key = ir_low_word(b, key);
+    return ir_ballot(b, lanes, ir_binary(b, IR_EQ, key, shuffle_integer(b, lanes, key, lowest_lane(b, lanes))));
+}
+
+static IrValue *combine_whole_warp(const Pass *pass, IrBuilder *b, const Site *site) {
+    const IrValue *atomic = site->atomic;
     IrValue *lanes = ir_active_mask(b), *lane = own_lane(b);
-    if (!is_uniform)
-        lanes = lanes_with_first_address(b, lanes, atomic->operands[0]);
-    IrValue *is_whole = ir_immediate(b, IR_EQ, lanes, UINT32_MAX);
+    IrValue *agreeing = is_always_same(site->key) ? lanes : lanes_with_first_key(pass, b, lanes, site);
+    IrValue *is_whole = ir_immediate(b, IR_EQ, agreeing, UINT32_MAX);
     const IrVariable term = variable_with(b, atomic->operands[1], "term");
     IrValue *branch = ir_begin_if(b, is_whole), *bits = ir_reinterpret(b, cell_type(atomic), atomic->operands[1]);
     for (uint32_t distance = WARP_SIZE / 2; distance; distance /= 2)
         bits = build_combination(b, atomic, bits, build_shuffle(b, bits, ir_immediate(b, IR_XOR, lane, distance)));
     ir_set(b, term, ir_reinterpret(b, atomic->type, bits));
     ir_end(b, branch);
-    atomic->operands[1] = ir_get(b, term);
-    branch = ir_begin_if(b, ir_binary(b, IR_OR, ir_not(b, is_whole), ir_immediate(b, IR_EQ, lane, 0)));
-    ir_remove(atomic);
-    ir_insert(b->block, NULL, atomic);
-    ir_end(b, branch);
+    IrValue *leads = ir_binary(b, IR_OR, ir_not(b, is_whole), ir_immediate(b, IR_EQ, lane, 0));
+    return apply_in_leaders(b, site, lanes, leads, ir_get(b, term));
 }
 
-// The lowest lane adds for all that are here, however many, and each works its own old value out.
-static void count_in_warp(IrBuilder *b, IrValue *atomic) {
-    IrValue *lanes = ir_active_mask(b), *step = atomic->operands[1];
-    IrValue *rank = ir_unary(b, IR_POPCOUNT, ir_binary(b, IR_AND, lanes, lanes_below(b, own_lane(b))));
-    const IrVariable first = variable_with(b, ir_i32(b, 0), "first");
-    IrValue *branch = ir_begin_if(b, ir_immediate(b, IR_EQ, rank, 0));
-    IrValue *total = ir_binary(b, IR_MUL, ir_unary(b, IR_POPCOUNT, lanes), step);
-    ir_set(b, first, build_like(b, atomic, ATOMIC_ADD, atomic->operands[0], total));
-    ir_end(b, branch);
-    IrValue *leader = ir_unary(b, IR_LEADING_ZEROS, ir_unary(b, IR_REVERSE, lanes));
-    IrValue *old = ir_shuffle(b, lanes, ir_get(b, first), leader);
-    ir_replace(atomic, ir_binary(b, IR_ADD, old, ir_binary(b, IR_MUL, rank, step)));
+static Peers peers_at(const Pass *pass, IrBuilder *b, const Site *site) {
+    const Site *finder = site->finder;
+    if (finder)
+        return (Peers){ir_get(b, finder->lanes), ir_get(b, finder->mask), ir_get(b, finder->any)};
+    const Peers peers = find_peers(pass, b, site->key);
+    ir_set(b, site->lanes, peers.lanes);
+    ir_set(b, site->mask, peers.mask);
+    ir_set(b, site->any, peers.any);
+    return peers;
 }
 
-static bool aggregate(Pass *pass, IrValue *atomic, bool is_uniform, bool is_used) {
+// A result is only used where all lanes add the same step, so each can work its own out from its leader's.
+static IrValue *combine_peers(IrBuilder *b, const Site *site, const Peers *peers) {
+    const IrValue *atomic = site->atomic;
+    const IrVariable term = variable_with(b, atomic->operands[1], "term"),
+                     rank = variable_with(b, ir_i32(b, 0), "rank");
+    IrValue *branch = ir_begin_if(b, peers->any);
+    ir_set(b, term, combine_terms(b, peers, atomic));
+    ir_set(b, rank, rank_among(b, peers));
+    ir_end(b, branch);
+    IrValue *leads = ir_immediate(b, IR_EQ, ir_get(b, rank), 0);
+    const IrVariable old = variable_with(b, apply_in_leaders(b, site, peers->lanes, leads, ir_get(b, term)), "old");
+    if (site->is_used) {
+        branch = ir_begin_if(b, peers->any);
+        IrValue *first = ir_shuffle(b, peers->lanes, ir_get(b, old), lowest_lane(b, peers->mask));
+        ir_set(b, old, ir_binary(b, IR_ADD, first, ir_binary(b, IR_MUL, ir_get(b, rank), atomic->operands[1])));
+        ir_end(b, branch);
+    }
+    return ir_get(b, old);
+}
+
+static IrValue *combine(const Pass *pass, IrBuilder *b, const Site *site) {
+    if (site->grouping == WHOLE_WARP)
+        return combine_whole_warp(pass, b, site);
+    const Peers peers = peers_at(pass, b, site);
+    return combine_peers(b, site, &peers);
+}
+
+static void explain(Pass *pass, const Site *site) {
+    const bool is_uniform = is_always_same(site->key);
+    const char *form = site->grouping == WHOLE_WARP
+                           ? is_uniform ? "whole warp: its address is uniform" : "whole warp that has one address"
+                       : is_uniform ? "warp: its address is uniform"
+                                    : "cell that lanes of a warp share";
+    report_remark(pass->diagnostics, site->atomic->location, "%s becomes one for each %s%s",
+                  describe_atomic(pass->scratch, site->atomic), form,
+                  target_can(pass->target, CAN_SUBGROUP) ? ", where subgroups hold whole warps" : "");
+}
+
+static void rewrite(Pass *pass, Site *site) {
+    IrValue *atomic = site->atomic;
+    ir_update_operands(atomic);
+    site->key = ir_resolve(site->key);
+    explain(pass, site);
+    IrBuilder b = ir_builder_before(pass->kernel, atomic);
+    site->lanes = variable_with(&b, ir_i32(&b, 0), "lanes");
+    site->mask = variable_with(&b, ir_i32(&b, 0), "peers");
+    site->any = variable_with(&b, ir_bool(&b, false), "has_peers");
+    if (!target_can(pass->target, CAN_SUBGROUP)) {
+        // Copies of the bins would gain a counter nothing more.
+        atomic->access.is_explained = site->grouping == PEERS && atomic->operands[0]->space == SPACE_SHARED;
+        ir_replace(atomic, combine(pass, &b, site));
+        return;
+    }
+    const IrVariable old = variable_with(&b, ir_constant(&b, atomic->type, 0), "old");
+    IrValue *choice = begin_if_native_warps(&b);
+    atomic->access.is_explained = true;
+    ir_set(&b, old, combine(pass, &b, site));
+    ir_begin_else(&b, choice);
+    IrValue *plain = build_like(&b, atomic, atomic->access.atomic, atomic->operands[0], atomic->operands[1]);
+    plain->access.is_explained = false;
+    if (site->is_used)
+        ir_set(&b, old, plain);
+    ir_end(&b, choice);
+    ir_replace(atomic, ir_get(&b, old));
+}
+
+// Adding 0 is how a thread waits for another, and lanes that wait are best left free of each other.
+static bool counts(const IrValue *atomic) {
+    return atomic->access.atomic == ATOMIC_ADD && atomic->type == IR_I32 && ir_is_constant(atomic->operands[1]) &&
+           atomic->operands[1]->bits;
+}
+
+static Grouping choose_grouping(const Pass *pass, const Site *site) {
+    const IrValue *atomic = site->atomic;
     const IrSpace space = atomic->operands[0]->space;
     const IrAtomicOp op = atomic->access.atomic;
     if (atomic->access.is_explained || (space != SPACE_SHARED && space != SPACE_GLOBAL))
-        return false;
-    IrBuilder b = ir_builder_before(pass->kernel, atomic);
-    const bool is_slow = atomic_is_slow(pass->target, space, atomic);
-    // Adding 0 is how a thread waits for another, and lanes that wait are best left free of each other.
-    const bool counts = op == ATOMIC_ADD && ir_is_constant(atomic->operands[1]) && atomic->operands[1]->bits;
-    if (is_slow && is_uniform && counts && atomic->type == IR_I32) {
-        report_remark(pass->diagnostics, atomic->location, "%s becomes one for each warp: its address is uniform",
-                      describe_atomic(pass->scratch, atomic));
-        count_in_warp(&b, atomic);
-        return true;
+        return ALONE;
+    const bool is_slow = atomic_is_slow(pass->target, space, atomic), is_uniform = is_always_same(site->key);
+    const bool is_free = !is_repeatable(pass->options->atomics);
+    if (is_slow && is_uniform && counts(atomic))
+        return PEERS;
+    if (site->is_used ? !(counts(atomic) && is_free) : !(atomic_commutes(atomic) || (op == ATOMIC_FADD && is_free)))
+        return ALONE;
+    // Assemblers and drivers combine fast 32-bit integer atomics at a uniform address by themselves.
+    if (is_uniform)
+        return !is_slow && atomic->type == IR_I32 ? ALONE : space == SPACE_SHARED ? WHOLE_WARP : PEERS;
+    // The atomics on one global cell run one after another. Shared memory is too quick for a search to pay, unless it
+    // is as short as a comparison and saves rounds of a loop.
+    if (space == SPACE_SHARED)
+        return is_slow && !has_fast_form(pass->target, atomic) && !site->is_used ? WHOLE_WARP : ALONE;
+    const bool is_own_cell = site->key->op == IR_BUILTIN && site->key->builtin.axis == 0;
+    return is_own_cell || op == ATOMIC_FMIN || op == ATOMIC_FMAX ? ALONE : PEERS;
+}
+
+// Whether the kernel can order one access to a space after another thread's, other than at a barrier.
+static bool has_signals(Regions *regions, const IrFunction *kernel, IrSpace space) {
+    const IrValue *first = NULL;
+    IR_WALK (value, &kernel->body) {
+        if (value->op == IR_FENCE)
+            return true;
+        if (!ir_is_access(value) || (value->operands[0]->space != space && value->operands[0]->space != SPACE_GENERIC))
+            continue;
+        if (value->access.is_volatile)
+            return true;
+        if (value->op != IR_ATOMIC)
+            continue;
+        first = first ? first : value;
+        if (value->access.atomic != first->access.atomic || result_is_used(regions, value))
+            return true;
     }
-    // The assembler combines fast 32-bit integer atomics by itself. Comparing addresses costs little beside a loop,
-    // or beside a warp's float adds to one global cell, which run one after another.
-    const bool is_costly = space == SPACE_GLOBAL ? is_slow || op == ATOMIC_FADD : is_slow;
-    const bool pays =
-        is_uniform ? is_slow || atomic->type != IR_I32 : is_costly && !has_fast_form(pass->target, atomic);
-    if (is_used || !pays || (!atomic_commutes(atomic) && op != ATOMIC_FADD))
+    return false;
+}
+
+static bool is_ordered(Regions *regions, const IrValue *atomic) {
+    VECTOR_FOR_EACH (region, regions_of(regions, atomic))
+        if ((*region)->form == FORM_ORDERED)
+            return true;
+    return false;
+}
+
+// Whether the lanes that come to one site together go straight on to the other, with the same key.
+static bool has_same_peers(const Site *earlier, const Site *site) {
+    if (earlier->grouping != PEERS || earlier->key != site->key || earlier->atomic->block != site->atomic->block)
         return false;
-    report_remark(pass->diagnostics, atomic->location, "%s becomes one for each whole warp%s",
-                  describe_atomic(pass->scratch, atomic),
-                  is_uniform ? ": its address is uniform" : " that has one address");
-    combine_in_warp(&b, atomic, is_uniform);
+    for (const IrValue *value = earlier->atomic; value != site->atomic; value = value->next)
+        if (ir_is_construct(value) || ir_op_has(value->op, TRAIT_SYNCHRONISES))
+            return false;
     return true;
 }
 
-// Lanes may meet from different rounds of a loop, so the address must be uniform in all of them.
-static bool is_always_same(const IrValue *pointer, unsigned depth) {
-    if (ir_is_leaf(pointer))
-        return pointer->op != IR_BUILTIN || pointer->builtin.which != BUILTIN_THREAD_INDEX;
-    bool is_same = depth && ir_op_has(pointer->op, TRAIT_PURE);
-    for (uint32_t i = 0; is_same && i < pointer->operand_count; i++)
-        is_same = is_always_same(pointer->operands[i], depth - 1);
-    return is_same;
+static const Site *find_finder(const SiteList *earlier, const Site *site) {
+    for (uint32_t i = earlier->count; i && earlier->count - i < SITES_IN_REACH; i--) {
+        const Site *other = earlier->items[i - 1];
+        if (has_same_peers(other, site))
+            return other->finder ? other->finder : other;
+    }
+    return NULL;
+}
+
+static SiteList find_sites(Pass *pass) {
+    Regions regions = find_regions(pass->scratch, pass->kernel);
+    SideTable uses = count_uses(pass->scratch, pass->kernel);
+    const bool shared_signals = has_signals(&regions, pass->kernel, SPACE_SHARED);
+    const bool global_signals = has_signals(&regions, pass->kernel, SPACE_GLOBAL);
+    SiteList sites = {0};
+    unsigned searches = 0;
+    IR_WALK (value, &pass->kernel->body) {
+        if (value->op != IR_ATOMIC)
+            continue;
+        Site *site = ARENA_ARRAY(pass->scratch, Site, 1);
+        *site = (Site){.atomic = value, .key = cell_key(value->operands[0]), .is_used = SIDE(&uses, uint32_t, value)};
+        site->grouping = choose_grouping(pass, site);
+        site->finder = site->grouping == PEERS ? find_finder(&sites, site) : NULL;
+        if (site->grouping == PEERS && !site->finder && !is_always_same(site->key) && ++searches > MOST_SEARCHES)
+            site->grouping = value->access.atomic == ATOMIC_FADD ? WHOLE_WARP : ALONE;
+        site->is_watched = (value->operands[0]->space == SPACE_SHARED ? shared_signals : global_signals) ||
+                           is_ordered(&regions, value);
+        if (site->grouping != ALONE)
+            VECTOR_PUSH(pass->scratch, &sites, site);
+    }
+    return sites;
 }
 
 static bool aggregate_all(Pass *pass) {
-    if (!wants_fast_atomics(pass) || !target_can(pass->target, CAN_CONVERGE) || !target_can(pass->target, CAN_SHUFFLE))
+    const bool has_warps = target_can(pass->target, CAN_CONVERGE) && target_can(pass->target, CAN_SHUFFLE);
+    if (!wants_fast_atomics(pass) || !(has_warps || target_can(pass->target, CAN_SUBGROUP)))
         return false;
-    SideTable uses = count_uses(pass->scratch, pass->kernel);
-    IrValueList atomics = {0};
-    IR_WALK (value, &pass->kernel->body)
-        if (value->op == IR_ATOMIC)
-            VECTOR_PUSH(pass->scratch, &atomics, value);
-    bool changed = false;
-    VECTOR_FOR_EACH (atomic, &atomics) {
-        ir_update_operands(*atomic);
-        changed |= aggregate(pass, *atomic, is_always_same((*atomic)->operands[0], 8), SIDE(&uses, uint32_t, *atomic));
-    }
-    return changed;
+    const SiteList sites = find_sites(pass);
+    VECTOR_FOR_EACH (site, &sites)
+        rewrite(pass, *site);
+    return sites.count;
 }
 
 static bool has_lock_loops(const Target *target) {

@@ -7,6 +7,7 @@
 //                                          for (; i < n; i += s) f(a[i])
 #include "ir/clone.h"
 #include "passes/passes.h"
+#include "passes/threads/warp.h"
 
 enum { ROUNDS = 4, MOST_LOADS = 4, LARGEST_BODY = 160 };
 
@@ -66,6 +67,8 @@ static bool find_test(Batch *batch) {
 static bool is_plain(const Batch *batch) {
     unsigned size = 0;
     IR_WALK (value, ir_block(batch->loop, 0)) {
+        if (is_for_native_warps(value)) // it does the work of the other branch
+            continue;
         const IrSpace space = ir_is_access(value) ? value->operands[0]->space : SPACE_GENERIC;
         const bool leaves =
             value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, batch->loop));

@@ -30,10 +30,7 @@ IrValue *thread_count(IrBuilder *b) { return named(linear_size(b, BUILTIN_BLOCK_
 IrValue *build_ballot(IrBuilder *b, IrValue *condition) { return ir_ballot(b, ir_i32(b, UINT32_MAX), condition); }
 
 IrValue *build_shuffle(IrBuilder *b, IrValue *integer, IrValue *lane) {
-    if (integer->type == IR_I32)
-        return ir_shuffle(b, ir_i32(b, UINT32_MAX), integer, lane);
-    IrValue *low = build_shuffle(b, ir_resize(b, IR_I32, integer), lane);
-    return ir_binary(b, IR_PACK, low, build_shuffle(b, ir_unary(b, IR_HIGH, integer), lane));
+    return shuffle_integer(b, ir_i32(b, UINT32_MAX), integer, lane);
 }
 
 IrValue *own_lane(IrBuilder *b) { return ir_immediate(b, IR_AND, thread_index(b), WARP_SIZE - 1); }

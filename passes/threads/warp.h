@@ -25,4 +25,20 @@ static inline IrValue *ir_warp_sync(IrBuilder *b, IrValue *mask) {
     return ir_build(b, IR_WARP_SYNC, IR_VOID, &mask, 1);
 }
 
+// Of an i32 or an i64.
+static inline IrValue *shuffle_integer(IrBuilder *b, IrValue *mask, IrValue *integer, IrValue *lane) {
+    IrValue *low = ir_shuffle(b, mask, ir_low_word(b, integer), lane);
+    if (integer->type == IR_I32)
+        return low;
+    return ir_binary(b, IR_PACK, low, ir_shuffle(b, mask, ir_unary(b, IR_HIGH, integer), lane));
+}
+
+static inline IrValue *lowest_lane(IrBuilder *b, IrValue *lanes) {
+    return ir_unary(b, IR_LEADING_ZEROS, ir_unary(b, IR_REVERSE, lanes));
+}
+
+// An if whose first block is for devices whose subgroups hold whole warps. Warp operations there get no other form.
+IrValue *begin_if_native_warps(IrBuilder *b);
+bool is_for_native_warps(const IrValue *instruction); // whether it is in such a block
+
 #endif

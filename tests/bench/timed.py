@@ -28,7 +28,9 @@ def plan(options, n, architecture):
         yield f"auto/{work.name}", work, auto, nvcc
         if work.kernel in ("histogram_f32", "histogram_f64", "scatter_add", "compact", "compact_by_block"):
             yield from ((f"{mode}/{work.name}", work, Variant(target, mode), nvcc) for mode in REPEATABLE)
-        if work.kernel in ("sha256", "sha3", "histogram_u32"):
+        if work.kernel == "scatter_count":
+            yield f"reproducible/{work.name}", work, Variant(target, "reproducible"), nvcc
+        if work.kernel in ("sha256", "sha3", "histogram_u32", "scatter_add", "scatter_count", "column_sums"):
             yield f"vulkan/{work.name}", work, Variant(options.vulkan_target), auto
     for label in options.idioms:
         mode, _, other_target = label.partition("@")

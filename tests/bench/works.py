@@ -83,8 +83,10 @@ def works(n):
         ):
             arguments = (Input("keys", n, (keys, 256)), terms, n, Output(256 * size, same))
             yield Work("histograms", kernel, striding, 256, arguments, 5 * n, keys)
-        arguments = (Input("keys", 4 * n, (keys, CELLS)), weights, n, Output(4 * CELLS, "f"))
-        yield Work("scatter", "scatter_add", n // 256, 256, arguments, 8 * n, keys)
+        cells = Input("keys", 4 * n, (keys, CELLS))
+        yield Work("scatter", "scatter_add", n // 256, 256, (cells, weights, n, Output(4 * CELLS, "f")), 8 * n, keys)
+        yield Work("scatter", "scatter_count", n // 256, 256, (cells, n, Output(4 * CELLS)), 4 * n, keys)
+    yield Work("scatter", "column_sums", n // 256, 256, (words(n), CELLS, Output(4 * CELLS)), 4 * n)
     for kernel in ("compact", "compact_by_block"):
         yield Work("scatter", kernel, n // 256, 256, (weights, n, Output(4), Output(4 * n, "list")), 6 * n)
     yield Work("scatter", "halve_pixels", min(PIXELS, n), 1, (words(n), whole), 8 * min(PIXELS, n))

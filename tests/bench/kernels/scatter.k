@@ -7,6 +7,16 @@ extern "C" __global__ void scatter_add(const unsigned *keys, const float *weight
         atomicAdd(&output[keys[ID]], weights[ID]);
 }
 
+extern "C" __global__ void scatter_count(const unsigned *keys, unsigned n, unsigned *output) {
+    if (ID < n)
+        atomicAdd(&output[keys[ID]], 1);
+}
+
+// Neighbouring threads add to neighbouring cells, which is the least that an atomic can cost.
+extern "C" __global__ void column_sums(const unsigned *input, unsigned columns, unsigned *output) {
+    atomicAdd(&output[ID & (columns - 1)], input[ID]);
+}
+
 // Lists the positions of the positive values, each thread drawing its own slot.
 extern "C" __global__ void compact(const float *values, unsigned n, unsigned *length, unsigned *output) {
     if (ID < n && values[ID] > 0)
