@@ -23,6 +23,12 @@ VALUES = {
         "(quad.x * quad.y + quad.z ^ quad.w)",
         lambda x: x + (x >> 3) ^ ~x,
     ),
+    "odd": (
+        "Odd",
+        "Odd{{(char)(x & 1), 1, 2, 3, 4, 5, (char)(x >> 8)}}",
+        "odd.c[odd.c[0] * 6]",
+        lambda x: x % 2 * signed(x >> 8, 8),
+    ),
     "record": (
         "Record",
         "Record{(char)x, W(x) << 20}",
@@ -42,6 +48,7 @@ class Private:
 
     def declarations(self):
         lines = ["struct Record { char c; u64 w; };"] * ("record" in self.values)
+        lines += ["struct Odd { char c[7]; };"] * ("odd" in self.values)
         lines += [
             f"{VALUES[name][0]} {name}; {{ unsigned x = a; {name} = {VALUES[name][1]}; }}" for name in self.values
         ]

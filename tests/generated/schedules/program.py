@@ -154,6 +154,30 @@ class Branch:
 
 
 @dataclasses.dataclass
+class Broadcast:
+    """Some lanes of each warp run the body, and then take the lowest one's `a`."""
+
+    condition: str
+    body: Sequence
+    is_barrier = False
+
+    def code(self):
+        then = braces("if (lanes >> t % 32 & 1)", [*self.body.code(), "b += __shfl_sync(lanes, a, __ffs(lanes) - 1);"])
+        return braces(f"if (unsigned lanes = __ballot_sync(~0u, {self.condition}))", then)
+
+    def answer(self, thread, offers):
+        first = thread("t - t % 32")
+        return next((offers[t] for t in range(first, first + 32) if offers.get(t) is not None), None)
+
+    def run(self, thread):
+        if takes_part := thread(self.condition):
+            yield from self.body.run(thread)
+        answer = yield self, thread("a") if takes_part else None
+        if takes_part:
+            thread.variables["b"] = unsigned(thread("b") + answer)
+
+
+@dataclasses.dataclass
 class Loop:
     counter: str
     bound: str

@@ -10,6 +10,7 @@ from generated.schedules.program import (
     BARRIER,
     PREAMBLE,
     Branch,
+    Broadcast,
     Call,
     Loop,
     Meeting,
@@ -19,22 +20,25 @@ from generated.schedules.program import (
     assign,
     jump,
 )
-from generated.schedules.zones import STEPS, Counter, Extreme, Slots, Tally, Type
+from generated.schedules.zones import STEPS, Counter, Extreme, Guarded, Slots, Tally, Type
 
 FEATURES = (
     *("branches", "loops", "switches", "returns", "helpers", "fences"),
     *("values", "local", "tile", "pointers", "barriers", "warps"),
     *("zones", "twins", "variables", "shared", "plain", "widths", "unused", "retries"),
+    *("fields", "locks"),
 )
 GRIDS = ((1, 1, 1), (2, 1, 1), (3, 1, 1), (7, 1, 1), (2, 2, 1), (1, 3, 1), (2, 1, 3), (3, 2, 2), (37, 1, 1))
 BLOCKS = ((1, 1, 1), (5, 1, 1), (19, 1, 1), (32, 1, 1), (64, 1, 1), (70, 1, 1), (129, 1, 1), (7, 5, 1), (4, 3, 5))
-MOST_THREADS = 330  # Times STEPS, this is below the 8192 that zones.py counts on.
+MOST_THREADS = 330
+# Times STEPS, the threads of these are below the 65,521 that zones.py counts on.
+CROWDS = (((2, 1, 1), (1024, 1, 1)), ((3, 3, 1), (17, 5, 3)), ((10, 1, 1), (256, 1, 1)), ((9, 7, 11), (3, 1, 1)))
 
 
 @dataclasses.dataclass
 class Memory:
     name: str
-    kind: str  # "buffer", "variable" or "shared".
+    kind: str  # "buffer", "field" of a struct parameter, "variable" or "shared".
     type: Type
     size: int = 0
 
@@ -48,6 +52,9 @@ class Writer:
         self.grid, self.block = random.choice(
             [(grid, block) for grid in GRIDS for block in BLOCKS if 4 < math.prod(grid + block) <= MOST_THREADS]
         )
+        if self.chance(0.08):
+            self.features = self.features - {"retries", "locks"} | {"crowd"}
+            self.grid, self.block = random.choice(CROWDS)
         self.size, self.threads = math.prod(self.block), math.prod(self.grid + self.block)
         self.counters, self.loops, self.repeats, self.steps, self.helpers, self.in_helper = [], 0, 1, 0, [], False
         self.memories, self.zones, self.private = [], [], Private(self)
@@ -83,13 +90,15 @@ class Writer:
             Slots: 4 + 20 * self.has("widths"),
             Tally: 2 * bool(self.zones) + 2 * is_shared,
         }
+        kinds[Guarded] = 6 * (self.has("locks") and not is_shared)
         zone = pick(self.random, kinds)(f"z{len(self.zones)}", self)
         zone.is_shared = is_shared
         for is_twin in range(1 + (not is_shared and self.wants("twins", 0.8))):
             kind = "shared" if is_shared else "variable" if self.wants("variables", 0.6) else "buffer"
+            kind = "field" if kind == "buffer" and self.wants("fields", 0.7) else kind
             others = [memory for memory in self.memories if memory.kind == kind]
-            if len(others) < 3 and (not others or self.chance(0.5 + 0.3 * is_twin)):
-                others = [Memory(f"m{len(self.memories)}", kind, zone.type)]
+            if not others or len(self.memories) < 3 and self.chance(0.5 + 0.3 * is_twin):
+                others = [Memory("fields." * (kind == "field") + f"m{len(self.memories)}", kind, zone.type)]
                 self.memories += others
             memory = self.random.choice(others)
             offset = -(-memory.size // 16) * 16
@@ -117,7 +126,8 @@ class Writer:
         test, value, lane = self.condition(), self.expression(1), f"{self.expression(1)} % ({lanes})"
 
         def ballot(thread, offers):
-            return sum(vote << t % 32 for t, vote in offers.items() if t // 32 == thread("t // 32"))
+            first = thread("t - t % 32")
+            return sum(offers.get(first + lane, 0) << lane for lane in range(32))
 
         def shuffle(thread, offers):
             return offers[thread(f"t - t % 32 + {lane}")]
@@ -132,6 +142,8 @@ class Writer:
             choices += [Meeting(f"__ballot_sync(~0u, {test})", False, "b", test, ballot)]
         if self.has("warps") and not self.has("returns"):  # A lane that has returned has no value to give.
             choices += [Meeting(f"__shfl_sync(~0u, {value}, {lane})", False, "a", value, shuffle)] * 2
+        if self.has("warps") and self.chance(0.3):
+            return Broadcast(test, Sequence([self.access()]))
         return self.random.choice(choices)
 
     def loop(self, depth, is_uniform):
@@ -241,6 +253,8 @@ class Writer:
             return [f"{space} __align__(16) {m.type.name} {m.name}[{m.size * 8 // m.type.width}];" for m in chosen]
 
         lines = [PREAMBLE, f"#define THREADS {self.threads}", *arrays("variable", "__device__")]
+        fields = "".join(f"{m.type.name} *{m.name.split('.')[1]}; " for m in self.memories if m.kind == "field")
+        lines += [f"struct Fields {{ int unused; {fields}}};"] * bool(fields)
         lines += [f"#define ARGUMENTS {', '.join(context.values())}"] * bool(self.helpers)
         for name, body, _ in self.helpers:
             lines += braces(
@@ -262,6 +276,7 @@ class Writer:
                 start.append(f"for (unsigned i = t; i < {zone.length}; i += {self.size}) {name}[i] = {value};")
         start += BARRIER.code() * self.has("shared")
         buffers = "".join(f", {m.type.name} *{m.name}" for m in self.memories if m.kind == "buffer")
+        buffers += ", Fields fields" * bool(fields)
         return "\n".join(
             [*lines, *braces(f"__global__ void run(unsigned *out, u64 *log{buffers})", start + self.body.code()), ""]
         )

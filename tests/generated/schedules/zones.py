@@ -6,7 +6,7 @@ import struct
 
 from generated.frame import pick
 from generated.schedules.interleaving import Illegal, Merge
-from generated.schedules.program import Simple
+from generated.schedules.program import Branch, Sequence, Simple
 from harness.reference import signed
 
 STEPS = 24  # The most serial numbers that a thread uses.
@@ -85,13 +85,14 @@ class Zone:
     """`length` cells that all begin as `start`. With two homes, the pointers `z` and `z_twin` may trade places."""
 
     allows_loads = True
+    spare = 0  # Cells after the others, which must end as they began.
 
     def __init__(self, name, writer):
         self.name, self.writer, self.random = name, writer, writer.random
         self.length = self.random.choice((1, 1, 2, 5, 16, 67, 300))
         self.homes, self.is_shared, self.needs_atomic = [], False, False  # A home is a memory and an offset in bytes.
         self.choose()
-        self.size = self.length * self.type.width // 8
+        self.size = (self.length + self.spare) * self.type.width // 8
 
     def pointers(self):
         return [self.name, f"{self.name}_twin"][: len(self.homes)]
@@ -191,7 +192,7 @@ class Counter(Zone):
         self.type = self.random.choice((*INTEGERS, UNSIGNED[32], FLOAT, DOUBLE))
         self.operation = pick(self.random, {"Add": 7, "Sub": 1, "Inc": 1, "Dec": 1})
         self.stride = self.random.choice((1, 3, 7, 17))  # Between the serial numbers that get such a bit.
-        self.has_marks = not self.type.real and self.writer.wants("unused", 0.7)
+        self.has_marks = not self.type.real and not self.writer.has("crowd") and self.writer.wants("unused", 0.7)
         if self.type.real or self.has_marks or self.operation in ("Inc", "Dec") and self.type != UNSIGNED[32]:
             self.operation = "Add"
         starts = {"Inc": (0, 99990, 200000), "Dec": (9, 100000, 200000)}.get(self.operation, (0, 0, 2**32 - 40, -40))
@@ -213,6 +214,26 @@ class Counter(Zone):
             terms = ["1", "1", "3", f"{value} % 8", f"1 + {value} % 4"]
             terms += [f"W({value}) * 4099"] * 2 * (self.type.width == 64 and not self.has_marks)
         return self.used(self.operation, self.random.choice(terms), **where)
+
+
+class Guarded(Zone):
+    """Plain counters under a spin lock, which one thread of each block takes. The lock is a cell after them."""
+
+    allows_loads, spare = False, 1
+
+    def choose(self):
+        self.type, self.start = UNSIGNED[32], 0
+        self.length = min(self.length, 5)
+
+    def spell(self, operation, type, operands, is_used):
+        lock = f"p - at + {self.length}"
+        take = self.random.choice((f"atomicCAS({lock}, 0, 1)", f"atomicExch({lock}, 1)"))
+        update = f"unsigned old = *(volatile unsigned *)p; *(volatile unsigned *)p = old + {operands[0]};"
+        return f"while ({take}) {{}} __threadfence(); {update} __threadfence(); atomicExch({lock}, 0);"
+
+    def atomic(self, **where):
+        add = self.used("Add", f"(1 + {self.writer.expression(1)} % 8)", **where)
+        return Branch("t == 0", Sequence([add]), Sequence([]))
 
 
 class Extreme(Zone):
@@ -259,12 +280,16 @@ class Tally(Zone):
     def choose(self):
         self.type, self.start = self.random.choice((*INTEGERS, FLOAT, FLOAT, DOUBLE)), 0
         self.operations = ["Add"] if self.type.real else self.random.choice((["Add"], ["Add", "Sub"], ["Xor"]))
+        if self.type == UNSIGNED[32] and self.writer.chance(0.6):
+            self.operations = self.random.choice((["Inc"], ["Dec"], ["Inc", "Dec"]))
 
     def atomic(self, **where):
         value, one = self.writer.expression(1), self.type.bits(1)
         term = scrambled(value, self.type.width)
         if self.type.real:
             term = f"{one} + W({value} % 32) * {(self.type.bits(2) - one) // 8}"
+        if self.operations[0] in ("Inc", "Dec"):
+            term = "36"
         return self.unused(self.random.choice(self.operations), term, lambda x, y: True, **where)
 
 
@@ -297,7 +322,7 @@ class Slots(Zone):
 
         def part(k):
             if width >= 32:
-                return scrambled(f"s + 1 + 8192 * (at + {k})", width)
+                return scrambled(f"s + 1 + 65536 * (at + {k})", width)
             return f"(s + 17 * (at + {k})) % {BYTE_VALUES if width == 8 else 65521} + 1"
 
         return " | ".join(f"W({part(first + k)}) << {k * width}" for k in range(span)) if span > 1 else part(first)
