@@ -89,7 +89,7 @@ typedef struct {
     kc_status (*zero_scratch)(kc_context *context, kc_buffer buffer);
     // Optional, in place of `write`, for a device that records writes: fills memory that nothing has used yet, at once.
     kc_status (*write_fresh)(kc_context *context, kc_buffer buffer, const void *data);
-    // Optional, in place of `zero`: the same for clearing.
+    // Optional: the same for clearing, if that needs no queue of the caller's.
     kc_status (*zero_fresh)(kc_context *context, kc_buffer buffer);
     // Optional: as `allocate`, but the host sees at `*mapped` what finished launches have written, with no command.
     kc_status (*allocate_mapped)(kc_context *context, kc_memory *memory, void **mapped);

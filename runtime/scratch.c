@@ -1,7 +1,7 @@
 // The scratch memory of a launch. It is kept for later launches, and grows when one needs more.
 //
-// That of sums is kept apart from the rest. It is cleared once, when it is made, and each finisher leaves it zeroed, so
-// it is ready for any launch or replay in any order.
+// That of sums is kept apart from the rest. It is cleared once, and each finisher leaves it zeroed, so it is ready for
+// any launch or replay in any order.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,24 +27,15 @@ static void drop(kc_context *context, kc_allocation **slot) {
     *slot = NULL;
 }
 
-static kc_status zero_fresh(kc_context *context, kc_memory memory) {
-    const kc_device *device = context->device;
-    return (device->zero_fresh ? device->zero_fresh : device->zero)(context, kc_buffer_of(memory, memory.bytes));
-}
-
 static kc_status grow(kc_context *context, const kc_plan *plan, kc_allocation **slot, const kc_parameter *parameter) {
     const uint64_t bytes = kc_scratch_bytes(plan, parameter);
     if (*slot && bytes <= (*slot)->memory.bytes)
         return KC_OK;
     drop(context, slot);
-    kc_status status = kc_new_allocation(context, bytes, slot);
+    const kc_status status = kc_new_allocation(context, bytes, slot);
     if (status == KC_ERROR_MEMORY)
         return kc_fail(context, status, "kernel '%s': the device has no room for %" PRIu64 " bytes of scratch memory",
                        plan->entry->name, plan->scratch_bytes);
-    if (status == KC_OK && holds_sums(parameter))
-        status = zero_fresh(context, (*slot)->memory);
-    if (status != KC_OK)
-        drop(context, slot);
     return status;
 }
 
@@ -89,11 +80,30 @@ static kc_status zero_slot(kc_context *context, const kc_plan *plan, uint32_t sl
     return buffer.bytes ? (device->zero_scratch ? device->zero_scratch : device->zero)(context, buffer) : KC_OK;
 }
 
-// Every launch clears its own, and so stays right if the caller records it once and replays it, or discards it.
+// A recorded launch must leave the caller's queue alone, and may never run. So unless the device has another way, it
+// clears what it uses at every replay, and the memory still counts as unset.
+static kc_status zero_sums_once(kc_context *context, const kc_plan *plan, uint32_t slot) {
+    const kc_device *device = context->device;
+    kc_allocation *allocation = *place_of(context, plan, parameter_of(plan, slot));
+    if (allocation->is_zeroed)
+        return KC_OK;
+    if (plan->recording && !device->zero_fresh)
+        return zero_slot(context, plan, slot);
+    const kc_buffer all = kc_buffer_of(allocation->memory, allocation->memory.bytes);
+    KC_TRY((plan->recording ? device->zero_fresh : device->zero)(context, all));
+    allocation->is_zeroed = true;
+    return KC_OK;
+}
+
+// Every launch clears its other scratch, and so stays right if the caller records it and replays it, or discards it.
 kc_status kc_zero_scratch(kc_context *context, const kc_plan *plan) {
-    for (uint32_t slot = 0; slot < plan->scratch_count; slot++)
-        if (!(parameter_of(plan, slot)->flags & (KC_PARAMETER_UNSET | KC_PARAMETER_SUMS)))
+    for (uint32_t slot = 0; slot < plan->scratch_count; slot++) {
+        const kc_parameter *parameter = parameter_of(plan, slot);
+        if (holds_sums(parameter))
+            KC_TRY(zero_sums_once(context, plan, slot));
+        else if (!(parameter->flags & KC_PARAMETER_UNSET))
             KC_TRY(zero_slot(context, plan, slot));
+    }
     return KC_OK;
 }
 

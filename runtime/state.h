@@ -48,6 +48,7 @@ typedef struct {
     kc_use use;
     uint32_t users;          // its owner, and the recordings that hold it
     uint64_t address_number; // if kc_address has given out its real address, `addresses_given` just after; else 0
+    bool is_zeroed;          // of a sum's scratch: it has been cleared, and so is all zeros between launches
 } kc_allocation;
 
 typedef struct {

@@ -106,7 +106,6 @@ void kc_vulkan_free(kc_context *context, kc_memory memory);
 kc_status kc_vulkan_write(kc_context *context, kc_buffer buffer, const void *data);
 kc_status kc_vulkan_read(kc_context *context, kc_buffer buffer, void *data);
 kc_status kc_vulkan_zero(kc_context *context, kc_buffer buffer);
-kc_status kc_vulkan_zero_fresh(kc_context *context, kc_buffer buffer);
 kc_status kc_vulkan_zero_scratch(kc_context *context, kc_buffer buffer);
 
 // vulkan_batch.c

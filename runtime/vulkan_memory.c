@@ -193,12 +193,6 @@ kc_status kc_vulkan_zero(kc_context *context, kc_buffer buffer) {
     return vulkan->is_timing ? KC_OK : kc_vulkan_submit(context);
 }
 
-// A recording may go to another queue, which would not wait for this one.
-kc_status kc_vulkan_zero_fresh(kc_context *context, kc_buffer buffer) {
-    KC_TRY(kc_vulkan_zero(context, buffer));
-    return ((const kc_vulkan *)context->data)->recording ? kc_vulkan_wait(context) : KC_OK;
-}
-
 kc_status kc_vulkan_zero_scratch(kc_context *context, kc_buffer buffer) {
     kc_vulkan_batch *batch;
     KC_TRY(kc_vulkan_launch_batch(context, &batch));

@@ -68,9 +68,8 @@ static void vulkan_close(kc_context *context) {
 #define UNTIMED_DEVICE                                                                                                 \
     .close = vulkan_close, .allocate = kc_vulkan_allocate, .release = kc_vulkan_free, .write = kc_vulkan_write,        \
     .read = kc_vulkan_read, .zero = kc_vulkan_zero, .wait = kc_vulkan_wait, .zero_scratch = kc_vulkan_zero_scratch,    \
-    .zero_fresh = kc_vulkan_zero_fresh, .retire = kc_vulkan_retire, .find_recording = kc_vulkan_find_recording,        \
-    .forget = kc_vulkan_forget, .prepare = kc_vulkan_prepare, .dispatch = kc_vulkan_dispatch,                          \
-    .allocate_mapped = kc_vulkan_allocate_mapped
+    .retire = kc_vulkan_retire, .find_recording = kc_vulkan_find_recording, .forget = kc_vulkan_forget,                \
+    .prepare = kc_vulkan_prepare, .dispatch = kc_vulkan_dispatch, .allocate_mapped = kc_vulkan_allocate_mapped
 static const kc_device untimed_device = {UNTIMED_DEVICE};
 static const kc_device timed_device = {UNTIMED_DEVICE, .start_timer = kc_vulkan_start_timer,
                                        .stop_timer = kc_vulkan_stop_timer};
