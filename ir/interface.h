@@ -129,6 +129,7 @@ typedef struct {
 
 typedef struct {
     uint32_t max_threads, min_blocks; // __launch_bounds__, or 0
+    uint32_t best_threads;            // of a finisher, or 0 if that is `max_threads`
     uint64_t shared_bytes;            // of static shared memory; dynamic shared memory starts there
     bool one_block_at_a_time;         // blocks must run one after another, in ascending linear index
     bool dispatches_in_order;         // each is a run of consecutive blocks, and ends before the next starts
@@ -136,6 +137,11 @@ typedef struct {
     uint32_t most_stops;        // of a thread of a kernel in phases, or 0 if they have no bound
     bool claims, sorts, counts; // the steps that a settler has
 } LaunchNeeds;
+
+// The limit that kc's runtime is told, which is also the block that it gives a finisher.
+static inline uint32_t threads_for_runtime(const LaunchNeeds *needs) {
+    return needs->best_threads ? needs->best_threads : needs->max_threads;
+}
 
 // The types of the parameters that passes add.
 const HostType *host_type_of_role(ParameterRole role);

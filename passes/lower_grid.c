@@ -24,8 +24,6 @@ static void explain_splitting(const Pass *pass) {
     const IrFunction *kernel = pass->kernel;
     const Target *target = pass->options->target;
     const uint32_t *most = target->max_groups;
-    if (kernel->is_finisher)
-        return;
     if (kernel->needs.one_block_at_a_time)
         report_remark(pass->diagnostics, kernel->location,
                       "the stub gives each block of '%s' a dispatch of its own, to keep them in order", kernel->name);

@@ -211,13 +211,16 @@ bool run_passes(IrModule *module, const PassOptions *options, Diagnostics *diagn
     Target target = *options->target;
     if (options->fast_math) // the atomic sums that promise to keep subnormals then do without the hardware's addition
         target.capabilities &= ~(unsigned)CAN_KEEP_SUBNORMALS;
-    // A pass may add a finisher to the list.
+    const bool explains = diagnostics->explain;
+    // A pass may add a finisher to the list. Its code is kc's own, so remarks on it would only puzzle.
     for (uint32_t i = 0; i < module->functions.count && !diagnostics_are_full(diagnostics); i++) {
         Pass pass = {module->functions.items[i], &target, options, diagnostics, NULL};
+        diagnostics->explain = explains && !pass.kernel->is_finisher;
         // The finisher of a kernel that failed has not been given its parameters.
         if (!pass.kernel->is_finisher || diagnostics->error_count == errors)
             compile_kernel(&pass);
     }
+    diagnostics->explain = explains;
     if (diagnostics->error_count == errors)
         check_module_limits(module, options->target, diagnostics);
     return diagnostics->error_count == errors;

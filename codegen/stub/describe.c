@@ -201,7 +201,7 @@ static void describe_needs(const Describer *describer, const IrFunction *kernel,
     entry->flags |= needs->one_block_at_a_time ? KC_ENTRY_IN_ORDER | KC_ENTRY_ONE_BLOCK : 0;
     entry->flags |= (needs->claims ? KC_ENTRY_CLAIMS : 0) | (needs->sorts ? KC_ENTRY_SORTS : 0) |
                     (needs->counts ? KC_ENTRY_COUNTS : 0);
-    entry->max_threads = needs->max_threads;
+    entry->max_threads = threads_for_runtime(needs);
     entry->shared_bytes = (uint32_t)smaller(needs->shared_bytes, UINT32_MAX);
     uint32_t (*pairs)[2] = arena_allocate(describer->arena, needs->apart.count, sizeof *pairs);
     for (uint32_t i = 0; i < needs->apart.count; i++) {

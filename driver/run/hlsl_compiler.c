@@ -47,8 +47,7 @@ static StringList command_for(const Job *job, const IrFunction *kernel, bool is_
             "--shift-UAV-binding", "1", "--shift-texture-binding", "1", "-e", entry, "-o", job->result);
     ADD(arena, &command, "-DKC_ONE_KERNEL", arena_format(arena, "-DKC_KERNEL_%s", entry), "-DKC_UAV_LOOP=");
     const bool is_finisher = kernel->is_finisher;
-    const uint32_t finisher_block[3] = {kernel->needs.max_threads ? kernel->needs.max_threads : KC_FINISHER_THREADS, 1,
-                                        1};
+    const uint32_t finisher_block[3] = {threads_for_runtime(&kernel->needs), 1, 1};
     for (unsigned axis = 0; axis < 3; axis++)
         ADD(arena, &command,
             arena_format(arena, "-DKC_BLOCK_%c=%u", "XYZ"[axis], (is_finisher ? finisher_block : run->block)[axis]));

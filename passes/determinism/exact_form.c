@@ -225,13 +225,16 @@ static void clear_words(IrBuilder *b, const ExactStore *store) {
 }
 
 static IrFunction *make_finisher(const Pass *pass) {
+    enum { LARGEST_BLOCK = 1024 };
     IrFunction *kernel = pass->kernel;
     Arena *arena = kernel->module->arena;
     IrFunction *finisher = ir_function_create(kernel->module, kernel->name, kernel->location);
     finisher->entry = arena_format(arena, "%s_kc_finish", kernel->entry);
     finisher->parameters = kernel->parameters;
+    // A host that launches it without the stub may pick any block, so its registers must leave room for the largest.
+    finisher->needs.max_threads = LARGEST_BLOCK;
     // Where a block's threads run one at a time, more than one only adds to the cost of the barriers.
-    finisher->needs.max_threads = target_can(pass->target, CAN_SERIALISE_BLOCKS) ? 1 : SUM_PAGE_CELLS;
+    finisher->needs.best_threads = target_can(pass->target, CAN_SERIALISE_BLOCKS) ? 1 : SUM_PAGE_CELLS;
     finisher->is_kernel = finisher->is_finisher = true;
     return finisher;
 }
