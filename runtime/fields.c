@@ -28,13 +28,16 @@ static kc_status find_start(kc_context *context, const kc_plan *plan, uint32_t i
     return KC_OK;
 }
 
-// A length that only bounds accesses may stay unknown. One that sizes scratch memory may not.
+// A length that only bounds accesses may stay unknown. One that sizes scratch memory may not, so a sum then needs a
+// hash table.
 static kc_status find_end(kc_context *context, const kc_plan *plan, const kc_parameter *user) {
     const bool sizes_scratch = user->extent == KC_EXTENT_BUFFER;
     if ((!sizes_scratch && user->role != KC_ROLE_BUFFER_BYTES) || !is_field(plan, user->source))
         return KC_OK;
     kc_buffer *buffer = &plan->fields[user->source];
     if (buffer->bytes != NO_KNOWN_END || kc_bytes_from(context, buffer->handle, &buffer->bytes) || !sizes_scratch)
+        return KC_OK;
+    if (user->flags & KC_PARAMETER_SUMS && kc_plan_sum(plan, user - 1).is_hashed)
         return KC_OK;
     return kc_fail(context, KC_ERROR_ARGUMENT,
                    "kernel '%s': its sums need the length of '%s', which points into no memory that is known here; "

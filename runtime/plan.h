@@ -40,6 +40,7 @@ typedef struct {
     uint32_t layout;
     uint64_t slots, bytes;
     uint64_t part_bytes; // or 0 if the first part has all
+    bool is_hashed;
 } kc_sum_plan;
 
 kc_sum_plan kc_plan_sum(const kc_plan *plan, const kc_parameter *layout);

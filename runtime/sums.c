@@ -64,12 +64,12 @@ static void try_table(const kc_plan *plan, const kc_parameter *layout, kc_sum_pl
     const uint64_t bytes = slots * layout->cell_size + hashed * layout->alignment;
     const bool keys_fit = layout->alignment == 8 || sum->slots < UINT32_MAX;
     if (shift <= LARGEST_TABLE && bytes <= sum->bytes / 2 && keys_fit)
-        *sum = (kc_sum_plan){shift << KC_SUM_TABLE_FIELD, slots, bytes, 0};
+        *sum = (kc_sum_plan){shift << KC_SUM_TABLE_FIELD, slots, bytes, 0, true};
 }
 
 kc_sum_plan kc_plan_sum(const kc_plan *plan, const kc_parameter *layout) {
     const uint64_t whole = kc_whole_scratch(plan, layout + 1);
-    kc_sum_plan sum = {0, whole / layout->cell_size, whole, 0};
+    kc_sum_plan sum = {0, whole / layout->cell_size, whole, 0, false};
     try_table(plan, layout, &sum);
     if (sum.bytes <= plan->max_buffer || layout->source == 1)
         return sum;

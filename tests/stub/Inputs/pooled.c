@@ -80,7 +80,7 @@ static void overlap_that_shows_fails_the_launch(void) {
     REFUSED(count(at(VALUES), at(SUMS), 1), KC_ERROR_DEVICE, "an atomic was out of the bounds of 'bins.data'");
 }
 
-// Only sums need a length, and kc_address tells it.
+// Only sums with an unknown number of terms need a length, and kc_address tells it.
 static void memory_of_the_host(void) {
     static const int32_t keys[8] = {0, 1, 1, 1, 0, 1, 1, 1};
     static const float values[8] = {1, 1, 1, 1, 1, 1, 1, 1};
@@ -88,13 +88,16 @@ static void memory_of_the_host(void) {
     static float sums[2];
     DO(count((uintptr_t)keys, (uintptr_t)bins, 1));
     EXPECT(bins[0] == 2 && bins[1] == 6);
-    REFUSED(scatter((uintptr_t)keys, (uintptr_t)values, (uintptr_t)sums), KC_ERROR_ARGUMENT,
+    DO(scatter((uintptr_t)keys, (uintptr_t)values, (uintptr_t)sums));
+    EXPECT(sums[0] == 2 && sums[1] == 6);
+    const pooled_Terms terms = {(uintptr_t)keys, 0};
+    REFUSED(pooled_scatter_ones(context, eight, terms, (pooled_Sums){2, (uintptr_t)sums}), KC_ERROR_ARGUMENT,
             "the length of 'sums.data'");
     EXPECT(strstr(kc_error(context), "take the pointer from kc_address"));
     kc_pointer pointer;
     DO(kc_address(context, (kc_buffer){(uintptr_t)sums, 0, sizeof sums}, &pointer));
-    DO(scatter((uintptr_t)keys, (uintptr_t)values, pointer));
-    EXPECT(sums[0] == 2 && sums[1] == 6);
+    DO(pooled_scatter_ones(context, eight, terms, (pooled_Sums){2, pointer}));
+    EXPECT(sums[0] == 8 && sums[1] == 6);
     REFUSED(scatter((uintptr_t)keys, (uintptr_t)values, pointer + 4), KC_ERROR_DEVICE,
             "out of the bounds of 'sums.data'");
 }

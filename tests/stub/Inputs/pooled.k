@@ -12,6 +12,12 @@ struct Bins {
 
 __global__ void scatter(Terms terms, Sums sums) { atomicAdd(&sums.data[terms.keys[threadIdx.x]], terms.values[threadIdx.x]); }
 
+// The number of its terms is not known before the launch.
+__global__ void scatter_ones(Terms terms, Sums sums) {
+    for (int i = 0; i < terms.keys[threadIdx.x]; i++)
+        atomicAdd(&sums.data[i], 1.0f);
+}
+
 __global__ void count(Terms terms, Bins bins, int rounds) {
     for (int i = 0; i < rounds; i++)
         atomicAdd(&bins.data[terms.keys[i * blockDim.x + threadIdx.x]], 1);
