@@ -1,5 +1,5 @@
 // Spells out each add to a sum on global memory. Until here it is one instruction, so that no pass takes its loops for
-// waits, and no loop around it looks too large to unroll.
+// waits, and a short loop around it is still unrolled.
 //
 //     sum table, is_wanted, cell, x        if (is_wanted) { slot = find(cell); atomics on the slot's words }
 #include "passes/atomics/atomic_forms.h"

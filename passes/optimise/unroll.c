@@ -153,10 +153,12 @@ static bool indexes_local_array(const IrValue *access, const IrValue *loop) {
            follows_counters(access->operands[0], loop, &budget, &uses_counter) && uses_counter;
 }
 
+// A sum is spelled out later, and counts as the part of that which a usual term runs.
 static uint64_t measure(const IrValue *loop, bool *frees_array) {
+    enum { SUM_SIZE = 70 };
     uint64_t size = 0;
     IR_WALK (value, ir_block(loop, 0)) {
-        size += 1 + value->operand_count / 4;
+        size += value->op == IR_SUM ? SUM_SIZE : 1 + value->operand_count / 4;
         *frees_array = *frees_array || (ir_is_access(value) && indexes_local_array(value, loop));
     }
     return size;
