@@ -68,6 +68,7 @@ typedef enum {
     TERM_GRID,
     TERM_CHECK,
     TERM_ADD,
+    TERM_SUBTRACT,
     TERM_MULTIPLY,
     TERM_DIVIDE,
     TERM_LESSER,

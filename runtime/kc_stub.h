@@ -70,8 +70,9 @@ typedef enum {
     KC_TERM_GRID,
     KC_TERM_CHECK, // (x): x, but there is no bound unless it is below the number
     KC_TERM_ADD,
+    KC_TERM_SUBTRACT, // there is no bound if it is negative
     KC_TERM_MULTIPLY,
-    KC_TERM_DIVIDE,
+    KC_TERM_DIVIDE, // there is no bound if it is by 0
     KC_TERM_LESSER,
     KC_TERM_ROUNDS // (first, limit, step): of a loop; there is no bound unless its counter stays below the number
 } kc_term_step;

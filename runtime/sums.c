@@ -18,7 +18,7 @@ static uint64_t argument_of(const kc_plan *plan, const kc_parameter *step) {
 
 // False if the kernel's own arithmetic may wrap, or the formula is not well formed.
 static bool take_step(const kc_plan *plan, const kc_parameter *step, uint64_t *stack, uint32_t *depth) {
-    static const uint8_t operand_counts[] = {0, 0, 0, 0, 1, 2, 2, 2, 2, 3};
+    static const uint8_t operand_counts[] = {0, 0, 0, 0, 1, 2, 2, 2, 2, 2, 3};
     if (step->extent >= sizeof operand_counts || *depth < operand_counts[step->extent] || *depth == DEEPEST_FORMULA)
         return false;
     *depth -= operand_counts[step->extent];
@@ -31,8 +31,17 @@ static bool take_step(const kc_plan *plan, const kc_parameter *step, uint64_t *s
     case KC_TERM_GRID: *x = plan->launch->grid[number % 3]; break;
     case KC_TERM_CHECK: return *x < number;
     case KC_TERM_ADD: *x = saturating_sum(x[0], x[1]); break;
+    case KC_TERM_SUBTRACT:
+        if (x[0] < x[1])
+            return false;
+        *x -= x[1];
+        break;
     case KC_TERM_MULTIPLY: *x = kc_saturating_product(x[0], x[1]); break;
-    case KC_TERM_DIVIDE: *x /= kc_larger(x[1], 1); break;
+    case KC_TERM_DIVIDE:
+        if (!x[1])
+            return false;
+        *x /= x[1];
+        break;
     case KC_TERM_LESSER: *x = kc_smaller(x[0], x[1]); break;
     case KC_TERM_ROUNDS:
         if (x[0] >= number || !x[2] || saturating_sum(x[1], x[2]) >= number)

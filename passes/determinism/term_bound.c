@@ -72,6 +72,13 @@ static bool put_value(const Writer *writer, const IrValue *value, bool is_exact,
         return put_value(writer, value->operands[0], is_exact, depth) &&
                put_value(writer, value->operands[1], is_exact, depth) &&
                put(writer, (TermStep){.op = value->op == IR_ADD ? TERM_ADD : TERM_MULTIPLY});
+    case IR_SUB: // a mere bound on the first operand would not show that the difference is never negative
+        return put_checked(writer, value->operands[0], true, depth) &&
+               put_checked(writer, value->operands[1], true, depth) && put(writer, (TermStep){.op = TERM_SUBTRACT});
+    case IR_DIV_U:
+    case IR_DIV_S:
+        return put_checked(writer, value->operands[0], is_exact, depth) &&
+               put_checked(writer, value->operands[1], true, depth) && put(writer, (TermStep){.op = TERM_DIVIDE});
     case IR_MIN_S:
     case IR_MIN_U:
         return put_checked(writer, value->operands[0], is_exact, depth) &&
@@ -79,8 +86,6 @@ static bool put_value(const Writer *writer, const IrValue *value, bool is_exact,
     case IR_SHL:
     case IR_SHR_U:
     case IR_SHR_S:
-    case IR_DIV_U:
-    case IR_DIV_S:
     case IR_AND:
     case IR_REM_U:
     case IR_REM_S: return put_by_constant(writer, value, is_exact, depth);

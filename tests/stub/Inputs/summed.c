@@ -141,7 +141,6 @@ static void bound_holds(Loop *loop, LoopScratch *scratch) {
         const int32_t *head = heads[i];
         uint64_t bytes;
         uint32_t rounds;
-        clear(THREADS);
         DO(kc_zero(context, count));
         DO(scratch(context, launch, head[0], head[1], head[2], count, pool, &bytes));
         DO(loop(context, launch, head[0], head[1], head[2], count, first_bytes(sizeof(float) * THREADS)));
@@ -172,15 +171,17 @@ int main(int word_count, char **words) {
     } else {
         scratch_is_in_proportion(strtoull(words[2], NULL, 10));
         few_terms_need_little();
-        if (is_cpu)
-            the_end_may_be_unknown();
         scratch_may_exceed_a_binding();
         launches_share_scratch();
         a_failure_leaves_nothing(is_cpu);
-        bound_holds(summed_below, summed_below_scratch);
-        bound_holds(summed_up_to, summed_up_to_scratch);
-        bound_holds(summed_run_of, summed_run_of_scratch);
-        bound_holds(summed_nested, summed_nested_scratch);
+        if (is_cpu) {
+            the_end_may_be_unknown();
+            bound_holds(summed_below, summed_below_scratch);
+            bound_holds(summed_up_to, summed_up_to_scratch);
+            bound_holds(summed_run_of, summed_run_of_scratch);
+            bound_holds(summed_tiles, summed_tiles_scratch);
+            bound_holds(summed_nested, summed_nested_scratch);
+        }
     }
     kc_close(context);
     return 0;

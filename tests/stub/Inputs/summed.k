@@ -37,4 +37,5 @@ __global__ void failing(const unsigned *keys, unsigned n, float *cells) {
 LOOP(below, for (int i = first; i < limit; i += step))
 LOOP(up_to, for (int i = first; i <= limit; i += step))
 LOOP(run_of, for (int i = first; i < first + limit; i++))
+LOOP(tiles, for (unsigned i = 0; i < (limit - first + step - 1u) / step % 200; i++))
 LOOP(nested, for (int i = first; i < limit; i += step) for (unsigned j = 0; j < threadIdx.x / 2; j++))
