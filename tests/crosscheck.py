@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs kernels on any number of places and compares them with answers that owe nothing to kc.
 
-tests/crosscheck.py                                   every suite but csmith, on the CPU
+tests/crosscheck.py                                   every suite but csmith and idioms, on the CPU
 tests/crosscheck.py kernels/scan sums --on spirv 'sm_30 -emulate -atomics=cas'
 tests/crosscheck.py integers --seed 500 --count 1000 --keep /tmp/failures
 """
@@ -37,8 +37,10 @@ SUITES = {
     "lockstep": "generated.lockstep",
     "schedules": "generated.schedules.cases",
     "sums": "generated.sums",
+    "idioms": "kernels.idioms",
 }
-USUAL_SUITES = [suite for suite in SUITES if suite != "csmith"]  # That one needs a package of its own.
+# Csmith needs a package of its own, and `kernels` has a sample of the idioms.
+USUAL_SUITES = [suite for suite in SUITES if suite not in ("csmith", "idioms")]
 
 
 def parse_options():

@@ -7,7 +7,6 @@
 //     }
 //
 // What comes before that attempt stays. So nothing need be known of the first guess, and an early exit becomes a look.
-#include "passes/analysis/liveness.h"
 #include "passes/atomics/atomic_forms.h"
 #include "passes/idioms/retries.h"
 
@@ -26,7 +25,7 @@ typedef struct {
     Idioms *idioms;
     Terms terms;
     Path path;
-    SideTable lives, is_taken;
+    SideTable is_taken;
     VECTOR(Plan) plans;
 } Finder;
 
@@ -50,7 +49,7 @@ static bool is_wanted(const Finder *finder, const Retries *code) {
 
 static bool plan(Finder *finder, IrValue *first, IrValue *last, IrValue *attempt) {
     Retries code = {.first = first, .last = last, .attempt = attempt};
-    if (!judge_retries(&finder->path, &finder->lives, finder->idioms->leeway, &code) || !is_wanted(finder, &code))
+    if (!judge_retries(&finder->path, finder->idioms->leeway, &code) || !is_wanted(finder, &code))
         return false;
     VECTOR_FOR_EACH (access, &code.accesses)
         if (SIDE(&finder->is_taken, bool, *access) || idiom_note(finder->idioms, *access)->is_refused)
@@ -180,10 +179,7 @@ bool replace_cas_loops(Idioms *idioms) {
     const Pass *pass = idioms->pass;
     if (!has_attempt_in_loop(pass->kernel))
         return false;
-    Finder finder = {.idioms = idioms,
-                     .terms = find_terms(pass),
-                     .lives = find_live_values(pass->scratch, pass->kernel),
-                     .is_taken = SIDE_TABLE(pass->scratch, bool)};
+    Finder finder = {.idioms = idioms, .terms = find_terms(pass), .is_taken = SIDE_TABLE(pass->scratch, bool)};
     finder.path = create_path(&finder.terms);
     IR_WALK (value, &pass->kernel->body)
         if (is_candidate(value) && !SIDE(&finder.is_taken, bool, value))

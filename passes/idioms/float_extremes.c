@@ -1,9 +1,10 @@
 // Float minima and maxima as programs spell them. They differ in what they do with NaN and with the two zeros, and
 // most of them do not commute there: `x > old ? x : old` keeps whichever zero comes first.
 //
-// Each gets the one order of all floats that agrees with it on every cell but -0 and NaN, so that the best of the terms
-// and the cell stays, as it does in some schedule of the source. Unless that order is the one of the IR's own atomic,
-// it is spelled out in accesses of one `family`.
+// Each gets the one order of all floats that agrees with it on every cell but -0 and a NaN of kc's own, so that the
+// best of the terms and the cell stays, as it does in some schedule of the source. No order can agree on all cells: a
+// cell does not tell whether it began as -0 or got that from a term. Unless the order is the one of the IR's own
+// atomic, it is spelled out in accesses of one `family`.
 #include "passes/atomics/atomic_forms.h"
 #include "passes/atomics/regions.h"
 #include "passes/idioms/idioms.h"
@@ -14,8 +15,8 @@ enum {
     IS_FAMILY = 1,
     IS_MAX = 2,
     IS_DOUBLE = 4,
-    BY_BITS = 8, // every NaN is beyond the infinity of its sign
-    TAKES_NAN = 16,
+    BY_BITS = 8,    // every NaN is beyond the infinity of its sign
+    TAKES_NAN = 16, // with BY_BITS: a NaN that goes to the wrong half ranks between the two signs
     KEEPS_NAN = 32,
     SWAPS_ZEROS = 64,
 };
@@ -54,32 +55,16 @@ bool fits_habits(const Samples *samples, uint64_t result, Habits *habits) {
 
 static bool is_signed(IrAtomicOp op) { return op == ATOMIC_MIN_S || op == ATOMIC_MAX_S; }
 
-static void add_fact(Arena *arena, Facts *facts, const Term *test, bool holds, unsigned depth) {
-    if (depth && test->op == IR_XOR && term_equals(test->operands[1], true)) {
-        add_fact(arena, facts, test->operands[0], !holds, depth - 1);
-    } else if (depth && test->op == (holds ? IR_AND : IR_OR)) {
-        add_fact(arena, facts, test->operands[0], holds, depth - 1);
-        add_fact(arena, facts, test->operands[1], holds, depth - 1);
-    } else {
-        VECTOR_PUSH(arena, facts, (Fact){test, holds});
-    }
+bool is_dropped_zero(const IrValue *half, uint64_t term) {
+    const IrAtomicOp op = half->access.atomic;
+    return op == ATOMIC_MAX_S ? term == format_of(half->type).sign : op == ATOMIC_MAX_U && !term;
 }
 
-// What the ifs around an instruction tell, and those shortly before it of which one side always jumps away.
-static Facts facts_at(Terms *terms, const IrValue *instruction) {
-    enum { NEARBY = 256, DEEPEST = 6 };
-    Facts facts = {0};
-    const IrValue *value = instruction;
-    for (unsigned steps = 0; steps < NEARBY && (value->previous || ir_parent(value)); steps++) {
-        const IrBlock *side = value->previous ? NULL : value->block;
-        value = value->previous ? value->previous : ir_parent(value);
-        const IrValueList *breaks = &SIDE(&terms->breaks, IrValueList, value);
-        if (!side && breaks->count == 1 && ir_parent(breaks->items[0]) == value)
-            side = breaks->items[0]->block;
-        if (side && value->op == IR_IF)
-            add_fact(terms->arena, &facts, term_of(terms, value->operands[0]), side == ir_block(value, 0), DEEPEST);
-    }
-    return facts;
+static bool has_float_test(const Facts *facts) {
+    VECTOR_FOR_EACH (fact, facts)
+        if (ir_ops[fact->test->op].shape == SHAPE_FLOAT_COMPARE)
+            return true;
+    return false;
 }
 
 // A signed atomic orders the floats whose sign is clear, and an unsigned one the others, the opposite way. A test on
@@ -93,11 +78,11 @@ static void judge_half(Idioms *idioms, Terms *terms, IrValue *atomic) {
     for (Samples samples = samples_of(&facts, op, NULL, term_of(terms, atomic->operands[1])); next_sample(&samples);) {
         const uint64_t size = samples.term_bits & format.nan;
         const bool is_stray = (samples.term_bits == size) != is_signed(op);
-        if (is_stray && size <= format.infinity && (size || op == ATOMIC_MIN_U))
+        if (is_stray && (!has_float_test(&facts) || (size <= format.infinity && (size || op == ATOMIC_MIN_U))))
             return;
         takes_numbers |= size && size <= format.infinity;
-        note.has_strays |= is_stray;
-        note.drops_zero |= is_stray && !size && op != ATOMIC_MIN_S;
+        note.has_stray_nan |= is_stray && size;
+        note.has_stray_zero |= is_stray && !size;
     }
     if (takes_numbers && !idiom_note(idioms, atomic)->is_refused)
         *idiom_note(idioms, atomic) = note;
@@ -105,7 +90,8 @@ static void judge_half(Idioms *idioms, Terms *terms, IrValue *atomic) {
 
 void find_halves(Idioms *idioms, Terms *terms) {
     IR_WALK (value, &idioms->pass->kernel->body)
-        if (value->op == IR_ATOMIC && value->access.atomic >= ATOMIC_MIN_S && value->access.atomic <= ATOMIC_MAX_U)
+        if (value->op == IR_ATOMIC && value->access.atomic >= ATOMIC_MIN_S && value->access.atomic <= ATOMIC_MAX_U &&
+            !result_is_used(&terms->regions, value))
             judge_half(idioms, terms, value);
 }
 
@@ -129,10 +115,11 @@ static void make_whole(Idioms *idioms, IrValue *atomic) {
     const IdiomNote *note = idiom_note(idioms, atomic);
     IrBuilder b = ir_builder_before(idioms->pass->kernel, atomic);
     IrValue *bits = atomic->operands[1], *neutral = neutral_bits(&b, atomic);
+    const bool drops_zero = note->has_stray_zero && atomic->access.atomic != ATOMIC_MIN_S;
     atomic->type = float_type_like(atomic->type);
     atomic->access.atomic = note->float_op;
     atomic->operands[1] = ir_reinterpret(&b, atomic->type, bits);
-    if (note->drops_zero)
+    if (drops_zero)
         put_under(&b, atomic, ir_begin_if(&b, ir_binary(&b, IR_NE, bits, neutral)));
 }
 
@@ -155,12 +142,43 @@ static IrValueList list_atomics(const Pass *pass) {
     return atomics;
 }
 
+static void add_exception(Idioms *idioms, const IrValue *atomic, const char *when) {
+    add_finding(idioms, atomic->location,
+                arena_format(idioms->pass->scratch,
+                             "as written it depends on the order, and kc's result may be one that no order gives if %s",
+                             when));
+}
+
+static void explain_exceptions(Idioms *idioms, const IrValue *atomic) {
+    const IdiomNote *note = idiom_note(idioms, atomic);
+    const unsigned habits = USUAL_HABITS ^ note->quirks, family = atomic->access.family;
+    if (!(family & BY_BITS) && !(habits & BETTER_ZERO_WINS) == !(habits & WORSE_ZERO_WINS))
+        add_exception(idioms, atomic, "the cell starts as -0");
+    if (family & BY_BITS ? note->has_stray_nan : family & TAKES_NAN && !(family & KEEPS_NAN))
+        add_exception(idioms, atomic, "the cell starts as a NaN that such code has left");
+    if (note->has_stray_zero && atomic->access.atomic == ATOMIC_MIN_S)
+        add_exception(idioms, atomic, "the cell starts below zero and a term is -0");
+}
+
+// The halves that may meet must rank NaNs alike.
+static unsigned manner_of_half(Idioms *idioms, const IrValueList *atomics, const IrValue *half) {
+    VECTOR_FOR_EACH (other, atomics) {
+        const IdiomNote *note = idiom_note(idioms, *other);
+        if (note->float_op == idiom_note(idioms, half)->float_op && note->has_stray_nan)
+            return BY_BITS | TAKES_NAN;
+    }
+    return BY_BITS;
+}
+
 void assign_families(Idioms *idioms) {
     const Pass *pass = idioms->pass;
     Regions regions = find_regions_for_mode(pass->scratch, pass->kernel, pass->options->atomics);
     const IrValueList atomics = list_atomics(pass);
     VECTOR_FOR_EACH (item, &atomics) {
         IrValue *atomic = *item;
+        // It stays ordered, and so loses any bet on it.
+        if (result_is_used(&regions, atomic))
+            continue;
         const IdiomNote *note = idiom_note(idioms, atomic);
         const bool is_half = note->float_op && (note->is_seen_as_float || meets_other_half(idioms, &regions, atomic));
         if (is_half) {
@@ -175,7 +193,10 @@ void assign_families(Idioms *idioms) {
         if (is_float_extreme(op))
             atomic->access.family = (uint8_t)family_of(op, atomic->type, manner_of(op, USUAL_HABITS ^ note->quirks));
         else if (is_half)
-            atomic->access.family = (uint8_t)family_of(note->float_op, atomic->type, BY_BITS);
+            atomic->access.family =
+                (uint8_t)family_of(note->float_op, atomic->type, manner_of_half(idioms, &atomics, atomic));
+        if (is_half || is_float_extreme(op))
+            explain_exceptions(idioms, atomic);
     }
 }
 
@@ -195,18 +216,6 @@ static void build_by_sign(IrBuilder *b, const IrValue *atomic, IrValue *bits) {
     ir_end(b, is_negative);
 }
 
-// A stray NaN is left out. A -0 that the signed minimum would put in place of any cell goes where it belongs.
-static void turn_strays_away(IrBuilder *b, IrValue *atomic) {
-    const IrAtomicOp op = atomic->access.atomic;
-    IrValue *bits = atomic->operands[1], *is_negative = ir_immediate(b, IR_LT_S, bits, 0);
-    if (op == ATOMIC_MIN_S) {
-        IrValue *is_zero = ir_begin_if(b, ir_immediate(b, IR_EQ, bits, format_of(bits->type).sign));
-        in_family(ir_atomic(b, ATOMIC_MAX_U, atomic->operands[0], bits), atomic);
-        ir_end(b, is_zero);
-    }
-    put_under(b, atomic, ir_begin_if(b, is_signed(op) ? ir_not(b, is_negative) : is_negative));
-}
-
 // The NaN that a family writes is beyond all numbers in the order of the integer atomics. Where other NaNs give way, it
 // is one that neither arithmetic nor a host is likely to make.
 static uint64_t own_nan(unsigned family, const FloatFormat *format) {
@@ -223,57 +232,109 @@ static IrValue *build_rank(IrBuilder *b, unsigned family, IrValue *bits) {
     return build_order_key(b, bits);
 }
 
+static IrValue *build_is_own_nan(IrBuilder *b, unsigned family, IrValue *bits) {
+    const FloatFormat format = format_of(bits->type);
+    return ir_immediate(b, IR_EQ, bits, own_nan(family, &format));
+}
+
+static IrValue *build_has_worse_sign(IrBuilder *b, unsigned family, IrValue *bits) {
+    IrValue *is_negative = ir_immediate(b, IR_LT_S, bits, 0);
+    return family & IS_MAX ? is_negative : ir_not(b, is_negative);
+}
+
 static IrValue *build_beats(IrBuilder *b, unsigned family, IrValue *term, IrValue *cell) {
-    const FloatFormat format = format_of(cell->type);
     IrValue *own = build_rank(b, family, term), *other = build_rank(b, family, cell);
+    IrValue *outranks = family & IS_MAX ? ir_binary(b, IR_LT_S, other, own) : ir_binary(b, IR_LT_S, own, other);
+    IrValue *holds_own_nan = build_is_own_nan(b, family, cell);
+    if (family & BY_BITS) {
+        outranks = ir_select(b, holds_own_nan, ir_not(b, build_has_worse_sign(b, family, term)), outranks);
+        IrValue *is_worse = build_has_worse_sign(b, family, cell);
+        return ir_select(b, build_is_own_nan(b, family, term), is_worse, outranks);
+    }
     IrValue *yields = family & KEEPS_NAN   ? ir_bool(b, false)
-                      : family & TAKES_NAN ? ir_immediate(b, IR_NE, cell, own_nan(family, &format))
+                      : family & TAKES_NAN ? ir_not(b, holds_own_nan)
                                            : ir_bool(b, true);
-    return ir_select(b, build_is_nan(b, float_type_like(cell->type), cell), yields,
-                     family & IS_MAX ? ir_binary(b, IR_LT_S, other, own) : ir_binary(b, IR_LT_S, own, other));
+    return ir_select(b, build_is_nan(b, float_type_like(cell->type), cell), yields, outranks);
 }
 
-static void build_retries(IrBuilder *b, const IrValue *atomic, IrValue *term, IrValue *guess) {
-    const IrVariable old = ir_variable(b, term->type, "old");
+// Whether the integer atomics may leave the family's order, with this term on this cell or on any that comes after it.
+static IrValue *build_needs_cas(IrBuilder *b, unsigned family, IrValue *term, IrValue *cell) {
+    if (family & BY_BITS) {
+        IrValue *is_worse = build_has_worse_sign(b, family, cell);
+        IrValue *may_get_nan = ir_binary(b, IR_OR, is_worse, build_is_own_nan(b, family, cell));
+        return ir_binary(b, IR_AND, may_get_nan, ir_not(b, build_has_worse_sign(b, family, term)));
+    }
+    IrValue *is_nan = family & KEEPS_NAN ? ir_bool(b, false) : build_is_nan(b, float_type_like(cell->type), cell);
+    return family & SWAPS_ZEROS ? ir_binary(b, IR_OR, is_nan, build_is_zero(b, term)) : is_nan;
+}
+
+// Tries a CAS for as long as one is needed. Gives whether the term is still to be applied.
+static IrValue *build_retries(IrBuilder *b, const IrValue *atomic, IrValue *term, IrValue *guess) {
+    const unsigned family = atomic->access.family;
+    const IrVariable old = ir_variable(b, term->type, "old"), is_left = ir_variable(b, IR_BOOL, "is_left");
     ir_set(b, old, guess);
+    ir_set(b, is_left, ir_bool(b, true));
     IrValue *loop = ir_begin_loop(b), *expected = ir_get(b, old);
+    ir_break_if(b, ir_not(b, build_needs_cas(b, family, term, expected)), loop);
     IrValue *seen = in_family(ir_compare_and_swap(b, atomic->operands[0], expected, term), atomic);
+    IrValue *has_failed = ir_binary(b, IR_NE, seen, expected);
     ir_set(b, old, seen);
-    ir_break_if(b, ir_binary(b, IR_EQ, seen, expected), loop);
-    ir_break_if(b, ir_not(b, build_beats(b, atomic->access.family, term, seen)), loop);
+    ir_set(b, is_left, ir_binary(b, IR_AND, has_failed, build_beats(b, family, term, seen)));
+    ir_break_if(b, ir_not(b, ir_get(b, is_left)), loop);
     ir_end(b, loop);
+    return ir_get(b, is_left);
 }
 
-// Once a cell has been seen to hold a number, the integer atomics keep the family's order, but for swapped zeros.
-static void expand(const Pass *pass, IrBuilder *b, IrValue *atomic) {
+static void build_in_order(const Pass *pass, IrBuilder *b, const IrValue *atomic, IrValue *term, IrValue *counts) {
+    IrValue *seen = in_family(build_look(pass, b, atomic), atomic);
+    IrValue *beats = ir_begin_if(b, ir_binary(b, IR_AND, counts, build_beats(b, atomic->access.family, term, seen)));
+    IrValue *is_left = ir_begin_if(b, build_retries(b, atomic, term, seen));
+    build_by_sign(b, atomic, term);
+    ir_end(b, is_left);
+    ir_end(b, beats);
+}
+
+static void expand_whole(const Pass *pass, IrBuilder *b, const IrValue *atomic) {
     const unsigned family = atomic->access.family;
     const FloatFormat format = float_format(atomic->type);
     IrValue *term = ir_reinterpret(b, format.bits, atomic->operands[1]), *is_nan = build_is_nan(b, atomic->type, term);
-    IrValue *counts = family & TAKES_NAN ? ir_bool(b, true) : ir_not(b, is_nan);
     if (family & TAKES_NAN)
         term = ir_select(b, is_nan, ir_constant(b, format.bits, own_nan(family, &format)), term);
-    IrValue *seen = in_family(build_look(pass, b, atomic), atomic);
-    IrValue *beats = ir_begin_if(b, ir_binary(b, IR_AND, counts, build_beats(b, family, term, seen)));
-    IrValue *is_odd = family & KEEPS_NAN ? ir_bool(b, false) : build_is_nan(b, atomic->type, seen);
-    if (family & SWAPS_ZEROS)
-        is_odd = ir_binary(b, IR_OR, is_odd, build_is_zero(b, term));
-    IrValue *needs_loop = ir_begin_if(b, is_odd);
-    build_retries(b, atomic, term, seen);
-    ir_begin_else(b, needs_loop);
-    build_by_sign(b, atomic, term);
-    ir_end(b, needs_loop);
-    ir_end(b, beats);
-    ir_replace(atomic, ir_constant(b, atomic->type, 0));
+    build_in_order(pass, b, atomic, term, family & TAKES_NAN ? ir_bool(b, true) : ir_not(b, is_nan));
+}
+
+// A NaN in the wrong half replaces a cell of the worse sign and no other, so it is taken to come last. A -0 that the
+// signed minimum would put in place of any cell is taken to come first.
+static void expand_half(const Pass *pass, IrBuilder *b, const IrValue *atomic) {
+    const unsigned family = atomic->access.family;
+    const IrAtomicOp op = atomic->access.atomic;
+    const FloatFormat format = format_of(atomic->type);
+    IrValue *term = atomic->operands[1];
+    if (!(family & TAKES_NAN)) {
+        build_by_sign(b, atomic, term);
+        return;
+    }
+    IrValue *counts = op == ATOMIC_MAX_S || op == ATOMIC_MAX_U ? ir_binary(b, IR_NE, term, neutral_bits(b, atomic))
+                                                               : ir_bool(b, true);
+    IrValue *is_negative = ir_immediate(b, IR_LT_S, term, 0),
+            *is_stray = is_signed(op) ? is_negative : ir_not(b, is_negative);
+    is_stray = ir_binary(b, IR_AND, is_stray, build_is_nan(b, float_type_like(term->type), term));
+    const uint64_t nan = own_nan(family, &format);
+    IrValue *is_taken = build_is_own_nan(b, family, term);
+    term = ir_select(b, is_taken, ir_constant(b, format.bits, nan + 1), term);
+    build_in_order(pass, b, atomic, ir_select(b, is_stray, ir_constant(b, format.bits, nan), term), counts);
 }
 
 void expand_families(Idioms *idioms) {
     const IrValueList atomics = list_atomics(idioms->pass);
     VECTOR_FOR_EACH (atomic, &atomics) {
+        const unsigned family = (*atomic)->access.family;
+        const bool moves_zero = (*atomic)->access.atomic == ATOMIC_MIN_S && idiom_note(idioms, *atomic)->has_stray_zero;
+        if (!family || (family & BY_BITS && !(family & TAKES_NAN) && !moves_zero))
+            continue;
         IrBuilder b = ir_builder_before(idioms->pass->kernel, *atomic);
-        if ((*atomic)->access.family & BY_BITS && idiom_note(idioms, *atomic)->has_strays)
-            turn_strays_away(&b, *atomic);
-        else if ((*atomic)->access.family && !((*atomic)->access.family & BY_BITS))
-            expand(idioms->pass, &b, *atomic);
+        (family & BY_BITS ? expand_half : expand_whole)(idioms->pass, &b, *atomic);
+        ir_replace(*atomic, ir_constant(&b, (*atomic)->type, 0));
     }
     ir_update_function(idioms->pass->kernel);
 }

@@ -17,12 +17,24 @@ typedef struct {
 
 static bool is_object(const IrValue *pointer) { return pointer->op == IR_ADDRESS; }
 
+// What `sum` adds to `start` or takes from it, or NULL. Whether the two differ depends on nothing else.
+static IrValue *step_from(const IrValue *start, const IrValue *sum) {
+    if (sum->op != IR_ADD && sum->op != IR_SUB && sum->op != IR_XOR)
+        return NULL;
+    if (sum->operands[0] == start)
+        return sum->operands[1];
+    return sum->op != IR_SUB && sum->operands[1] == start ? sum->operands[0] : NULL;
+}
+
 static IrValue *fold_comparison(IrBuilder *b, const IrValue *test) {
     const IrValue *x = test->operands[0], *y = test->operands[1];
     if (x == y)
         return ir_bool(b, test->op == IR_EQ || test->op == IR_LE_S || test->op == IR_LE_U);
     if ((test->op == IR_LT_U && ir_equals(y, 0)) || (test->op == IR_LE_U && ir_equals(x, 0)))
         return ir_bool(b, test->op == IR_LE_U);
+    IrValue *step = step_from(x, y) ? step_from(x, y) : step_from(y, x);
+    if (step && test->op <= IR_NE)
+        return ir_immediate(b, test->op, step, 0);
     const bool tests_null = (is_object(x) && ir_equals(y, 0)) || (is_object(y) && ir_equals(x, 0));
     return tests_null && test->op <= IR_NE ? ir_bool(b, test->op == IR_NE) : NULL;
 }
@@ -75,21 +87,28 @@ static bool first_round_value(IrValue *value, const IrValue *loop, unsigned dept
     return ir_evaluate(value->op, value->type, value->operands[0]->type, operands, bits);
 }
 
-static bool ends_in_first_round(const IrValue *loop) {
+// An if that is sure to leave the loop in its first round, or NULL.
+static IrValue *first_round_exit(const IrValue *loop) {
     IR_FOR_EACH (value, ir_block(loop, 0)) {
         uint64_t truth;
         if (value->op == IR_IF && first_round_value(value->operands[0], loop, DEEPEST, &truth) &&
             is_straight(ir_block(value, !truth)) && !ir_falls_through(ir_block(value, !truth)))
-            return true;
+            return value;
     }
-    return false;
+    return NULL;
 }
 
-static void end_block_after(Folder *folder, const IrValue *last) {
+// Nothing leaves `last` for what follows it. A scope then needs no brackets.
+static void end_block_after(Folder *folder, IrValue *last) {
     while (last->next)
         ir_remove(last->next);
     IrBuilder b = ir_builder_at_end(folder->kernel, last->block);
-    ir_build(&b, IR_UNREACHABLE, IR_VOID, NULL, 0);
+    if (last->op == IR_SCOPE) {
+        ir_move_tail(ir_block(last, 0)->first, last->block, NULL);
+        ir_remove(last);
+    } else {
+        ir_build(&b, IR_UNREACHABLE, IR_VOID, NULL, 0);
+    }
     folder->changed = true;
 }
 
@@ -122,8 +141,8 @@ static bool fold_inside(Folder *folder, IrValue *construct) {
     const IrBlock *body = ir_block(construct, 0);
     if (construct->op == IR_IF && ir_is_constant(construct->operands[0]))
         folder->changed |= fold_condition(construct);
-    if (construct->op == IR_LOOP && body->last->op == IR_REPEAT && ends_in_first_round(construct))
-        end_block_after(folder, body->last->previous);
+    if (construct->op == IR_LOOP && first_round_exit(construct))
+        end_block_after(folder, first_round_exit(construct));
     if (construct->op == IR_LOOP)
         folder->changed |= fold_carried(construct);
     for (unsigned i = 0; i < ir_block_count(construct); i++)
@@ -160,8 +179,9 @@ static void fold_block(Folder *folder, const IrBlock *block) {
         ir_update_operands(value);
         if (!ir_is_construct(value)) {
             fold_instruction(folder, value);
-        } else if (!fold_inside(folder, value) && value->next->op != IR_UNREACHABLE) {
-            end_block_after(folder, value);
+        } else if (!fold_inside(folder, value)) {
+            if (value->op == IR_SCOPE || value->next->op != IR_UNREACHABLE)
+                end_block_after(folder, value);
             return;
         }
     }
@@ -191,7 +211,7 @@ void fold_branches(const Pass *pass) {
         ir_update_function(pass->kernel);
         fold_block(&folder, &pass->kernel->body);
         ir_update_function(pass->kernel);
-        changed = copy_numbers_whole(&own) || folder.changed;
+        changed = free_variables(&own) || folder.changed;
         changed |= promote_variables(&own);
         ir_update_function(pass->kernel);
         changed |= remove_dead_code_alike(&own);

@@ -61,8 +61,10 @@ static void undo_trial(const Trial *trial) {
 }
 
 static void rewrite_idioms(Idioms *idioms) {
+    merge_looks(idioms->pass);
     if (replace_cas_loops(idioms))
         fold_branches(idioms->pass);
+    sink_looks(idioms);
     if (remove_looks(idioms))
         fold_branches(idioms->pass);
 }
@@ -90,7 +92,7 @@ static bool has_ordered_memory(const Regions *regions) {
 static bool wins_bets(Idioms *idioms, Regions *regions) {
     bool wins = true;
     VECTOR_FOR_EACH (bet, &idioms->bets)
-        if (forms_of(regions, bet->atomic) != 1U << FORM_ORDER_FREE) {
+        if (!forms_of(regions, bet->atomic) || forms_of(regions, bet->atomic) & 1U << FORM_ORDERED) {
             idiom_note(idioms, bet->source)->is_refused = true;
             wins = false;
         }
@@ -180,7 +182,7 @@ static bool rewrite_for_same_bits(const Pass *pass) {
 }
 
 bool recognise_idioms(Pass *pass) {
-    if (pass->options->atomics == ATOMICS_AUTO && has_attempt_in_loop(pass->kernel) && copy_numbers_whole(pass))
+    if (pass->options->atomics == ATOMICS_AUTO && has_attempt_in_loop(pass->kernel) && free_variables(pass))
         return true;
     if (!is_repeatable(pass->options->atomics) || !may_need_forms(pass))
         return false;

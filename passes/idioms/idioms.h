@@ -31,12 +31,12 @@ typedef struct {
     // Of an atomic:
     unsigned quirks;     // the habits in which it differs from the usual ones
     IrAtomicOp float_op; // of one on integers: the float minimum or maximum that it is a half of, or 0
-    bool has_strays;     // such a one may be given a NaN or a zero that belongs to the other half,
-    bool drops_zero;     // and does nothing with that zero
+    bool has_stray_nan;  // such a one may be given a NaN that belongs to the other half,
+    bool has_stray_zero; // or the other half's zero
     bool is_seen_as_float;
 } IdiomNote;
 
-// A rewrite of `source` that holds only if the memory of `atomic` turns out to be order-free.
+// A rewrite of `source` that holds only if the memory of `atomic` turns out not to be ordered.
 typedef struct {
     const IrValue *source;
     IrValue *atomic;
@@ -67,8 +67,16 @@ static inline void add_finding(Idioms *idioms, Location location, const char *te
     VECTOR_PUSH(idioms->pass->scratch, &idioms->findings, (Finding){location, text});
 }
 
+// Whether a look can tell that it would change nothing.
+static inline bool may_be_saved(const IrValue *value) {
+    return value->op == IR_ATOMIC && !only_reads(value) &&
+           (is_idempotent(value->access.atomic) || value->access.atomic == ATOMIC_FADD);
+}
+
 void fold_branches(const Pass *pass);
-bool copy_numbers_whole(const Pass *pass);
+bool free_variables(const Pass *pass);
+void merge_looks(const Pass *pass);
+void sink_looks(Idioms *idioms);
 bool has_attempt_in_loop(const IrFunction *kernel); // whether replace_cas_loops has anything to look at
 bool replace_cas_loops(Idioms *idioms);
 bool remove_looks(Idioms *idioms);
@@ -80,6 +88,9 @@ unsigned habit_at(const Samples *samples);
 
 // Whether a float minimum or maximum with some habits may make `result` of the sample's cell. Notes what that shows.
 bool fits_habits(const Samples *samples, uint64_t result, Habits *habits);
+
+// Whether a term is the zero of the other half, with which this half does nothing.
+bool is_dropped_zero(const IrValue *half, uint64_t term);
 
 // Notes which integer atomics are halves of a float minimum or maximum.
 void find_halves(Idioms *idioms, Terms *terms);

@@ -40,7 +40,7 @@ typedef struct {
     Idioms *idioms;
     Terms terms;
     Path path;
-    SideTable lives, last_uses;
+    SideTable last_uses;
     Look *look;
     uint32_t horizon; // up to this position the two runs may be expected to differ
 } Finder;
@@ -52,7 +52,7 @@ static bool is_needed(Finder *finder, const IrValue *user, uint32_t operand) {
         user = user->target->construct->results.items[operand];
     else if (user->op == IR_LOOP || user->op == IR_REPEAT)
         user = (user->op == IR_LOOP ? user : user->target)->construct->carried.items[operand];
-    return SIDE(&finder->lives, Life, user).is_live;
+    return is_live(&finder->terms, user);
 }
 
 static bool is_among(const IrValueList *list, const IrValue *value) {
@@ -66,22 +66,29 @@ static bool is_reread(Finder *finder, const IrValue *value) {
     return only_reads(value) && is_same_cell(&finder->terms, value, finder->look->look);
 }
 
+static bool was_loaded(Finder *finder, const Run *run, IrValue *load) {
+    Terms *terms = &finder->terms;
+    const Term *term = term_of(terms, load);
+    bool was = can_build_term(terms, term, load) || can_build_term(terms, term, finder->look->look);
+    VECTOR_FOR_EACH (event, &run->events)
+        was |= event->value->op == IR_LOAD && term_of(terms, event->value) == term &&
+               event->term == term_of(terms, load->operands[0]);
+    return was && term_at(&finder->path, load->operands[0]) == term_of(terms, load->operands[0]);
+}
+
 // A load counts unless it has been made before: the look may be all that keeps it within bounds.
-static bool does_something(Finder *finder, IrValue *value) {
-    if (is_reread(finder, value))
+static bool does_something(Finder *finder, const Run *run, IrValue *value) {
+    if (is_reread(finder, value) || (is_steady_load(&finder->terms, value) && was_loaded(finder, run, value)))
         return false;
-    if (is_steady_load(&finder->terms, value))
-        return !can_build_term(&finder->terms, term_of(&finder->terms, value), value) ||
-               term_at(&finder->path, value->operands[0]) != term_of(&finder->terms, value->operands[0]);
     return value->op == IR_LOAD || value->op == IR_LOOP || ir_has_effect(value);
 }
 
 enum { HOLDS_DEED = 1, HOLDS_ATOMIC = 2, HOLDS_BARRIER = 4 };
 
-static unsigned contents_of(Finder *finder, IrValue *instruction) {
+static unsigned contents_of(Finder *finder, const Run *run, IrValue *instruction) {
     unsigned contents = 0;
     for (IrValue *value = instruction; value != instruction->next; value = ir_walk_next(instruction->block, value)) {
-        contents |= does_something(finder, value) ? HOLDS_DEED : 0;
+        contents |= does_something(finder, run, value) ? HOLDS_DEED : 0;
         contents |= is_among(&finder->look->atomics, value) || value == finder->look->look ? HOLDS_ATOMIC : 0;
         contents |= ir_is_barrier(value->op) ? HOLDS_BARRIER : 0;
     }
@@ -103,7 +110,7 @@ static IrValue *step(Finder *finder, Run *run, IrValue *value) {
         return advance(path, value);
     if (ir_op_has(value->op, TRAIT_ENDS_BLOCK))
         return NULL;
-    const unsigned contents = contents_of(finder, value);
+    const unsigned contents = contents_of(finder, run, value);
     const bool is_near = position_of(&finder->terms, value) <= finder->horizon;
     if (contents & HOLDS_BARRIER && (!is_near || !ir_is_construct(value) || value->op == IR_LOOP))
         return NULL;
@@ -127,7 +134,7 @@ static bool follow(Finder *finder, Run *run, const Term *seen) {
     IrValue *look = finder->look->look, *value = look;
     begin_run(path);
     for (uint32_t rounds = 0, known = 0; !is_spent(path) && rounds <= MOST_ROUNDS;) {
-        for (; known < path->given.count && seen->is_from_cell; known++)
+        for (; known < path->given.count && seen->cells; known++)
             if (position_of(&finder->terms, value) <= finder->horizon && is_decided(finder, path->given.items[known]))
                 finder->horizon = (uint32_t)larger(finder->horizon, last_use(finder, path->given.items[known]));
         if (value == look)
@@ -168,21 +175,38 @@ static IrAtomicOp op_of(Finder *finder, const IrValue *atomic) {
 
 typedef enum { DONE_BY_BOTH, SAVED_BY_LOOK, LOST_WITHOUT_LOOK } Difference;
 
+// Whether the source may do to a sample what the atomic does without the look, if it has the habits that this notes.
+static bool sample_fits(Finder *finder, const Samples *samples, const IrValue *atomic, Difference difference) {
+    const IrAtomicOp op = samples->op, own_op = atomic->access.atomic;
+    const unsigned habits = USUAL_HABITS ^ idiom_note(finder->idioms, atomic)->quirks;
+    const unsigned habit = is_float_extreme(op) ? habit_at(samples) : 0;
+    const uint64_t cell = samples->cell_bits;
+    uint64_t real =
+        habit && op == own_op ? (habits & habit ? samples->term_bits : cell) : sample_update(samples, own_op);
+    real = difference == SAVED_BY_LOOK ? cell : real;
+    if (is_float_extreme(op) && are_both_nan(samples))
+        return true;
+    if (difference == LOST_WITHOUT_LOOK || (op != own_op && is_dropped_zero(atomic, samples->term_bits)))
+        return real == cell;
+    if (!habit)
+        return real == sample_update(samples, op);
+    if (habits & habit)
+        *(real == cell ? &finder->look->habits.denied : &finder->look->habits.shown) |= habit;
+    return habits & habit || real == cell;
+}
+
 // `events` are those of an atomic: itself, its address and its term.
 static bool atomic_fits(Finder *finder, const Event *events, const Term *seen, Difference difference) {
     const IrValue *atomic = events->value;
     const IrAtomicOp op = op_of(finder, atomic);
-    const unsigned habits = USUAL_HABITS ^ idiom_note(finder->idioms, atomic)->quirks;
-    if (events[1].term != term_of(&finder->terms, atomic->operands[0]) || events[2].term->is_from_cell)
+    if (events[1].term != term_of(&finder->terms, atomic->operands[0]) || events[2].term->cells)
         return false;
-    for (Samples samples = samples_of(&finder->path.facts, op, seen, events[2].term); next_sample(&samples);) {
-        const unsigned habit = is_float_extreme(op) ? habit_at(&samples) : 0;
-        const bool changes = habit ? habits & habit : sample_update(&samples, op) != samples.cell_bits;
-        if (changes && habit && difference != LOST_WITHOUT_LOOK)
-            *(difference == DONE_BY_BOTH ? &finder->look->habits.shown : &finder->look->habits.denied) |= habit;
-        else if (changes && difference != DONE_BY_BOTH && !(is_float_extreme(op) && are_both_nan(&samples)))
+    const Facts facts = facts_from(&finder->path, finder->look->look);
+    if (op == ATOMIC_FADD)
+        return difference == DONE_BY_BOTH || adds_nothing(&finder->terms, &facts, seen, events[2].term);
+    for (Samples samples = samples_of(&facts, op, seen, events[2].term); next_sample(&samples);)
+        if (!sample_fits(finder, &samples, atomic, difference))
             return false;
-    }
     if (difference == SAVED_BY_LOOK && !is_among(&finder->look->saved, atomic))
         VECTOR_PUSH(finder->terms.arena, &finder->look->saved, events->value);
     return true;
@@ -227,7 +251,7 @@ static bool judge(Finder *finder, Look *look) {
     const IrValue *atomic = look->atomics.items[0];
     IrBuilder b = ir_builder_before(finder->idioms->pass->kernel, look->look);
     finder->look = look;
-    if (is_float_extreme(atomic->access.atomic) && finder->idioms->leeway == LEEWAY_NONE)
+    if (ir_is_float(atomic->type) && finder->idioms->leeway == LEEWAY_NONE)
         return false;
     if (can_do_without(finder, look, false, neutral_bits(&b, atomic)->bits))
         return true;
@@ -241,8 +265,8 @@ static bool judge(Finder *finder, Look *look) {
 // The atomics that follow a look at their cell, up to the next look that comes after one. `accesses` starts after it.
 static void list_atomics(Finder *finder, Look *look, IrValue *const *accesses, uint32_t count) {
     for (uint32_t i = 0; i < count && !(look->atomics.count && only_reads(accesses[i])); i++)
-        if (accesses[i]->op == IR_ATOMIC && is_idempotent(accesses[i]->access.atomic) && !only_reads(accesses[i]) &&
-            is_same_cell(&finder->terms, accesses[i], look->look) && !SIDE(&finder->lives, Life, accesses[i]).is_used)
+        if (may_be_saved(accesses[i]) && is_same_cell(&finder->terms, accesses[i], look->look) &&
+            !result_is_used(&finder->terms.regions, accesses[i]))
             VECTOR_PUSH(finder->terms.arena, &look->atomics, accesses[i]);
 }
 
@@ -285,7 +309,7 @@ static void find_looks(Finder *finder, const IrValueList *accesses, LookList *lo
             continue;
         // A first guess that is no longer needed is still there if it is volatile or an atomic. A float add of zero is
         // an add like any other.
-        if (!SIDE(&finder->lives, Life, look.look).is_used) {
+        if (!result_is_used(&finder->terms.regions, look.look)) {
             if (look.look->op == IR_LOAD || look.look->access.atomic != ATOMIC_FADD)
                 VECTOR_PUSH(finder->terms.arena, looks, look);
             continue;
@@ -299,10 +323,7 @@ static void find_looks(Finder *finder, const IrValueList *accesses, LookList *lo
 bool remove_looks(Idioms *idioms) {
     const Pass *pass = idioms->pass;
     Arena *arena = pass->scratch;
-    Finder finder = {.idioms = idioms,
-                     .terms = find_terms(pass),
-                     .lives = find_live_values(arena, pass->kernel),
-                     .last_uses = SIDE_TABLE(arena, uint32_t)};
+    Finder finder = {.idioms = idioms, .terms = find_terms(pass), .last_uses = SIDE_TABLE(arena, uint32_t)};
     finder.path = create_path(&finder.terms);
     if (idioms->leeway == LEEWAY_FORMS)
         find_halves(idioms, &finder.terms);

@@ -64,13 +64,6 @@ static bool decide_by_parts(Path *path, const Term *test, unsigned depth) {
     return test->op == IR_XOR ? first != second : second;
 }
 
-Facts copy_facts(const Path *path) {
-    Facts facts = {0};
-    VECTOR_FOR_EACH (fact, &path->facts)
-        VECTOR_PUSH(path->terms->arena, &facts, *fact);
-    return facts;
-}
-
 bool decide(Path *path, const Term *test) { return decide_by_parts(path, test, DEEPEST); }
 
 static bool has_usual_operands(Path *path, const IrValue *value, const IrValue *construct) {
@@ -113,7 +106,7 @@ static const Term *compute(Path *path, IrValue *value) {
     for (uint32_t i = 0; i < value->operand_count; i++)
         operands[i] = term_at(path, value->operands[i]);
     const Term *term = term_with(path->terms, value, operands);
-    if (term->type == IR_BOOL && term->is_from_cell)
+    if (term->type == IR_BOOL && term->cells)
         return constant_term(path->terms, IR_BOOL, decide(path, term));
     return term;
 }
@@ -128,4 +121,45 @@ IrValue *advance(Path *path, IrValue *value) {
     case IR_BREAK: hand_on(path, value, &value->target->construct->results); return value->target->next;
     default: give_term(path, value, compute(path, value)); return value->next;
     }
+}
+
+static void add_fact(Arena *arena, Facts *facts, const Term *test, bool holds, unsigned depth) {
+    if (depth && test->op == IR_XOR && term_equals(test->operands[1], true)) {
+        add_fact(arena, facts, test->operands[0], !holds, depth - 1);
+    } else if (depth && test->op == (holds ? IR_AND : IR_OR)) {
+        add_fact(arena, facts, test->operands[0], holds, depth - 1);
+        add_fact(arena, facts, test->operands[1], holds, depth - 1);
+    } else {
+        VECTOR_PUSH(arena, facts, (Fact){test, holds});
+    }
+}
+
+Facts facts_at(Terms *terms, const IrValue *instruction) {
+    enum { NEARBY = 256 };
+    Facts facts = {0};
+    const IrValue *value = instruction;
+    for (unsigned steps = 0; steps < NEARBY && (value->previous || ir_parent(value)); steps++) {
+        const IrBlock *side = value->previous ? NULL : value->block;
+        value = value->previous ? value->previous : ir_parent(value);
+        const IrValueList *breaks = &SIDE(&terms->breaks, IrValueList, value);
+        if (!side && breaks->count == 1 && ir_parent(breaks->items[0]) == value)
+            side = breaks->items[0]->block;
+        if (side && value->op == IR_IF)
+            add_fact(terms->arena, &facts, term_of(terms, value->operands[0]), side == ir_block(value, 0), DEEPEST / 2);
+    }
+    return facts;
+}
+
+Facts facts_from(const Path *path, const IrValue *start) {
+    Facts facts = facts_at(path->terms, start);
+    VECTOR_FOR_EACH (fact, &path->facts)
+        VECTOR_PUSH(path->terms->arena, &facts, *fact);
+    return facts;
+}
+
+bool is_known(const Facts *facts, const Term *test, bool holds) {
+    VECTOR_FOR_EACH (fact, facts)
+        if (fact->test == test && fact->holds == holds)
+            return true;
+    return false;
 }

@@ -14,6 +14,11 @@ typedef struct {
 
 typedef VECTOR(Fact) Facts;
 
+bool is_known(const Facts *facts, const Term *test, bool holds);
+
+// What the ifs around an instruction tell, and those shortly before it of which one side always jumps away.
+Facts facts_at(Terms *terms, const IrValue *instruction);
+
 typedef struct {
     Terms *terms;
     Facts facts; // the picks so far
@@ -29,6 +34,9 @@ Path create_path(Terms *terms);
 void first_path(Path *path);
 bool next_path(Path *path);
 
+// The picks so far, with what is known at the instruction where the path starts.
+Facts facts_from(const Path *path, const IrValue *start);
+
 // Forgets the values but not the facts, so that two runs on one path can be compared.
 void begin_run(Path *path);
 
@@ -38,7 +46,6 @@ static inline bool is_spent(const Path *path) { return !path->budget; }
 const Term *term_at(Path *path, IrValue *value);
 void give_term(Path *path, IrValue *value, const Term *term);
 bool decide(Path *path, const Term *test);
-Facts copy_facts(const Path *path);
 
 // Whether a construct uses no value to which this run has given a term of its own, and ends only by coming to its end.
 // What it gives is then known without going through it.

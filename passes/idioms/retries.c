@@ -1,19 +1,15 @@
 #include "passes/idioms/retries.h"
 
-#include <string.h>
-
-#include "passes/analysis/liveness.h"
 #include "passes/atomics/atomic_forms.h"
+#include "support/bits.h"
 
-enum { MOST_ROUNDS = 8 };
+enum { MOST_STATES = 12 };
 
-// The numbers of cell terms. After the first attempt two take turns, so that a state can come again.
-enum { SEEN_ONE, SEEN_OTHER, FIRST_GUESS };
-
+// Of a thread at the top of a loop.
 typedef struct {
     const IrValue *loop;
-    const Term *now;
-    const Term **carried;
+    const Term **terms; // the carried values, then `start` and `now` of its run; NULL as it enters the loop
+    uint32_t cell_count, fact_count;
     unsigned failures;
     bool has_written;
 } State;
@@ -24,7 +20,8 @@ typedef struct {
     const Term *start; // the last value of another thread's that it has met in the cell
     const Term *now;   // NULL before the first attempt
     const Term *expected, *seen;
-    unsigned guesses, failures;
+    uint32_t cell_count; // of the cell terms that it has taken
+    unsigned failures;
     bool has_written;
     VECTOR(State) states;
     Ending ending;
@@ -35,15 +32,12 @@ typedef struct {
 typedef struct {
     Path *path;
     Terms *terms;
-    SideTable *lives;
     Leeway leeway;
     Retries *code;
     IrType type;
-    bool exchanges, goes_on_after_writing;
+    bool exchanges, goes_on_after_writing, guesses_blindly;
     VECTOR(Run) runs;
 } Judge;
-
-static bool is_live(const Judge *judge, const IrValue *value) { return SIDE(judge->lives, Life, value).is_live; }
 
 static bool list_accesses(const Judge *judge) {
     Retries *code = judge->code;
@@ -63,9 +57,17 @@ static bool holds_access(const Judge *judge, const IrValue *value) {
     return false;
 }
 
-static void change_cell(const Judge *judge, Run *run) {
-    const Term *one = cell_term(judge->terms, judge->type, SEEN_ONE);
-    run->start = run->now = run->now == one ? cell_term(judge->terms, judge->type, SEEN_OTHER) : one;
+static const Term *any_value(const Judge *judge, Run *run) {
+    return cell_term(judge->terms, judge->type, run->cell_count++);
+}
+
+static void change_cell(const Judge *judge, Run *run) { run->start = run->now = any_value(judge, run); }
+
+static bool is_read_from_cell(const Judge *judge, const Term *term) {
+    bool is_read = term->op == IR_OPAQUE && term->cells;
+    VECTOR_FOR_EACH (value, term->values)
+        is_read |= is_same_cell(judge->terms, *value, judge->code->attempt);
+    return is_read;
 }
 
 static bool are_equal(const Judge *judge, const Term *one, const Term *other) {
@@ -74,6 +76,7 @@ static bool are_equal(const Judge *judge, const Term *one, const Term *other) {
 
 static Ending try_swap(Judge *judge, Run *run, const IrValue *cas) {
     run->expected = term_at(judge->path, cas->operands[1]);
+    judge->guesses_blindly |= !run->now && !is_read_from_cell(judge, run->expected);
     bool succeeds = false;
     if (run->has_written) {
         succeeds = are_equal(judge, run->now, run->expected);
@@ -103,14 +106,14 @@ static void add_site(const Judge *judge, IrValue *attempt) {
 
 static Ending access_cell(Judge *judge, Run *run, IrValue *access) {
     Path *path = judge->path;
-    if (term_at(path, access->operands[0]) != term_of(judge->terms, access->operands[0]))
+    if (term_at(path, access->operands[0]) != term_of(judge->terms, access->operands[0]) ||
+        run->cell_count == MOST_CELL_TERMS - 1)
         return IS_OTHER_CODE;
     judge->goes_on_after_writing |= run->has_written;
     if (!is_attempt(access)) {
         if (run->now && !run->has_written)
             change_cell(judge, run);
-        give_term(path, access,
-                  run->now ? run->now : cell_term(judge->terms, judge->type, FIRST_GUESS + run->guesses++));
+        give_term(path, access, run->now ? run->now : any_value(judge, run));
         return GOES_ON;
     }
     if (!run->now)
@@ -128,28 +131,54 @@ static Ending access_cell(Judge *judge, Run *run, IrValue *access) {
     return GOES_ON;
 }
 
-// The terms of results or carried values. Those that nothing needs count as 0.
+// The terms of results or carried values, with room for two more. Those that nothing needs count as 0.
 static const Term **live_terms(const Judge *judge, const IrValueList *merges) {
-    const Term **terms = ARENA_ARRAY(judge->terms->arena, const Term *, merges->count + 1);
+    const Term **terms = ARENA_ARRAY(judge->terms->arena, const Term *, merges->count + 2);
     for (uint32_t i = 0; i < merges->count; i++)
-        terms[i] = is_live(judge, merges->items[i]) ? term_at(judge->path, merges->items[i])
-                                                    : constant_term(judge->terms, merges->items[i]->type, 0);
+        terms[i] = is_live(judge->terms, merges->items[i]) ? term_at(judge->path, merges->items[i])
+                                                           : constant_term(judge->terms, merges->items[i]->type, 0);
     return terms;
 }
 
-static bool are_same_terms(const Term *const *one, const Term *const *other, uint32_t count) {
-    return !memcmp((const void *)one, (const void *)other, count * sizeof(const Term *));
+// Whether all that can follow a state can follow an earlier one too: it is that state with newer values of the cell in
+// place of those from `first` on, and as much is known of them.
+static bool comes_again(const Judge *judge, const State *earlier, const State *state, uint32_t first) {
+    const uint32_t step = state->cell_count - earlier->cell_count;
+    uint64_t in_reach = low_mask(first);
+    for (uint32_t i = 0; i < state->loop->construct->carried.count + 2; i++) {
+        if (!earlier->terms[i] || renumber_cells(judge->terms, earlier->terms[i], first, step) != state->terms[i])
+            return false;
+        in_reach |= earlier->terms[i]->cells;
+    }
+    for (uint32_t i = 0; i < earlier->fact_count; i++) {
+        const Fact *fact = &judge->path->facts.items[i];
+        const bool matters = fact->test->op != IR_OPAQUE && !(fact->test->cells & ~in_reach);
+        if (matters &&
+            !is_known(&judge->path->facts, renumber_cells(judge->terms, fact->test, first, step), fact->holds))
+            return false;
+    }
+    return earlier->has_written == state->has_written;
 }
 
+static void enter_loop(const Judge *judge, Run *run, const IrValue *loop) {
+    VECTOR_PUSH(judge->terms->arena, &run->states, (State){loop, .cell_count = run->cell_count});
+}
+
+// Only the rounds since the loop was last entered count: values from outside it may have changed before that.
 static Ending begin_round(const Judge *judge, Run *run, const IrValue *loop) {
     const IrValueList *carried = &loop->construct->carried;
-    const State state = {loop, run->now, live_terms(judge, carried), run->failures, run->has_written};
-    VECTOR_FOR_EACH (earlier, &run->states)
-        if (run->now && earlier->loop == loop && earlier->now == run->now && earlier->has_written == run->has_written &&
-            are_same_terms(earlier->carried, state.carried, carried->count))
+    const State state = {
+        loop, live_terms(judge, carried), run->cell_count, judge->path->facts.count, run->failures, run->has_written};
+    state.terms[carried->count] = run->start;
+    state.terms[carried->count + 1] = run->now;
+    const State *entry = &VECTOR_LAST(&run->states);
+    while (entry->loop != loop || entry->terms)
+        entry--;
+    for (const State *earlier = &VECTOR_LAST(&run->states); earlier != entry; earlier--)
+        if (earlier->loop == loop && comes_again(judge, earlier, &state, entry->cell_count))
             return earlier->failures == run->failures ? NEVER_ENDS : IS_COVERED;
     VECTOR_PUSH(judge->terms->arena, &run->states, state);
-    return run->states.count > MOST_ROUNDS ? IS_OTHER_CODE : GOES_ON;
+    return run->states.count > MOST_STATES ? IS_OTHER_CODE : GOES_ON;
 }
 
 // Floats that are equal have the same bits, but for zeros, and the same bits are equal, but for NaN.
@@ -201,6 +230,8 @@ static Ending follow(Judge *judge, Run *run) {
         } else if (ir_is_construct(value) && !holds_access(judge, value) && is_unaffected(path, value)) {
             value = skip(path, value);
         } else {
+            if (value->op == IR_LOOP)
+                enter_loop(judge, run, value);
             const IrValue *loop = value->op == IR_REPEAT ? value->target : NULL;
             value = advance(path, value);
             ending = loop ? begin_round(judge, run, loop) : GOES_ON;
@@ -217,7 +248,7 @@ static bool follow_all(Judge *judge) {
         run.ending = follow(judge, &run);
         if (run.ending == IS_OTHER_CODE)
             return false;
-        run.facts = copy_facts(judge->path);
+        run.facts = facts_from(judge->path, judge->code->first);
         if (run.ending != IS_COVERED)
             VECTOR_PUSH(judge->terms->arena, &judge->runs, run);
     } while (next_path(judge->path));
@@ -229,6 +260,12 @@ static bool run_fits(const Judge *judge, const Run *run, IrAtomicOp op, const Te
     const Term *update = binary_term(judge->terms, plain, type_for(op, judge->type), run->start, term);
     const bool is_plain =
         run->ending == LEAVES && (run->now == update || rest_of(judge->terms, run->now, plain, run->start) == term);
+    const bool keeps_cell = run->ending == LEAVES && run->now == run->start;
+    if (keeps_cell && op < ATOMIC_FADD &&
+        is_known(&run->facts, binary_term(judge->terms, IR_EQ, judge->type, update, run->start), true))
+        return true;
+    if (keeps_cell && op == ATOMIC_FADD)
+        return adds_nothing(judge->terms, &run->facts, run->start, term);
     if (!is_idempotent(op) || (is_plain && !is_float_extreme(op)))
         return is_plain;
     for (Samples samples = samples_of(&run->facts, op, run->start, term); next_sample(&samples);) {
@@ -243,6 +280,9 @@ static bool run_fits(const Judge *judge, const Run *run, IrAtomicOp op, const Te
 static bool is_wanted(const Judge *judge, IrAtomicOp op) {
     if (judge->exchanges)
         return op == ATOMIC_FADD && judge->leeway == LEEWAY_FORMS;
+    // A guess of 0 at a cell of -0 would pass for a success every time.
+    if (judge->code->compares_floats && judge->guesses_blindly)
+        return false;
     if (op < ATOMIC_FADD ? judge->code->compares_floats : judge->leeway == LEEWAY_NONE)
         return false;
     // What another thread does after this one's write has not been followed.
@@ -250,7 +290,7 @@ static bool is_wanted(const Judge *judge, IrAtomicOp op) {
 }
 
 static bool all_fit(const Judge *judge, IrAtomicOp op, const Term *term) {
-    if (!term || term->is_from_cell || !is_wanted(judge, op))
+    if (!term || term->cells || !is_wanted(judge, op))
         return false;
     Habits habits = {0};
     VECTOR_FOR_EACH (run, &judge->runs)
@@ -271,7 +311,7 @@ static bool find_operation(const Judge *judge) {
             model = run;
     for (size_t i = 0; model && i < COUNT_OF(ops); i++) {
         const Term *rest = rest_of(judge->terms, model->now, plain_operation(ops[i]), model->start);
-        if (all_fit(judge, ops[i], model->now->is_from_cell ? rest : model->now))
+        if (all_fit(judge, ops[i], model->now->cells ? rest : model->now))
             return true;
     }
     return false;
@@ -288,7 +328,7 @@ static const Exit *common_exit(const Judge *judge, unsigned which) {
     Exit *exit = ARENA_NEW(judge->terms->arena, Exit);
     *exit = (Exit){first ? first->target : NULL, ARENA_ARRAY(judge->terms->arena, const Term *, count + 1)};
     for (uint32_t i = 0; i < count; i++) {
-        bool is_old = true, is_fixed = !first->values[i]->is_from_cell;
+        bool is_old = true, is_fixed = !first->values[i]->cells;
         VECTOR_FOR_EACH (run, &judge->runs) {
             is_old &= run->ending != LEAVES || run->exits[which].values[i] == run->start;
             is_fixed &= run->ending != LEAVES || run->exits[which].values[i] == first->values[i];
@@ -302,8 +342,8 @@ static const Exit *common_exit(const Judge *judge, unsigned which) {
     return exit;
 }
 
-bool judge_retries(Path *path, SideTable *lives, Leeway leeway, Retries *retries) {
-    Judge judge = {path, path->terms, lives, leeway, retries, .type = retries->attempt->type};
+bool judge_retries(Path *path, Leeway leeway, Retries *retries) {
+    Judge judge = {path, path->terms, leeway, retries, .type = retries->attempt->type};
     if (!list_accesses(&judge) || !follow_all(&judge) || !find_operation(&judge))
         return false;
     VECTOR_FOR_EACH (site, &retries->sites)

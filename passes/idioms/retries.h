@@ -1,8 +1,8 @@
 // Tells whether code that retries a CAS or an exchange on one cell does the work of one atomic.
 //
 // It follows every path from the first attempt on, with the cell changing before each attempt that fails, until the
-// thread leaves or is in a state that it has been in before. Each path that leaves must have done one operation with
-// one term to the last value that it saw. So the atomic does what the code does when no other thread comes between.
+// thread leaves or is in a state that it has been in before, only with newer values of the cell. Each path that leaves
+// must have done one operation with one term to the last value that it saw.
 #ifndef KC_PASSES_IDIOMS_RETRIES_H
 #define KC_PASSES_IDIOMS_RETRIES_H
 
@@ -34,7 +34,6 @@ static inline bool is_attempt(const IrValue *value) {
            (value->access.atomic == ATOMIC_CAS || value->access.atomic == ATOMIC_EXCHANGE);
 }
 
-// `lives` is a table of Life.
-bool judge_retries(Path *path, SideTable *lives, Leeway leeway, Retries *retries);
+bool judge_retries(Path *path, Leeway leeway, Retries *retries);
 
 #endif

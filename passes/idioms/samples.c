@@ -98,10 +98,8 @@ static bool evaluate_part(const Samples *samples, const Term *test, unsigned sid
     const bool is_signed = test->op == IR_LT_S || test->op == IR_LE_S;
     const bool is_shift = ir_ops[part->op].shape == SHAPE_SHIFT && part->operands[1]->op == IR_CONSTANT;
     uint64_t operands[3] = {0, is_shift ? part->operands[1]->bits : 0};
-    if (part->op == IR_HIGH || (part->op == IR_TRUNCATE && part->type == IR_I32 && whole->op == IR_SHR_U &&
-                                term_equals(whole->operands[1], 32))) {
-        if (constant || test->op != (side ? IR_LE_S : IR_LT_S) ||
-            !evaluate(samples, part->op == IR_HIGH ? whole : whole->operands[0], depth, bits))
+    if (part->op == IR_HIGH) {
+        if (constant || test->op != (side ? IR_LE_S : IR_LT_S) || !evaluate(samples, whole, depth, bits))
             return false;
         *bits >>= 32;
         return true;
@@ -196,4 +194,20 @@ uint64_t sample_update(const Samples *samples, IrAtomicOp op) {
     uint64_t bits = 0;
     ir_evaluate(plain_operation(op), type, type, (uint64_t[3]){samples->cell_bits, samples->term_bits}, &bits);
     return bits;
+}
+
+bool adds_nothing(Terms *terms, const Facts *facts, const Term *cell, const Term *term) {
+    const FloatFormat format = float_format(float_type_like(cell->type));
+    const IrType type = float_type_like(cell->type);
+    const Term *sum = binary_term(terms, IR_FADD, type, cell, term);
+    if (is_known(facts, binary_term(terms, IR_EQ, format.bits, sum, cell), true))
+        return true;
+    const bool is_equal = is_known(facts, binary_term(terms, IR_FEQ, type, sum, cell), true);
+    for (Samples samples = samples_of(facts, ATOMIC_FADD, cell, term); next_sample(&samples);) {
+        const bool loses_sign = samples.cell_bits == format.sign && !samples.term_bits;
+        if (loses_sign || (!is_equal && size_of(&format, samples.cell_bits) < SIZE_NAN &&
+                           size_of(&format, samples.term_bits) != SIZE_ZERO))
+            return false;
+    }
+    return true;
 }

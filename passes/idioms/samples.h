@@ -30,6 +30,10 @@ bool sample_value(const Samples *samples, const Term *term, uint64_t *bits);
 // What an atomic with that operation makes of the sample's cell.
 uint64_t sample_update(const Samples *samples, IrAtomicOp op);
 
+// Whether the facts show that a float add leaves its cell as it is: they say so, or that it is NaN, or the term is
+// zero. But +0 does change a cell of -0.
+bool adds_nothing(Terms *terms, const Facts *facts, const Term *cell, const Term *term);
+
 static inline bool is_bitwise(IrAtomicOp op) { return op == ATOMIC_AND || op == ATOMIC_OR; }
 static inline bool is_float_extreme(IrAtomicOp op) { return op == ATOMIC_FMIN || op == ATOMIC_FMAX; }
 

@@ -23,7 +23,7 @@ static const Term *intern(Terms *terms, Term shape) {
     uint64_t key[5] = {(uint64_t)shape.op << 16 | shape.type << 8 | shape.operand_type, shape.bits};
     for (unsigned i = 0; i < shape.count; i++) {
         key[2 + i] = shape.operands[i]->id;
-        shape.is_from_cell |= shape.operands[i]->is_from_cell;
+        shape.cells |= shape.operands[i]->cells;
     }
     void **slot = table_slot(&terms->table, key, sizeof key);
     if (!*slot) {
@@ -39,7 +39,7 @@ const Term *constant_term(Terms *terms, IrType type, uint64_t bits) {
 }
 
 const Term *cell_term(Terms *terms, IrType type, uint32_t number) {
-    return intern(terms, (Term){IR_OPAQUE, as_bits(type), .bits = ~(uint64_t)number, .is_from_cell = true});
+    return intern(terms, (Term){IR_OPAQUE, as_bits(type), .bits = ~(uint64_t)number, .cells = (uint64_t)1 << number});
 }
 
 static const Term *opaque_term(Terms *terms, const IrValue *value) {
@@ -55,11 +55,50 @@ const Term *binary_term(Terms *terms, IrOp op, IrType type, const Term *x, const
 
 // The float that a double holds exactly, or NULL.
 static const Term *narrowed(Terms *terms, const Term *term) {
+    if (term->op == IR_FNEG && term->operands[0]->op == IR_FLOAT_TO_FLOAT)
+        return make(terms, (Term){IR_FNEG, IR_F32, IR_F32, 1, .operands = {term->operands[0]->operands[0]}});
     if (term->op != IR_CONSTANT)
         return term->op == IR_FLOAT_TO_FLOAT ? term->operands[0] : NULL;
     const uint64_t bits = ir_float_to_bits(IR_F32, ir_float_from_bits(IR_F64, term->bits));
-    return ir_float_to_bits(IR_F64, ir_float_from_bits(IR_F32, bits)) == term->bits ? constant_term(terms, IR_F32, bits)
-                                                                                    : NULL;
+    const bool is_exact = ir_float_to_bits(IR_F64, ir_float_from_bits(IR_F32, bits)) == term->bits;
+    return is_exact ? constant_term(terms, IR_F32, bits) : NULL;
+}
+
+// The same operation on floats, if it is on doubles that hold floats; else NULL.
+static const Term *on_floats(Terms *terms, const Term *term) {
+    const Term *x = term->operand_type == IR_F64 ? narrowed(terms, term->operands[0]) : NULL;
+    const Term *y = x ? narrowed(terms, term->operands[1]) : NULL;
+    return y ? binary_term(terms, term->op, IR_F32, x, y) : NULL;
+}
+
+static bool is_opposite(const Term *term) { return term->op == IR_SUB && term_equals(term->operands[0], 0); }
+
+// `x == 0`, where x is the difference of two values.
+static const Term *compare_parts(Terms *terms, const Term *x) {
+    if (x->op == IR_XOR)
+        return binary_term(terms, IR_EQ, x->type, x->operands[0], x->operands[1]);
+    for (unsigned i = 0; x->op == IR_ADD && i < 2; i++)
+        if (is_opposite(x->operands[i]))
+            return binary_term(terms, IR_EQ, x->type, x->operands[!i], x->operands[i]->operands[1]);
+    return NULL;
+}
+
+// What gives `term` when it is extended as `like` has been, or NULL.
+static const Term *unextended(Terms *terms, const Term *term, const Term *like) {
+    if (term->op != IR_CONSTANT)
+        return term->op == like->op && term->operand_type == like->operand_type ? term->operands[0] : NULL;
+    const Term *part = constant_term(terms, like->operand_type, term->bits);
+    return make(terms, (Term){like->op, like->type, like->operand_type, 1, .operands = {part}}) == term ? part : NULL;
+}
+
+static const Term *compare_narrower(Terms *terms, IrOp op, const Term *x, const Term *y) {
+    const Term *like = x->op == IR_CONSTANT ? y : x;
+    if ((like->op != IR_ZERO_EXTEND && like->op != IR_SIGN_EXTEND) || like->operand_type == IR_BOOL ||
+        !unextended(terms, x, like) || !unextended(terms, y, like))
+        return NULL;
+    if (like->op == IR_ZERO_EXTEND)
+        op = op == IR_LT_S ? IR_LT_U : op == IR_LE_S ? IR_LE_U : op;
+    return binary_term(terms, op, like->operand_type, unextended(terms, x, like), unextended(terms, y, like));
 }
 
 // The bool that is true if and only if an integer is not 0, when the integer is made of bools; else NULL.
@@ -75,13 +114,31 @@ static const Term *rewrite_comparison(Terms *terms, const Term *shape) {
         return constant_term(terms, IR_BOOL, shape->op == IR_EQ || shape->op == IR_LE_S || shape->op == IR_LE_U);
     if (shape->op == IR_NE)
         return binary_term(terms, IR_XOR, IR_BOOL, binary_term(terms, IR_EQ, shape->operand_type, x, y), truth);
-    if (shape->op != IR_EQ || !as_bool(x) || y->op != IR_CONSTANT || y->bits > 1)
-        return NULL;
+    const Term *narrower = compare_narrower(terms, shape->op, x, y);
+    if (narrower || shape->op != IR_EQ || y->op != IR_CONSTANT || y->bits > 1)
+        return narrower;
+    if (!as_bool(x))
+        return y->bits ? NULL : compare_parts(terms, x);
     return y->bits ? as_bool(x) : binary_term(terms, IR_XOR, IR_BOOL, as_bool(x), truth);
+}
+
+// The `x` of `(uint32_t)x | (x >> 32) << 32`, or NULL. A union or `__hiloint2double` takes a value apart like this.
+static const Term *rejoined(const Term *low, const Term *high) {
+    if (low->op != IR_ZERO_EXTEND || high->op != IR_SHL || !term_equals(high->operands[1], 32))
+        return NULL;
+    const Term *extended = high->operands[0], *half = extended->operands[0], *other = low->operands[0];
+    if ((extended->op != IR_ZERO_EXTEND && extended->op != IR_SIGN_EXTEND) || half->op != IR_HIGH)
+        return NULL;
+    return other->op == IR_TRUNCATE && other->type == IR_I32 && other->operands[0] == half->operands[0]
+               ? half->operands[0]
+               : NULL;
 }
 
 static const Term *rewrite_logic(const Term *shape) {
     const Term *x = shape->operands[0], *y = shape->operands[1];
+    const Term *whole = shape->op != IR_OR ? NULL : rejoined(x, y) ? rejoined(x, y) : rejoined(y, x);
+    if (whole)
+        return whole;
     const uint64_t ones = low_mask(ir_width(shape->type));
     if (term_equals(y, shape->op == IR_AND ? ones : 0))
         return x;
@@ -98,6 +155,12 @@ static const Term *rewrite_select(Terms *terms, const Term *test, const Term *on
     return one->type == IR_BOOL && term_equals(other, false) ? binary_term(terms, IR_AND, IR_BOOL, test, one) : NULL;
 }
 
+static const Term *rewrite_truncation(Terms *terms, const Term *x, IrType type) {
+    if (type == IR_I32 && (x->op == IR_SHR_U || x->op == IR_SHR_S) && term_equals(x->operands[1], 32))
+        return make(terms, (Term){IR_HIGH, IR_I32, IR_I64, 1, .operands = {x->operands[0]}});
+    return (x->op == IR_ZERO_EXTEND || x->op == IR_SIGN_EXTEND) && x->operand_type == type ? x->operands[0] : NULL;
+}
+
 static const Term *rewrite(Terms *terms, const Term *shape) {
     const Term *x = shape->operands[0], *y = shape->operands[1];
     const IrType type = shape->type;
@@ -105,16 +168,20 @@ static const Term *rewrite(Terms *terms, const Term *shape) {
         return rewrite_comparison(terms, shape);
     if (ir_ops[shape->op].shape == SHAPE_LOGIC)
         return rewrite_logic(shape);
-    if (ir_ops[shape->op].shape == SHAPE_FLOAT_COMPARE && shape->operand_type == IR_F64 && narrowed(terms, x) &&
-        narrowed(terms, y))
-        return binary_term(terms, shape->op, IR_F32, narrowed(terms, x), narrowed(terms, y));
+    if (shape->op == IR_FNE)
+        return binary_term(terms, IR_XOR, IR_BOOL, binary_term(terms, IR_FEQ, shape->operand_type, x, y),
+                           constant_term(terms, IR_BOOL, true));
+    if (ir_ops[shape->op].shape == SHAPE_FLOAT_COMPARE)
+        return on_floats(terms, shape);
     switch (shape->op) {
     case IR_BITCAST: return x;
     case IR_ADD:
     case IR_OFFSET: return term_equals(y, 0) ? x : NULL;
     case IR_SELECT: return rewrite_select(terms, x, y, shape->operands[2]);
-    case IR_TRUNCATE:
-        return (x->op == IR_ZERO_EXTEND || x->op == IR_SIGN_EXTEND) && x->operand_type == type ? x->operands[0] : NULL;
+    case IR_TRUNCATE: return rewrite_truncation(terms, x, type);
+    case IR_FLOAT_TO_FLOAT: // a sum of floats that is rounded to a double first is rounded no worse
+        return x->op == IR_FADD || x->op == IR_FMIN || x->op == IR_FMAX ? on_floats(terms, x) : NULL;
+    case IR_FADD: return term_equals(y, sign_bit(ir_width(type))) ? x : NULL;
     case IR_FADD_APART: return binary_term(terms, IR_FADD, type, x, y);
     case IR_FSUB_APART:
     case IR_FSUB:
@@ -147,19 +214,39 @@ static const Term *make(Terms *terms, Term shape) {
     return other ? other : intern(terms, shape);
 }
 
-static bool may_be_in(Terms *terms, const IrValue *access, const bool *by_origin) {
-    VECTOR_FOR_EACH (origin, origins_of(&terms->origins, access->operands[0]))
-        if (by_origin[*origin])
+static const Term *renumber(Terms *terms, const Term *term, uint32_t first, uint32_t step, unsigned depth) {
+    if (!(term->cells >> first))
+        return term;
+    if (term->op == IR_OPAQUE)
+        return cell_term(terms, term->type, (uint32_t)~term->bits + step);
+    Term shape = {term->op, term->type, term->operand_type, term->count, .bits = term->bits};
+    for (unsigned i = 0; i < term->count; i++) {
+        shape.operands[i] = depth ? renumber(terms, term->operands[i], first, step, depth - 1) : NULL;
+        if (!shape.operands[i])
+            return NULL;
+    }
+    return make(terms, shape);
+}
+
+const Term *renumber_cells(Terms *terms, const Term *term, uint32_t first, uint32_t step) {
+    return renumber(terms, term, first, step, SEARCH_DEPTH);
+}
+
+static bool is_written(Terms *terms, const IrValue *load) {
+    VECTOR_FOR_EACH (origin, origins_of(&terms->regions.origins, load->operands[0]))
+        if (terms->is_written[*origin])
             return true;
     return false;
 }
 
+bool is_live(Terms *terms, const IrValue *value) { return SIDE(&terms->regions.lives, Life, value).is_live; }
+
 bool is_steady_load(Terms *terms, const IrValue *value) {
-    return value->op == IR_LOAD && !value->access.is_volatile && !may_be_in(terms, value, terms->has_atomics);
+    return value->op == IR_LOAD && !value->access.is_volatile && !regions_of(&terms->regions, value)->count;
 }
 
 static const Term *load_term(Terms *terms, IrValue *load, const Term *address) {
-    const uint64_t age = may_be_in(terms, load, terms->is_written) ? 1 + note(terms, load)->age : 0;
+    const uint64_t age = is_written(terms, load) ? 1 + note(terms, load)->age : 0;
     const uint64_t identity = is_steady_load(terms, load) ? age : ~(uint64_t)load->id;
     return intern(terms, (Term){IR_LOAD, as_bits(load->type), IR_POINTER, 1, {address}, .bits = identity});
 }
@@ -226,7 +313,7 @@ const Term *rest_of(Terms *terms, const Term *whole, IrOp op, const Term *part) 
     return find_rest(terms, whole, op, part, SEARCH_DEPTH);
 }
 
-static bool is_visible(Terms *terms, const IrValue *value, const IrValue *before) {
+bool is_visible(Terms *terms, const IrValue *value, const IrValue *before) {
     if (ir_is_leaf(value))
         return true;
     if (value->op == IR_CARRIED)
@@ -288,24 +375,17 @@ static bool ages_memory(const IrValue *value) {
 Terms find_terms(const Pass *pass) {
     Arena *arena = pass->scratch;
     const IrFunction *kernel = pass->kernel;
-    const OriginView view = pass->options->atomics == ATOMICS_REPRODUCIBLE ? VIEW_APART : VIEW_GENERAL;
     Terms terms = {.arena = arena,
-                   .origins = find_origins_in(arena, kernel, view),
+                   .regions = find_regions_for_mode(arena, kernel, pass->options->atomics),
                    .table = {.arena = arena},
                    .notes = SIDE_TABLE(arena, Note),
                    .breaks = find_breaks(arena, kernel)};
-    terms.is_written = find_written_origins(&terms.origins);
-    bool *has_atomics = ARENA_ARRAY(arena, bool, terms.origins.list.count);
-    terms.has_atomics = has_atomics;
+    terms.is_written = find_written_origins(&terms.regions.origins);
     SideTable ages_inside = SIDE_TABLE(arena, bool);
-    IR_WALK (value, &kernel->body) {
-        if (value->op == IR_ATOMIC)
-            VECTOR_FOR_EACH (origin, origins_of(&terms.origins, value->operands[0]))
-                has_atomics[*origin] = true;
+    IR_WALK (value, &kernel->body)
         for (const IrValue *around = value; ages_memory(value) && around && !SIDE(&ages_inside, bool, around);
              around = ir_parent(around))
             SIDE(&ages_inside, bool, around) = true;
-    }
     uint32_t position = 0, age = 0;
     IR_WALK (value, &kernel->body) {
         age += SIDE(&ages_inside, bool, value) && (value->op == IR_LOOP || !ir_is_construct(value));

@@ -3,7 +3,7 @@
 #ifndef KC_PASSES_IDIOMS_TERMS_H
 #define KC_PASSES_IDIOMS_TERMS_H
 
-#include "passes/analysis/origins.h"
+#include "passes/atomics/regions.h"
 #include "passes/passes.h"
 
 typedef struct Term Term;
@@ -16,14 +16,14 @@ struct Term {
     uint64_t bits; // of a constant; it tells loads and opaque terms apart
     // The rest follows from the above.
     uint32_t id;
-    bool is_from_cell;   // it holds a term of `cell_term`
+    uint64_t cells;      // a bit for each number of `cell_term` that it holds
     IrValueList *values; // some that have this term
 };
 
 typedef struct {
     Arena *arena;
-    Origins origins;
-    const bool *has_atomics, *is_written; // by origin
+    Regions regions;
+    const bool *is_written; // by origin
     Table table;
     SideTable notes, breaks;
     uint32_t count;
@@ -41,13 +41,19 @@ const Term *term_with(Terms *terms, IrValue *value, const Term *const operands[3
 const Term *constant_term(Terms *terms, IrType type, uint64_t bits);
 const Term *binary_term(Terms *terms, IrOp op, IrType type, const Term *x, const Term *y);
 
-// Something that a cell has held. Each number gives another.
+// Something that a cell has held. Each number below MOST_CELL_TERMS gives another.
+enum { MOST_CELL_TERMS = 64 };
 const Term *cell_term(Terms *terms, IrType type, uint32_t number);
+
+// The same term with `step` added to the number of each cell term from `first` on, or NULL if it is too deep.
+const Term *renumber_cells(Terms *terms, const Term *term, uint32_t first, uint32_t step);
 
 // The `x` for which `whole` is `op(part, x)`, or NULL. Operations that associate may be nested in any way.
 const Term *rest_of(Terms *terms, const Term *whole, IrOp op, const Term *part);
 
-// Whether it is a plain load of memory that no atomic changes.
+bool is_live(Terms *terms, const IrValue *value);
+
+// Whether it is a plain load of memory that no atomic changes meanwhile.
 bool is_steady_load(Terms *terms, const IrValue *value);
 
 // Whether the first is an access, and to the same bytes as the second.
@@ -58,6 +64,8 @@ bool only_reads(const IrValue *access);
 
 // An instruction's place in a walk, counting from 1.
 uint32_t position_of(Terms *terms, const IrValue *instruction);
+
+bool is_visible(Terms *terms, const IrValue *value, const IrValue *before);
 
 // Whether a term can be worked out just before an instruction, with no access to memory.
 bool can_build_term(Terms *terms, const Term *term, const IrValue *before);
