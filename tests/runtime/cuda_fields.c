@@ -35,7 +35,9 @@ static void in_a_pool(uint64_t pool) {
     DO(scatter(pool, pool + 1024));
     DO(scatter(pool + 2048, pool + 1024));
     REFUSED(scatter(pool + 1024, pool + 1024), KC_ERROR_ARGUMENT, "'sums.data'");
-    REFUSED(scatter(pool, pool + 4096), KC_ERROR_ARGUMENT, "its sums need the length of 'sums.data'");
+    DO(scatter(pool, pool + 4096));
+    REFUSED(pooled_scatter_ones(context, eight, (pooled_Terms){pool, 0}, (pooled_Sums){1, pool + 4096}),
+            KC_ERROR_ARGUMENT, "its sums need the length of 'sums.data'");
 
     // Parts that touch stay apart, and parts that overlap become one.
     give_address(pool, 1124, 100);

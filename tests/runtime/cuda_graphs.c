@@ -70,6 +70,10 @@ static void capture_a_first_launch(unsigned mode) {
 
     DO(scatter(sums, 16));
     const void *direct_scratch = mock_last_fill;
+    mock_last_fill = NULL;
+    DO(scatter(sums, 16));
+    replay(first);
+    EXPECT(!mock_last_fill); // the scratch of a sum is cleared only once
     mock_begin_capture(stream, mode);
     DO(scatter(sums, 16));
     Graph *second = end_capture();
