@@ -104,13 +104,40 @@ static bool leaves(const IrValue *branch, unsigned side) {
     return first->op == IR_BREAK && first->target != branch;
 }
 
+// The `a` of `a && b`, or NULL.
+static const IrValue *first_conjunct(const IrValue *condition) {
+    if (condition->op != IR_RESULT || condition->merge.owner->op != IR_IF)
+        return NULL;
+    const IrValue *branch = condition->merge.owner;
+    IR_WALK (value, ir_block(branch, 1))
+        if (value->op == IR_BREAK && value->target == branch && !ir_equals(value->operands[condition->merge.index], 0))
+            return NULL;
+    return branch->operands[0];
+}
+
+// Given that a condition is `*is_true`, finds the simplest one that is then known too, and updates `*is_true` for it.
+static const IrValue *plain_condition(const IrValue *condition, bool *is_true) {
+    for (;;) {
+        IrValue *const *operands = condition->operands;
+        if (condition->op == IR_XOR && ir_equals(operands[1], 1)) {
+            *is_true = !*is_true;
+            condition = operands[0];
+        } else if (condition->op == IR_NE && ir_equals(operands[1], 0) && operands[0]->op == IR_ZERO_EXTEND &&
+                   operands[0]->operands[0]->type == IR_BOOL) {
+            condition = operands[0]->operands[0];
+        } else if (*is_true && first_conjunct(condition)) {
+            condition = first_conjunct(condition);
+        } else {
+            return condition;
+        }
+    }
+}
+
 static bool read_test(const IrValue *branch, Test *test) {
     if (branch->op != IR_IF || leaves(branch, 0) == leaves(branch, 1))
         return false;
-    const IrValue *condition = branch->operands[0];
     bool stays_if = leaves(branch, 1);
-    for (; condition->op == IR_XOR && ir_equals(condition->operands[1], 1); condition = condition->operands[0])
-        stays_if = !stays_if;
+    const IrValue *condition = plain_condition(branch->operands[0], &stays_if);
     const bool is_strict = condition->op == IR_LT_S || condition->op == IR_LT_U;
     if (!is_strict && condition->op != IR_LE_S && condition->op != IR_LE_U)
         return false;

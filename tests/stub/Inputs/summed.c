@@ -180,6 +180,7 @@ int main(int word_count, char **words) {
             bound_holds(summed_up_to, summed_up_to_scratch);
             bound_holds(summed_run_of, summed_run_of_scratch);
             bound_holds(summed_tiles, summed_tiles_scratch);
+            bound_holds(summed_both, summed_both_scratch);
             bound_holds(summed_nested, summed_nested_scratch);
         }
     }
