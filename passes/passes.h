@@ -90,6 +90,7 @@ bool fit_stray_flags(Pass *pass);
 bool separate_signs(Pass *pass);
 bool exchange_racing_stores(Pass *pass);
 bool check_direct3d(Pass *pass);
+bool pin_local_cells(Pass *pass);
 bool group_accesses(Pass *pass);
 bool round_floats(Pass *pass);
 bool hide_negations(Pass *pass);

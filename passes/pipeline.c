@@ -86,6 +86,7 @@ static const Step shader_steps[] = {
     {"simplify-words", tidy, THEN_NOTHING},
     {"fit-stray-flags", fit_stray_flags, THEN_TIDY},
     {"separate-signs", separate_signs, THEN_TIDY},
+    {"pin-local-cells", pin_local_cells, THEN_TIDY},
     {"racing-stores", exchange_racing_stores, THEN_NOTHING},
 
     // Spelling. Simplifying would undo it.

@@ -34,11 +34,6 @@ static IrValue *start_of(IrBuilder *b, const IrValue *root, uint32_t cell_size) 
     return ir_immediate(b, IR_AND, address, (binding_alignment(b->function->module, cell_size) - 1) & ~(alignment - 1));
 }
 
-// NVIDIA's Vulkan driver reads the wrong word if a local array of one cell holds an argument and its index is unknown.
-static bool is_lone_cell(const IrValue *root, uint32_t cell_size) {
-    return root->op == IR_ADDRESS && root->space == SPACE_LOCAL && root->object->size <= cell_size;
-}
-
 CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint32_t extra, uint32_t alignment,
                                uint32_t cell_size) {
     const unsigned shift = trailing_zeros(cell_size);
@@ -61,8 +56,6 @@ CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint
         index = ir_immediate(b, IR_SHR_U, sum, shift);
         within = ir_immediate(b, IR_AND, sum, (cell_size - 1) & ~(alignment - 1));
     }
-    if (is_lone_cell(root, cell_size))
-        index = ir_i32(b, 0);
     IrValue *pointer = ir_build(b, IR_CELL, IR_POINTER, (IrValue *[]){root, index, ir_i32(b, cell_size)}, 3);
     pointer->space = root->space;
     return (CellAddress){pointer, ir_immediate(b, IR_SHL, within, 3)};
