@@ -1,5 +1,5 @@
 // Each kernel adds `terms.data[T]` to `sums.data[T % 4]`, and reaches those pointers in another way. A sum that was
-// put in order, or left as it is, would not be exact.
+// put in order, or left as it is, would lose some of the small terms.
 #define T (blockIdx.x * blockDim.x + threadIdx.x)
 
 template <class E> struct View {

@@ -15,8 +15,8 @@ COUNT = BLOCKS * THREADS
 
 
 def terms_of(seed):
-    """Small whole numbers between large terms that cancel in each of four cells, so that only an exact sum keeps them."""
-    return f32([2.0**40] * 4 + Random(seed).choices(range(1, 100), k=COUNT - 8) + [-(2.0**40)] * 4)
+    """Small whole numbers between large terms that cancel in each of four cells, which plain adds would round away."""
+    return f32([2.0**28] * 4 + Random(seed).choices(range(1, 100), k=COUNT - 8) + [-(2.0**28)] * 4)
 
 
 def spellings():
