@@ -59,6 +59,7 @@ typedef struct {
     bool is_copy;      // a store of memcpy's, whose bytes may be those of any type
     bool is_explained; // a pass has made it, or has said what it becomes
     bool may_be_unset; // a load that only copies, and so is no fault on memory that nothing has written
+    bool needs_order;  // until the forms are chosen: a loop waits on this read, so its memory must be ordered
     bool looks_first;  // an atomic that the source skips when it sees that the cell would not change
     uint8_t family;    // if not 0: code whose accesses are all of one family leaves the same bits in any order
     uint8_t run;       // if it is one access with its neighbours, how many are left with itself; else 0

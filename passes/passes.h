@@ -31,6 +31,7 @@ bool warn_of_scopes(Pass *pass);
 bool keep_vectors_whole(Pass *pass);
 bool settle_rotates(Pass *pass);
 bool schedule_waits_before_order(Pass *pass);
+bool schedule_waits_reproducibly(Pass *pass);
 bool recognise_idioms(Pass *pass);
 bool fix_order(Pass *pass);
 bool restore_looks(Pass *pass);

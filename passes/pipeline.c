@@ -30,6 +30,7 @@ static const Step steps[] = {
     {"settle-rotates", settle_rotates, THEN_NOTHING},
     {"early-waits", schedule_waits_before_order, THEN_TIDY},
     {"idioms", recognise_idioms, THEN_NOTHING},
+    {"ordered-waits", schedule_waits_reproducibly, THEN_NOTHING},
     {"fix-order", fix_order, THEN_NOTHING},
     {"restore-looks", restore_looks, THEN_NOTHING},
 

@@ -197,13 +197,6 @@ static bool has_signals(Regions *regions, const IrFunction *kernel, IrSpace spac
     return false;
 }
 
-static bool is_ordered(Regions *regions, const IrValue *atomic) {
-    VECTOR_FOR_EACH (region, regions_of(regions, atomic))
-        if ((*region)->form == FORM_ORDERED)
-            return true;
-    return false;
-}
-
 // Whether the lanes that come to one site together go straight on to the other, with the same key.
 static bool has_same_peers(const Site *earlier, const Site *site) {
     if (earlier->grouping != PEERS || earlier->key != site->key || earlier->atomic->block != site->atomic->block)

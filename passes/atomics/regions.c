@@ -117,7 +117,7 @@ static void add_regions(Regions *regions, uint32_t origin, const IrValueList *ac
     StretchList visited = {0};
     VECTOR_FOR_EACH (access, accesses)
         join_backwards(arena, launch ? launch : place_of(regions, *access)->stretch, origin, &visited)->has_atomic |=
-            (*access)->op == IR_ATOMIC;
+            (*access)->op == IR_ATOMIC || (*access)->access.needs_order;
     VECTOR_FOR_EACH (access, accesses) {
         Group *group = root_of((launch ? launch : place_of(regions, *access)->stretch)->group);
         if (!group->has_atomic)
@@ -173,6 +173,13 @@ static const char *why_ordered(Regions *regions, const IrValue *access, const Ir
 }
 
 static void choose_form(Regions *regions, Region *region) {
+    VECTOR_FOR_EACH (access, &region->accesses)
+        if ((*access)->access.needs_order) {
+            region->form = FORM_ORDERED;
+            region->reason = "a loop waits for it";
+            region->cause = *access;
+            return;
+        }
     IrValue **first = region->accesses.items;
     while ((*first)->op != IR_ATOMIC)
         first++;
@@ -241,6 +248,26 @@ static void add_global_regions(Regions *regions, uint32_t origin, IrValueList *a
     add_regions(regions, origin, splits ? &sums : accesses, ARENA_NEW(arena, Stretch));
     for (uint32_t i = first; i < regions->list.count; i++)
         regions->list.items[i]->is_part = regions->list.items[i]->accesses.count < count;
+}
+
+bool is_ordered(Regions *regions, const IrValue *access) {
+    VECTOR_FOR_EACH (region, regions_of(regions, access))
+        if ((*region)->form == FORM_ORDERED)
+            return true;
+    return false;
+}
+
+// Nothing reads such a region but the settler, between rounds, and there the requests come after all of these.
+bool commutes_within_round(Regions *regions, const IrValue *atomic) {
+    const RegionList *own = regions_of(regions, atomic);
+    if (atomic->op != IR_ATOMIC || own->count != 1 || !atomic_commutes(atomic) || atomic->access.family ||
+        !(atomic->type == IR_I32 || splits_into_halves(atomic)) || result_is_used(regions, atomic))
+        return false;
+    VECTOR_FOR_EACH (access, &own->items[0]->accesses)
+        if ((*access)->op != IR_STORE &&
+            (regions_of(regions, *access)->count != 1 || why_ordered(regions, *access, atomic)))
+            return false;
+    return true;
 }
 
 static const char *describe_access(Arena *arena, const IrValue *access) {

@@ -31,6 +31,11 @@ typedef struct {
     bool is_fine; // by the rules of the reproducible mode, which tell more apart
 } Regions;
 
+bool is_ordered(Regions *regions, const IrValue *access); // whether any of its regions is
+
+// Whether an atomic's region would be order-free but for plain stores. The phased form then need only order those.
+bool commutes_within_round(Regions *regions, const IrValue *atomic);
+
 // For passes that leave results alone.
 Regions find_regions(Arena *arena, const IrFunction *kernel);
 

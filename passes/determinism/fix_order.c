@@ -11,9 +11,20 @@
 #include "passes/determinism/spin_locks.h"
 #include "passes/phases/phases.h"
 #include "passes/threads/lock_step.h"
+#include "passes/threads/threads.h"
 
-// How an ordered access, or a barrier at which sums are rounded, is done.
-typedef enum { WAY_NONE, WAY_ROUND, WAY_LOAD, WAY_TURNS, WAY_TOGETHER, WAY_SCAN, WAY_SCAN_GRID, WAY_PHASED } Way;
+// How an ordered access, a barrier at which sums are rounded, or a search for the active lanes is done.
+typedef enum {
+    WAY_NONE,
+    WAY_ROUND,
+    WAY_LOAD,
+    WAY_TURNS,
+    WAY_TOGETHER,
+    WAY_SCAN,
+    WAY_SCAN_GRID,
+    WAY_PHASED,
+    WAY_LANES
+} Way;
 
 typedef struct {
     Pass *pass;
@@ -22,7 +33,7 @@ typedef struct {
     SideTable ways;
     Table chosen; // the regions that get their form; the others keep their atomics
     IrValueList accesses;
-    bool scans_grid;
+    bool scans_grid, has_free_atomics;
     Phases *phases; // or NULL
 } Fixer;
 
@@ -144,13 +155,21 @@ static const Region *find_unscannable(Fixer *fixer) {
     return NULL;
 }
 
+// Whether an atomic in ordered memory runs as it is, if the kernel runs in phases.
+static bool runs_freely(Fixer *fixer, const IrValue *access) {
+    return fixer->pass->options->atomics == ATOMICS_REPRODUCIBLE && commutes_within_round(&fixer->regions, access) &&
+           is_ordered_in_grid(fixer, regions_of(&fixer->regions, access)->items[0]);
+}
+
 static IrValueList accesses_ordered_in_grid(Fixer *fixer) {
     IrValueList ordered = {0};
     VECTOR_FOR_EACH (access, &fixer->accesses) {
-        bool is_ordered = false;
+        bool has_order = false;
         VECTOR_FOR_EACH (region, regions_of(&fixer->regions, *access))
-            is_ordered |= is_chosen(fixer, *region) && is_ordered_in_grid(fixer, *region);
-        if (is_ordered)
+            has_order |= is_chosen(fixer, *region) && is_ordered_in_grid(fixer, *region);
+        if (has_order && runs_freely(fixer, *access))
+            fixer->has_free_atomics = true;
+        else if (has_order)
             VECTOR_PUSH(fixer->pass->scratch, &ordered, *access);
     }
     return ordered;
@@ -197,7 +216,8 @@ static bool may_overlap(const Fixer *fixer, const Region *one, const Region *oth
     if (!other || one->form != other->form || one->form == FORM_EXACT || one->is_part || other->is_part)
         return false;
     if (one->form == FORM_ORDERED)
-        return !fixer->scans_grid && !(fixer->phases && needs_buffers_apart(fixer->phases));
+        return !fixer->scans_grid &&
+               !(fixer->phases && (fixer->has_free_atomics || needs_buffers_apart(fixer->phases)));
     return one->cause->type == other->cause->type && one->cause->access.atomic == other->cause->access.atomic &&
            one->cause->access.atomic != ATOMIC_INCREMENT && one->cause->access.atomic != ATOMIC_DECREMENT &&
            one->cause->access.family == other->cause->access.family;
@@ -240,7 +260,8 @@ static bool may_be_local(Fixer *fixer, const IrValue *access) {
 
 static void fix_unordered(Fixer *fixer, IrValue *atomic) {
     const Region *exact = region_with(fixer, atomic, FORM_EXACT), *ordered = region_with(fixer, atomic, FORM_ORDERED);
-    const Region *order_free = region_with(fixer, atomic, FORM_ORDER_FREE);
+    const bool is_free = fixer->phases && runs_freely(fixer, atomic);
+    const Region *order_free = is_free ? ordered : region_with(fixer, atomic, FORM_ORDER_FREE);
     if (exact) {
         explain(fixer, atomic, exact, divert_exact_add(&fixer->exact, atomic, ordered || may_be_local(fixer, atomic)));
     } else if (order_free && !target_can_do(fixer, atomic)) {
@@ -249,7 +270,9 @@ static void fix_unordered(Fixer *fixer, IrValue *atomic) {
         build_halves(&b, atomic, atomic->operands[0], atomic->operands[1]);
         ir_remove(atomic);
     } else if (order_free) {
-        explain(fixer, atomic, order_free, "is order-free: any order leaves the same bits");
+        explain(fixer, atomic, order_free,
+                is_free ? "is order-free within a round, and the stores to that memory are made between rounds"
+                        : "is order-free: any order leaves the same bits");
     }
 }
 
@@ -282,7 +305,7 @@ static const char *describe_way(Fixer *fixer, const IrValue *atomic, Way way) {
 static void plan_ordered(Fixer *fixer, Divergence *divergence, const IrValue *access) {
     const Region *region = region_with(fixer, access, FORM_ORDERED);
     const bool is_cut = fixer->phases && is_phased(fixer->phases, access);
-    if (!region && !is_cut)
+    if (!is_cut && (!region || (fixer->phases && runs_freely(fixer, access))))
         return;
     const Way way = SIDE(&fixer->ways, Way, access) =
         is_cut ? WAY_PHASED : choose_way(fixer, divergence, access, region);
@@ -297,6 +320,21 @@ static bool has_way(void *data, const IrValue *instruction) {
     return SIDE(&((Fixer *)data)->ways, Way, instruction) != WAY_NONE;
 }
 
+static void find_active_lanes(const Fixer *fixer, IrValue *mask, IrValue *active) {
+    IrBuilder b = ir_builder_before(fixer->pass->kernel, mask);
+    ir_replace(mask, build_ballot(&b, active));
+}
+
+// Which lanes the hardware keeps together may vary, and with it what their leader takes from an ordered atomic.
+static void plan_active_masks(Fixer *fixer) {
+    bool has_order = false;
+    IR_WALK (value, &fixer->pass->kernel->body)
+        has_order |= ir_is_access(value) && has_way(fixer, value);
+    IR_WALK (value, &fixer->pass->kernel->body)
+        if (has_order && value->op == IR_ACTIVE_MASK)
+            SIDE(&fixer->ways, Way, value) = WAY_LANES;
+}
+
 static void fix_site(Fixer *fixer, const LockStepSite *site) {
     IrValue *instruction = site->instruction;
     const Way way = SIDE(&fixer->ways, Way, instruction);
@@ -306,6 +344,7 @@ static void fix_site(Fixer *fixer, const LockStepSite *site) {
     case WAY_LOAD: order_load(fixer->pass, instruction, site->active); break;
     case WAY_TOGETHER: order_together(fixer->pass, instruction, site->active); break;
     case WAY_TURNS: order_by_turns(fixer->pass, instruction, site->active); break;
+    case WAY_LANES: find_active_lanes(fixer, instruction, site->active); break;
     case WAY_PHASED: cut_at(fixer->phases, instruction, site->active); break;
     default: order_by_scan(fixer->pass, instruction, site->active, way == WAY_SCAN_GRID);
     }
@@ -322,7 +361,7 @@ static LockStepSites find_sites(Fixer *fixer, Divergence *divergence) {
                 VECTOR_PUSH(pass->scratch, &sites, (LockStepSite){value, ir_bool(&b, true)});
         return sites;
     }
-    if (is_repeatable(pass->options->atomics))
+    if (is_repeatable(pass->options->atomics) && !pass->kernel->runs_in_rounds)
         check_waits_in_lock_step(pass, divergence, has_way, fixer);
     // A block that skipped a scan over the grid would keep all later blocks waiting.
     if (fixer->scans_grid)
@@ -334,8 +373,10 @@ static LockStepSites find_sites(Fixer *fixer, Divergence *divergence) {
 static void forget_unused_results(Fixer *fixer) {
     IrBuilder b = ir_builder_at_end(fixer->pass->kernel, &fixer->pass->kernel->body);
     IR_WALK (value, &fixer->pass->kernel->body) {
-        if (ir_is_access(value))
+        if (ir_is_access(value)) {
             VECTOR_PUSH(fixer->pass->scratch, &fixer->accesses, value);
+            value->access.needs_order = false;
+        }
         for (uint32_t i = 0; i < value->operand_count; i++)
             if (value->operands[i]->op == IR_ATOMIC && !result_is_used(&fixer->regions, value->operands[i]))
                 value->operands[i] = ir_constant(&b, value->operands[i]->type, 0);
@@ -377,6 +418,8 @@ bool fix_order(Pass *pass) {
             plan_ordered(&fixer, &divergence, value);
         else if (ir_is_barrier(value->op) && rounds_at(&fixer.exact, value))
             SIDE(&fixer.ways, Way, value) = WAY_ROUND;
+    if (pass->options->atomics == ATOMICS_REPRODUCIBLE)
+        plan_active_masks(&fixer);
     const LockStepSites sites = find_sites(&fixer, &divergence);
     VECTOR_FOR_EACH (site, &sites)
         fix_site(&fixer, site);

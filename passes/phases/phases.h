@@ -12,6 +12,7 @@
 #ifndef KC_PASSES_PHASES_PHASES_H
 #define KC_PASSES_PHASES_PHASES_H
 
+#include "passes/analysis/origins.h"
 #include "passes/passes.h"
 
 typedef struct Phases Phases;
@@ -22,6 +23,9 @@ Phases *plan_phases(Pass *pass, const IrValueList *ordered, bool keeps_thread_or
 
 // Besides the ordered accesses, those to memory that a loop waits for take part.
 bool is_phased(Phases *phases, const IrValue *access);
+
+// Whether an instruction is a barrier or a warp operation, or may touch shared memory.
+bool involves_block(Origins *origins, const IrValue *value);
 
 bool stops_by_block(const Phases *phases);
 bool waits_in_phases(const Phases *phases); // whether the kernel has a loop that may wait for another thread

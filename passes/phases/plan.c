@@ -60,17 +60,20 @@ static void list_accesses(Planner *planner, const IrValueList *ordered) {
     }
 }
 
+bool involves_block(Origins *origins, const IrValue *value) {
+    if (!ir_is_access(value))
+        return ir_is_barrier(value->op) || ir_is_warp_operation(value->op);
+    VECTOR_FOR_EACH (origin, origins_of(origins, value->operands[0]))
+        if (origins->list.items[*origin].space == SPACE_SHARED)
+            return true;
+    return false;
+}
+
 // A volatile store is how the lanes of a warp talk without a barrier, unless it is a lock's or a flag's business.
 static bool works_with_its_block(Planner *planner, const IrValue *value) {
     Phases *phases = planner->phases;
-    if (ir_is_barrier(value->op) || ir_is_warp_operation(value->op))
-        return true;
-    if (!ir_is_access(value) || is_phased(phases, value))
-        return false;
-    VECTOR_FOR_EACH (origin, origins_of(&phases->origins, value->operands[0]))
-        if (phases->origins.list.items[*origin].space == SPACE_SHARED)
-            return true;
-    return value->op == IR_STORE && value->access.is_volatile && !phases->has_waits;
+    return !is_phased(phases, value) && (involves_block(&phases->origins, value) ||
+                                         (value->op == IR_STORE && value->access.is_volatile && !phases->has_waits));
 }
 
 static bool is_same_in_grid(const IrValue *value, unsigned *budget) {

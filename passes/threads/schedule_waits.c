@@ -8,6 +8,8 @@
 // between blocks, so that gets a warning.
 #include "passes/analysis/divergence.h"
 #include "passes/analysis/liveness.h"
+#include "passes/atomics/regions.h"
+#include "passes/phases/phases.h"
 #include "passes/threads/rounds.h"
 
 typedef struct {
@@ -107,18 +109,14 @@ static void make_reads_volatile(Waits *waits) {
                 (*read)->access.is_volatile = true;
 }
 
-static bool schedule(Pass *pass, Waits *waits) {
-    const bool is_needed = waits->list.count && needs_rounds(pass);
+static bool rewrite_waits(Pass *pass, Waits *waits) {
     for (uint32_t i = waits->list.count; i--;) {
         const Wait *wait = &waits->list.items[i];
-        warn_of_other_blocks(pass, waits, wait);
-        if (is_needed && wait->is_in_block)
+        if (wait->is_in_block)
             report_remark(pass->diagnostics, wait->loop->location,
                           "this loop %s for %s, so the block runs in rounds here, and a thread that waits gives way",
                           wait->is_sure ? "waits" : "may wait", watched_name(waits, wait));
     }
-    if (!is_needed)
-        return false;
     Finder finder = {pass,
                      waits,
                      find_divergence(pass->scratch, pass->kernel, false),
@@ -131,6 +129,12 @@ static bool schedule(Pass *pass, Waits *waits) {
     return pass->kernel->runs_in_rounds;
 }
 
+static bool schedule(Pass *pass, Waits *waits) {
+    for (uint32_t i = waits->list.count; i--;)
+        warn_of_other_blocks(pass, waits, &waits->list.items[i]);
+    return waits->list.count && needs_rounds(pass) && rewrite_waits(pass, waits);
+}
+
 bool schedule_waits(Pass *pass) {
     if (pass->kernel->runs_in_rounds)
         return false;
@@ -140,16 +144,49 @@ bool schedule_waits(Pass *pass) {
     return schedule(pass, &waits);
 }
 
+// A loop that is neither sure to wait nor a lock may be a search, and likely is one if it moves from cell to cell.
+static bool needs_turns(const Waits *waits) {
+    VECTOR_FOR_EACH (wait, &waits->list)
+        if ((wait->is_sure || wait->is_lock || !wait->roams) && wait->is_in_block)
+            return true;
+    return false;
+}
+
 // Where the ordered form only stands in for 64-bit atomics, any order serves. So the rounds may come first, and the
 // lock step then holds within each.
 bool schedule_waits_before_order(Pass *pass) {
     if (is_repeatable(pass->options->atomics) || !may_need_forms(pass))
         return false;
     Waits waits = find_waits(pass->scratch, pass->kernel);
+    return needs_turns(&waits) && schedule(pass, &waits);
+}
+
+static bool runs_in_lock_step(const Pass *pass) {
+    Regions regions = find_regions_for_mode(pass->scratch, pass->kernel, pass->options->atomics);
+    bool has_order = false, works_as_block = false;
+    IR_WALK (value, &pass->kernel->body) {
+        has_order |= ir_is_access(value) && is_ordered(&regions, value);
+        works_as_block |= involves_block(&regions.origins, value);
+    }
+    return has_order && works_as_block;
+}
+
+// The reproducible mode may pick its order too, if it picks the same on every target. Threads that share nothing with
+// their block need no rounds, since the phased form lets each stop on its own.
+bool schedule_waits_reproducibly(Pass *pass) {
+    if (pass->options->atomics != ATOMICS_REPRODUCIBLE || !may_need_forms(pass))
+        return false;
+    Waits waits = find_waits(pass->scratch, pass->kernel);
+    if (!needs_turns(&waits) || !runs_in_lock_step(pass))
+        return false;
+    // Otherwise a race would decide in which round a wait ends.
     VECTOR_FOR_EACH (wait, &waits.list)
-        if ((wait->is_sure || wait->is_lock) && wait->is_in_block)
-            return schedule(pass, &waits);
-    return false;
+        VECTOR_FOR_EACH (read, watched_reads(&waits, wait))
+            (*read)->access.needs_order = true;
+    rewrite_waits(pass, &waits);
+    ir_update_function(pass->kernel);
+    promote_variables(pass);
+    return true;
 }
 
 // Each copy of a wait would add to the cost of every round.

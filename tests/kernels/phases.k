@@ -158,3 +158,24 @@ __global__ void fields_apart(const unsigned *keys, Cell *cells, unsigned *slots)
     atomicAdd(&cell.sum, 0.25f * cell.weight);
     slots[ID] = atomicAdd(&cell.slots, 1);
 }
+
+// Each block clears its own bins and counts in them. Only the stores need an order.
+__global__ void cleared_bins(const unsigned *keys, unsigned n, unsigned *bins, u64 *wide_bins) {
+    bins += BLOCK * 8, wide_bins += BLOCK * 8;
+    if (T < 8) bins[T] = wide_bins[T] = 0;
+    __syncthreads();
+    for (unsigned i = T; i < n; i += blockDim.x) {
+        atomicAdd(&bins[keys[i] % 8], BLOCK + 1);
+        atomicAdd(&wide_bins[keys[i] % 8], 0xc0000000);
+    }
+    __syncthreads();
+    if (T == 0) bins[7] = 77;
+}
+
+// The lanes that come together take their slots with one atomic.
+__global__ void slots_by_warp(const unsigned *keys, unsigned *count, unsigned *slots) {
+    if (keys[ID] % 3) return;
+    const unsigned lanes = __activemask(), leader = __ffs(lanes) - 1;
+    const unsigned first = T % 32 == leader ? atomicAdd(count, __popc(lanes)) : 0;
+    slots[__shfl_sync(lanes, first, leader) + __popc(lanes & (1u << T % 32) - 1)] = ID;
+}

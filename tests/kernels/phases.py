@@ -166,6 +166,20 @@ def fields_apart():
     yield launch("fields_apart", 3, 100, arguments, dict(cells=u32(cells), slots=slots))
 
 
+def cleared_bins():
+    keys = Random(11).choices(range(1000), k=700)
+    counts = [sum(key % 8 == cell for key in keys) for cell in range(8)]
+    bins = u32(count for block in (1, 2, 3) for count in [block * count for count in counts[:7]] + [77])
+    arguments = dict(keys=u32(keys), n=700, bins=u32([9] * 24), wide_bins=u64([9] * 24))
+    yield launch("cleared_bins", 3, 50, arguments, dict(bins=bins, wide_bins=u64([count * 0xC0000000 for count in counts] * 3)))
+
+
+def slots_by_warp():
+    keys = Random(12).choices(range(1000), k=300)
+    kept = u32(i for i, key in enumerate(keys) if key % 3 == 0)
+    yield launch("slots_by_warp", 3, 100, dict(keys=u32(keys), count=u32(1), slots=u32(len(kept))), dict(slots=kept))
+
+
 CASES = (
     one_access_each,
     many_threads,
@@ -180,4 +194,6 @@ CASES = (
     many_stops,
     kept_addresses,
     fields_apart,
+    cleared_bins,
+    slots_by_warp,
 )

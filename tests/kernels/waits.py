@@ -1,10 +1,11 @@
 """Locks and flags within a block, and warp-synchronous code beside them."""
 
 import pathlib
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, chain
 from random import Random
 
-from harness.launch import Launch
+from harness.launch import REPRODUCIBLE, Launch
 from harness.reference import i32, u32
 
 FILE = pathlib.Path(__file__).with_suffix(".k")
@@ -105,6 +106,13 @@ def lock_step_after_waits():
     yield launch("broadcast_after_search", 1, 32, dict(length=100, out=i32(32)), ["lock-step"], out=i32([100] * 32))
 
 
+def reproducibly():
+    """The reproducible mode keeps a block in lock step within each round. The clamped update would take minutes on the CPU."""
+    for each in chain(locks(), locks_in_global_memory(), any_free(), takes_turns(), among_barriers(), among_warp_operations(), flags()):
+        if each.kernel != "by_clamped_update":
+            yield replace(each, flags=REPRODUCIBLE, needs=("kc", "long-loops"))
+
+
 CASES = (
     locks,
     locks_in_global_memory,
@@ -115,4 +123,5 @@ CASES = (
     flags,
     lock_step,
     lock_step_after_waits,
+    reproducibly,
 )
