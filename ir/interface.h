@@ -58,7 +58,7 @@ typedef struct {
 } Scratch;
 
 // For float sums on global memory. runtime/kc_stub.h says what these mean.
-enum { SUM_TABLE_FIELD = 20, SUM_PART_FIELD = 26, SUM_FIELD_MASK = 63 };
+enum { SUM_IS_SPARSE = 1 << 19, SUM_TABLE_FIELD = 20, SUM_PART_FIELD = 26, SUM_FIELD_MASK = 63 };
 enum { SUM_PAGE_CELLS = 256, SUM_HASHED_FOR_DIRECT = 4 };
 
 typedef enum {

@@ -56,9 +56,11 @@ enum {
 // the parts of one piece of memory, which the finisher leaves zeroed. It holds slots of the layout's `cell_size`. The
 // first part's extent is that of a slot for each cell. The finisher wants a block for each page of slots.
 //
-// The layout's value has two fields of six bits, and ignores the bits below them. If the table field is N and not 0,
-// there are 2^N hashed slots, each with a key of the layout's `alignment`, and a share of that many more for the first
-// cells. If the part field is N and not 0, each part but the last has 2^N bytes; else the first has all.
+// The layout's value has a hint for speed, two fields of six bits, and ignores the bits below them. If the table field
+// is N and not 0, there are 2^N hashed slots, each with a key of the layout's `alignment`, and a share of that many
+// more for the first cells. If the part field is N and not 0, each part but the last has 2^N bytes; else the first has
+// all.
+enum { KC_SUM_IS_SPARSE = 1 << 19 }; // the launch has few terms, or no more than cells
 enum { KC_SUM_TABLE_FIELD = 20, KC_SUM_PART_FIELD = 26, KC_SUM_PAGE_SLOTS = 256, KC_SUM_HASHED_FOR_DIRECT = 4 };
 
 // The KC_ROLE_TERMS whose `binding` is the index of a layout are a formula, in postfix, for the most terms that one

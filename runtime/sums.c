@@ -5,7 +5,7 @@
 
 #define NO_BOUND UINT64_MAX
 
-enum { DEEPEST_FORMULA = 32, SMALLEST_TABLE = 10, LARGEST_TABLE = 31 };
+enum { DEEPEST_FORMULA = 32, SMALLEST_TABLE = 10, LARGEST_TABLE = 31, FEW_TERMS = 1 << 20 };
 
 static uint64_t saturating_sum(uint64_t a, uint64_t b) { return a + kc_smaller(b, UINT64_MAX - a); }
 
@@ -64,8 +64,7 @@ static uint64_t most_terms(const kc_plan *plan, const kc_parameter *layout) {
 }
 
 // A table is at most two thirds full. It is slower, so it has to save half of the memory.
-static void try_table(const kc_plan *plan, const kc_parameter *layout, kc_sum_plan *sum) {
-    const uint64_t terms = most_terms(plan, layout);
+static void try_table(const kc_parameter *layout, uint64_t terms, kc_sum_plan *sum) {
     uint32_t shift = SMALLEST_TABLE;
     while (shift <= LARGEST_TABLE && ((uint64_t)2 << shift) / 3 < terms)
         shift++;
@@ -79,7 +78,10 @@ static void try_table(const kc_plan *plan, const kc_parameter *layout, kc_sum_pl
 kc_sum_plan kc_plan_sum(const kc_plan *plan, const kc_parameter *layout) {
     const uint64_t whole = kc_whole_scratch(plan, layout + 1);
     kc_sum_plan sum = {0, whole / layout->cell_size, whole, 0, false};
-    try_table(plan, layout, &sum);
+    const uint64_t terms = most_terms(plan, layout), cells = sum.slots;
+    try_table(layout, terms, &sum);
+    if (terms <= kc_larger(cells, FEW_TERMS))
+        sum.layout |= KC_SUM_IS_SPARSE;
     if (sum.bytes <= plan->max_buffer || layout->source == 1)
         return sum;
     uint32_t shift = 1;

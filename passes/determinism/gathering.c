@@ -8,6 +8,8 @@ Gathering begin_gathering(IrBuilder *b, const Planes *planes, IrValue *may_join,
     IrValue *lanes = gathering.lanes, *leader = highest_lane(b, lanes), *low = ir_low_word(b, key);
     IrValue *is_near = ir_binary(b, IR_AND, may_join, ir_binary(b, IR_EQ, low, ir_shuffle(b, lanes, low, leader)));
     IrValue *count = ir_unary(b, IR_POPCOUNT, ir_ballot(b, lanes, is_near));
+    gathering.is_near = is_near;
+    gathering.near_count = count;
     gathering.branch = ir_begin_if(b, ir_binary(b, IR_LE_U, ir_i32(b, planes->fewest_peers), count));
     IrValue *high = ir_unary(b, IR_HIGH, key);
     gathering.is_peer = ir_binary(b, IR_AND, is_near, ir_binary(b, IR_EQ, high, ir_shuffle(b, lanes, high, leader)));
@@ -42,4 +44,10 @@ IrValue *end_gathering(IrBuilder *b, const Gathering *gathering) {
     ir_set(b, gathering->is_spared, ir_binary(b, IR_AND, gathering->is_peer, ir_binary(b, IR_NE, own_lane(b), adder)));
     ir_end(b, gathering->branch);
     return ir_get(b, gathering->is_spared);
+}
+
+IrValue *is_crowd(IrBuilder *b, const Gathering *gathering) {
+    enum { SMALLEST_CROWD = 8 };
+    return ir_binary(b, IR_AND, gathering->is_near,
+                     ir_binary(b, IR_LE_U, ir_i32(b, SMALLEST_CROWD), gathering->near_count));
 }

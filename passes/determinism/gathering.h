@@ -8,6 +8,7 @@
 typedef struct {
     IrValue *branch, *lanes;
     IrValue *is_peer;
+    IrValue *is_near, *near_count; // the same as far as the key's low word tells, and of how many lanes that is true
     IrVariable is_spared;
 } Gathering;
 
@@ -21,5 +22,8 @@ IrValue *largest_of_peers(IrBuilder *b, const Gathering *gathering, IrValue *num
 
 // Gives whether another lane has taken this one's term over.
 IrValue *end_gathering(IrBuilder *b, const Gathering *gathering);
+
+// Afterwards: whether this lane seems to be one of many peers.
+IrValue *is_crowd(IrBuilder *b, const Gathering *gathering);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     // How many cells there are, unless this i32 is there and not 0, and gives a hash table its size. Cell indexes have
     // the type of the first.
     IrValue *cells, *table_shift;
+    IrValue *is_sparse; // for scratch memory, a bool: a term is likely to be the first of its cell
 
     // Pointers. Each but the last has `1 << part_shift` words, where that is an i32.
     IrValue *parts[MOST_SUM_PARTS], *part_shift;

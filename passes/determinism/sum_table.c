@@ -21,6 +21,8 @@ SumTable open_sum_table(const Pass *pass, IrBuilder *b, uint32_t layout, IrValue
                        .part_count = sum->parts, .is_paged = true, .marked_rank = sum->is_exact ? 0 : sum->words - 1,
                        .mark = sum->is_exact ? EXACT_MARK : WINDOW_MARK,
                        .can_convert = target_can(pass->target, CAN_ROUND_EXACTLY), .fewest_peers = fewest_peers(pass)}};
+    table.planes.is_sparse =
+        ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, bits, sum->terms.count ? SUM_IS_SPARSE : 0), 0);
     if (sum->terms.count)
         table.planes.table_shift =
             ir_immediate(b, IR_AND, ir_immediate(b, IR_SHR_U, bits, SUM_TABLE_FIELD), SUM_FIELD_MASK);

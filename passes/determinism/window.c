@@ -57,7 +57,8 @@ WindowTerm to_window_term(IrBuilder *b, const Planes *planes, IrValue *bits) {
 
     IrValue *swaps = has_upper_first(b, tag);
     return (WindowTerm){tag_of_float(b, planes, bits, tag),
-                        {ir_select(b, swaps, high, low), ir_select(b, swaps, low, high)}};
+                        {ir_select(b, swaps, high, low), ir_select(b, swaps, low, high)},
+                        ir_bool(b, false)};
 }
 
 // The bits of the two infinities' tags together are those of NaN's.

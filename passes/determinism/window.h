@@ -31,6 +31,7 @@ WindowFormat window_format(const Planes *planes);
 // Digits are of the float's integer type, and tags are i32.
 typedef struct {
     IrValue *tag, *digits[2]; // the odd digit, and the even one
+    IrValue *is_crowded;      // a bool: many lanes of the warp have this cell, so other warps likely do too
 } WindowTerm;
 
 WindowTerm to_window_term(IrBuilder *b, const Planes *planes, IrValue *bits);

@@ -193,22 +193,78 @@ static IrValue *all_is_well(IrBuilder *b, const WindowFormat *format, IrValue *t
     return is_well;
 }
 
+static IrValue *swap_lowest(const Adder *adder, unsigned column, IrValue *expected, IrValue *value) {
+    IrValue *place = word_of(adder->b, adder->planes, adder->cell, ir_i32(adder->b, column));
+    return swap_word(adder->b, adder->planes, place, expected, value);
+}
+
+// The first atomics of a term.
+typedef struct {
+    IrValue *tag, *packed[2]; // as words
+    IrVariable olds[2];       // what each word held, or as good as held, before the term came
+    IrVariable before_first;  // 0 if this term is the first of its cell
+} Arrival;
+
+// An add to an empty word leaves it with no tag for a while, and all that come meanwhile must take their amounts back.
+// So where the cell is likely empty, a CAS tries the whole job. Where many may come at once, one puts the tag there
+// first; nothing waits for that.
+static void try_empty_words(const Adder *adder, const Arrival *arrival, IrValue *is_crowded, IrVariable is_done[2]) {
+    IrBuilder *b = adder->b;
+    IrValue *empty = ir_constant(b, adder->planes->word, 0), *seen[2] = {0};
+    IrValue *is_sparse = ir_begin_if(b, adder->planes->is_sparse);
+    for (unsigned i = 0; i < adder->format.words; i++)
+        seen[i] = swap_lowest(adder, i, empty, ir_binary(b, IR_OR, arrival->packed[i], arrival->tag));
+    for (unsigned i = 0; i < adder->format.words; i++)
+        ir_set(b, is_done[i], ir_immediate(b, IR_EQ, seen[i], 0));
+    ir_set(b, arrival->before_first, seen[0]);
+    ir_begin_else(b, is_sparse);
+    IrValue *branch = ir_begin_if(b, is_crowded);
+    for (unsigned i = 0; i < adder->format.words; i++)
+        seen[i] = swap_lowest(adder, i, empty, arrival->tag);
+    ir_set(b, arrival->before_first, seen[0]);
+    ir_end(b, branch);
+    ir_end(b, is_sparse);
+}
+
 // The first term of a word has only to put its tag beside its amounts, unless another has come since. It is then as if
-// it had found that tag there. Gives what it is as if it had found.
-static IrValue *start_word(const Adder *adder, unsigned column, IrValue *tag, const Debt *debt, IrValue *old) {
+// it had found that tag there.
+static void start_word(const Adder *adder, const Arrival *arrival, unsigned column) {
+    IrBuilder *b = adder->b;
+    IrValue *old = ir_get(b, arrival->olds[column]), *left = arrival->packed[column];
+    IrValue *is_empty = ir_begin_if(b, ir_immediate(b, IR_EQ, old, 0));
+    IrValue *seen = swap_lowest(adder, column, left, ir_binary(b, IR_OR, left, arrival->tag));
+    ir_set(b, arrival->olds[column], only_if(b, ir_binary(b, IR_EQ, seen, left), arrival->tag));
+    if (!column)
+        ir_set(b, arrival->before_first, old);
+    ir_end(b, is_empty);
+}
+
+static void arrive(const Adder *adder, const WindowTerm *term, const Debt debts[2], IrValue *olds[2]) {
     IrBuilder *b = adder->b;
     const Planes *planes = adder->planes;
-    const IrVariable found = variable_with(b, old, "found");
-    IrValue *is_empty = ir_begin_if(b, ir_immediate(b, IR_EQ, old, 0));
-    IrValue *left = pack_fields(b, &adder->format, planes->word, debt->amounts);
-    tag = ir_resize(b, planes->word, tag);
-    IrValue *seen =
-        swap_word(b, planes, word_of(b, planes, adder->cell, ir_i32(b, column)), left, ir_binary(b, IR_OR, left, tag));
-    if (!column)
-        mark_page(b, planes, adder->cell);
-    ir_set(b, found, only_if(b, ir_binary(b, IR_EQ, seen, left), tag));
-    ir_end(b, is_empty);
-    return ir_get(b, found);
+    const unsigned words = adder->format.words;
+    Arrival arrival = {ir_resize(b, planes->word, term->tag),
+                       .before_first = variable_with(b, ir_constant(b, planes->word, 1), "before_first")};
+    IrVariable is_done[2] = {0};
+    for (unsigned i = 0; i < words; i++) {
+        arrival.packed[i] = pack_fields(b, &adder->format, planes->word, debts[i].amounts);
+        arrival.olds[i] = variable_with(b, arrival.tag, "found");
+        is_done[i] = variable_with(b, ir_bool(b, false), "is_done");
+    }
+    try_empty_words(adder, &arrival, term->is_crowded, is_done);
+    for (unsigned i = 0; i < words; i++) {
+        IrValue *branch = ir_begin_if(b, ir_not(b, ir_get(b, is_done[i])));
+        IrValue *place = word_of(b, planes, adder->cell, ir_i32(b, i));
+        ir_set(b, arrival.olds[i], change_word(b, planes, ATOMIC_ADD, place, arrival.packed[i]));
+        ir_end(b, branch);
+    }
+    for (unsigned i = 0; i < words; i++) {
+        start_word(adder, &arrival, i);
+        olds[i] = ir_get(b, arrival.olds[i]);
+    }
+    IrValue *is_first = ir_begin_if(b, ir_immediate(b, IR_EQ, ir_get(b, arrival.before_first), 0));
+    mark_page(b, planes, adder->cell);
+    ir_end(b, is_first);
 }
 
 // Finite terms meet in the highest of their windows.
@@ -225,7 +281,7 @@ IrValue *gather_window_terms(IrBuilder *b, const Planes *planes, IrValue *is_wan
         ir_set(b, digits[i], sum_of_peers(b, &gathering, kept, format.digit_width - 1));
     }
     IrValue *is_spared = end_gathering(b, &gathering);
-    *term = (WindowTerm){ir_get(b, tag), {ir_get(b, digits[0]), ir_get(b, digits[1])}};
+    *term = (WindowTerm){ir_get(b, tag), {ir_get(b, digits[0]), ir_get(b, digits[1])}, is_crowd(b, &gathering)};
     return ir_binary(b, IR_AND, is_wanted, ir_not(b, is_spared));
 }
 
@@ -235,13 +291,9 @@ IrValue *add_to_window(IrBuilder *b, const Planes *planes, IrValue *cell, const 
     const WindowFormat *format = &adder.format;
     Debt debts[2] = {0};
     IrValue *olds[2] = {0};
-    for (unsigned i = 0; i < format->words; i++) {
-        debts[i] = split_debt(b, format, &term->digits[i]);
-        olds[i] = change_word(b, planes, ATOMIC_ADD, word_of(b, planes, cell, ir_i32(b, i)),
-                              pack_fields(b, format, planes->word, debts[i].amounts));
-    }
     for (unsigned i = 0; i < format->words; i++)
-        olds[i] = start_word(&adder, i, term->tag, &debts[i], olds[i]);
+        debts[i] = split_debt(b, format, &term->digits[i]);
+    arrive(&adder, term, debts, olds);
     IrValue *rare = ir_begin_if(b, ir_not(b, all_is_well(b, format, term->tag, debts, olds)));
     finish_columns(&adder, term->tag, debts, olds);
     ir_end(b, rare);
