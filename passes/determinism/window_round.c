@@ -107,25 +107,14 @@ void round_window(IrBuilder *b, const Planes *planes, IrValue *cell, IrValue *de
     Reading reading = {planes, window_format(planes), .tag = ir_i32(b, TAG_EMPTY)};
     const WindowFormat *format = &reading.format;
     const unsigned count = format->levels * format->words;
-    IrValue *above = ir_constant(b, planes->word, 0);
+    IrValue *touched = NULL, *above = ir_constant(b, planes->word, 0);
     for (unsigned i = 0; i < count; i++) {
         reading.places[i] = window_word_of(b, planes, cell, ir_i32(b, i));
         reading.words[i] = load_word(b, planes, reading.places[i]);
+        if (!i)
+            touched = ir_begin_if(b, ir_immediate(b, IR_NE, reading.words[0], 0));
     }
-    // All loads go out together. A cell with no term may be past the end of a hashed buffer, whose length is unknown.
-    IrValue *is_touched = ir_immediate(b, IR_NE, reading.words[0], 0);
-    const IrVariable before = variable_with(b, ir_constant(b, float_format(planes->type).bits, 0), "old");
-    IrValue *is_hashed =
-        ir_begin_if(b, planes->table_shift ? ir_immediate(b, IR_NE, planes->table_shift, 0) : ir_bool(b, false));
-    IrValue *branch = ir_begin_if(b, is_touched);
-    ir_set(b, before, ir_load(b, before.type, destination));
-    ir_end(b, branch);
-    ir_begin_else(b, is_hashed);
-    IrValue *early = ir_load(b, before.type, destination);
-    early->access.may_be_unset = true;
-    ir_set(b, before, early);
-    ir_end(b, is_hashed);
-    IrValue *touched = ir_begin_if(b, is_touched), *old = ir_get(b, before);
+    IrValue *old = ir_load(b, float_format(planes->type).bits, destination);
     for (unsigned i = 0; i < count; i++) {
         if (i < format->words)
             clear_word(b, planes, reading.places[i]);
