@@ -144,10 +144,17 @@ bool schedule_waits(Pass *pass) {
     return schedule(pass, &waits);
 }
 
-// A loop that is neither sure to wait nor a lock may be a search, and likely is one if it moves from cell to cell.
-static bool needs_turns(const Waits *waits) {
+static bool retries_one_cell(Waits *waits, const Wait *wait) {
+    VECTOR_FOR_EACH (read, watched_reads(waits, wait))
+        if ((*read)->op == IR_ATOMIC && (*read)->access.atomic == ATOMIC_CAS)
+            return !wait->roams;
+    return false;
+}
+
+// Rounds within lock step cost much, so loops that are likelier to be searches do not count.
+static bool needs_turns(Waits *waits) {
     VECTOR_FOR_EACH (wait, &waits->list)
-        if ((wait->is_sure || wait->is_lock || !wait->roams) && wait->is_in_block)
+        if (wait->is_in_block && (wait->is_sure || wait->is_lock || retries_one_cell(waits, wait)))
             return true;
     return false;
 }
