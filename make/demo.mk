@@ -8,7 +8,7 @@ demo: ## install missing packages, build, then compile and run an example
 	$(BUILD)/kc -target=sm_30 -explain -o $(BUILD)/demo/ examples/tally.k
 	@ls $(BUILD)/demo/*
 	@printf '\n== Run on the CPU, with float sums that are the same on every run\n'
-	$(BUILD)/kc run examples/tally.k -atomics=deterministic -grid=64 -block=256 \
+	$(BUILD)/kc run examples/tally.k -atomics=reproducible -grid=64 -block=256 \
 	    keys=iota:16384 weights=random:16384 sums=zeros:8
 
 .PHONY: demo

@@ -6,4 +6,4 @@ project(histogram C)
 find_package(kc REQUIRED)
 
 add_executable(histogram main.c)
-kc_add_kernels(histogram FILES histogram.k TARGETS sm_35 spirv cpu OPTIONS -atomics=deterministic)
+kc_add_kernels(histogram FILES histogram.k TARGETS sm_35 spirv cpu OPTIONS -atomics=reproducible)

@@ -1,4 +1,4 @@
-// A weighted histogram as anyone would write it. -atomics=deterministic makes its sums the same on every run.
+// A weighted histogram as anyone would write it. -atomics=reproducible makes its sums the same on every run.
 #include "bins.h"
 
 __global__ void weigh(const unsigned char *keys, const float *weights, unsigned count, float *sums) {
