@@ -224,6 +224,13 @@ static void clear_words(IrBuilder *b, const ExactStore *store) {
     end_counted_loop(b, &words);
 }
 
+// Users compile Direct3D's bytecode for a block of the documented size. Where a block's threads run one at a time, more
+// than one only adds to the cost of the barriers.
+static uint32_t finisher_threads(const Target *target) {
+    enum { IN_BYTECODE = 128 };
+    return target->direct3d.is_set ? IN_BYTECODE : target_can(target, CAN_SERIALISE_BLOCKS) ? 1 : SUM_PAGE_CELLS;
+}
+
 static IrFunction *make_finisher(const Pass *pass) {
     enum { LARGEST_BLOCK = 1024 };
     IrFunction *kernel = pass->kernel;
@@ -233,8 +240,7 @@ static IrFunction *make_finisher(const Pass *pass) {
     finisher->parameters = kernel->parameters;
     // A host that launches it without the stub may pick any block, so its registers must leave room for the largest.
     finisher->needs.max_threads = LARGEST_BLOCK;
-    // Where a block's threads run one at a time, more than one only adds to the cost of the barriers.
-    finisher->needs.best_threads = target_can(pass->target, CAN_SERIALISE_BLOCKS) ? 1 : SUM_PAGE_CELLS;
+    finisher->needs.best_threads = finisher_threads(pass->target);
     finisher->is_kernel = finisher->is_finisher = true;
     return finisher;
 }
