@@ -13,16 +13,17 @@ static const char *feature_name(uint32_t features) {
                                         "64-bit atomics on buffers",
                                         "64-bit atomics on shared memory",
                                         "atomic float adds on buffers",
-                                        "atomic float adds on shared memory",
-                                        "subgroup operations"};
+                                        "atomic float adds on shared memory"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
         if (features >> i & 1)
             return names[i];
     return "a feature";
 }
 
+// Code with subgroup operations always has a form without them too.
 static uint32_t missing_features(const kc_context *context, const kc_entry *entry) {
-    return entry ? (entry->features & ~context->limits.features) | missing_features(context, entry->finisher) : 0;
+    const uint32_t offered = context->limits.features | KC_FEATURE_SUBGROUP;
+    return entry ? (entry->features & ~offered) | missing_features(context, entry->finisher) : 0;
 }
 
 kc_status kc_check_features(kc_context *context, const kc_image *image, const kc_entry *entry) {

@@ -5,6 +5,7 @@
 // - The other kernels are cut out, since NVIDIA's driver gives a pipeline the shared memory of every entry point.
 // - It asks for as much of CUDA's arithmetic as the device has: rounding to nearest, NaN, infinity, -0 and subnormals.
 // - Where subgroups serve as warps, it asks for their threads to meet again after each branch.
+// - On a device without ballots and shuffles, it loses them. They are in a branch that such a device never takes.
 // - A buffer that is Coherent only in case it is bound twice loses that if it is not, and can then be cached.
 // - An empty dynamic shared array is left out if there is no room for the one cell that an array must have.
 #include <stdlib.h>
@@ -16,8 +17,10 @@
 enum { HEADER_WORDS = 5, BOUND_WORD = 3, STORAGE_INPUT = 1, STORAGE_WORKGROUP = 4 };
 enum { DECORATION_COHERENT = 23, DECORATION_BINDING = 33, MODE_RECONVERGES = 6023 };
 enum { FIRST_MODE = 4459, FIRST_CAPABILITY = 4464 }; // each of these modes has a capability, in the same order
+enum { CAPABILITY_SUBGROUPS = 61, CAPABILITY_BALLOT = 64, CAPABILITY_SHUFFLE = 65 }; // every device has the first
 enum { KEEP_SUBNORMALS, FLUSH_SUBNORMALS, KEEP_SPECIAL_VALUES, ROUND_TO_NEAREST, MODE_COUNT };
 enum {
+    OP_UNDEF = 1,
     OP_SOURCE_EXTENSION = 4,
     OP_NAME = 5,
     OP_EXTENSION = 10,
@@ -31,6 +34,8 @@ enum {
     OP_VARIABLE = 59,
     OP_ACCESS_CHAIN = 65,
     OP_DECORATE = 71,
+    OP_BALLOT = 339,
+    OP_SHUFFLE = 345,
 };
 
 static const char float_extension[24] = "SPV_KHR_float_controls", warp_extension[32] = "SPV_KHR_maximal_reconvergence";
@@ -249,6 +254,22 @@ static uint32_t *copy_kernel(const Source *source, const kc_entry *entry, kc_vul
     return out;
 }
 
+// Works in place, and gives the new end.
+static uint32_t *drop_subgroup_operations(uint32_t *start, const uint32_t *end) {
+    uint32_t *out = start;
+    for (uint32_t *at = start, *next; at < end; at = next) {
+        next = at + length_of(at);
+        if (op_of(at) == OP_CAPABILITY && (operand(at, 1) == CAPABILITY_BALLOT || operand(at, 1) == CAPABILITY_SHUFFLE))
+            at[1] = CAPABILITY_SUBGROUPS;
+        if ((op_of(at) == OP_BALLOT || op_of(at) == OP_SHUFFLE) && length_of(at) > 3)
+            *at = head(OP_UNDEF, 3);
+        const uint32_t length = length_of(at);
+        memmove(out, at, 4 * (size_t)length);
+        out += length;
+    }
+    return out;
+}
+
 static kc_status load(kc_context *context, const kc_entry *entry, kc_vulkan_variant variant, Source *source,
                       uint32_t *words, VkShaderModule *module) {
     const kc_vulkan *vulkan = context->data;
@@ -260,6 +281,8 @@ static kc_status load(kc_context *context, const kc_entry *entry, kc_vulkan_vari
     modes.reconverges = variant.has_native_warps;
     const uint32_t *end =
         copy_kernel(source, entry, variant, &modes, append(words, source->start - HEADER_WORDS, HEADER_WORDS));
+    if (!vulkan->subgroups.has_operations)
+        end = drop_subgroup_operations(words + HEADER_WORDS, end);
     const VkShaderModuleCreateInfo information = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * (size_t)(end - words), .pCode = words};
     VkShaderModule made;

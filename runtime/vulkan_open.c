@@ -306,8 +306,6 @@ static void describe_device(kc_context *context) {
     if (cuts_loops_short(&all.properties))
         context->warning = "this release of lavapipe silently ends a kernel's loops after 65535 iterations in all; "
                            "Mesa 25 and later do not";
-    context->limits.features &= ~(uint32_t)KC_FEATURE_SUBGROUP;
-    context->limits.features |= vulkan->subgroups.has_operations ? KC_FEATURE_SUBGROUP : 0;
 }
 
 static kc_status finish_opening(kc_context *context) {

@@ -2,7 +2,7 @@
 // REQUIRES: vulkan
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %drivers_leak
-// RUN: %kc -target=spirv+subgroup+float-atomics -atomics=native %S/Inputs/fitted.k
+// RUN: %kc -target=spirv+subgroup+float-atomics %S/Inputs/fitted.k
 // RUN: %cc -I. -I%root/runtime %s fitted.kc.c -L%build/lib -lkcrt -pthread -ldl -lm
 // RUN: %if vulkan-validation %{ env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation %} ./a.out > output
 // RUN: diff /dev/null output
@@ -16,7 +16,7 @@ static bool is_pretence; // the device lacks what is asked for, so nothing goes 
 
 // Of the last pipeline.
 static struct {
-    unsigned coherent_buffers, shared_arrays;
+    unsigned coherent_buffers, shared_arrays, subgroup_needs;
     bool reconverges, fills_subgroups, has_native_warps;
     uint32_t subgroup_size;
 } seen;
@@ -29,6 +29,8 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
          at += *at >> 16) {
         seen.coherent_buffers += *at == (3 << 16 | 71) && at[2] == 23;
         seen.shared_arrays += *at == (4 << 16 | 59) && at[3] == 4;
+        seen.subgroup_needs += *at == (2 << 16 | 17) && at[1] > 61 && at[1] <= 68;
+        seen.subgroup_needs += (*at & 0xffff) >= 333 && (*at & 0xffff) <= 366;
         seen.reconverges |= *at == (3 << 16 | 16) && at[2] == 6023;
     }
     *module = (VkShaderModule){0};
@@ -76,6 +78,18 @@ static void empty_array_takes_no_room(kc_buffer out) {
     context->limits.max_shared = 16384;
 }
 
+static void runs_without_subgroup_operations(kc_vulkan *vulkan, kc_buffer out) {
+    DO(kc_zero(context, out));
+    DO(fitted_tally(context, block_of(32, 1), out));
+    EXPECT(!vulkan->subgroups.has_operations || seen.subgroup_needs);
+
+    vulkan->subgroups = (kc_vulkan_subgroups){0};
+    DO(fitted_tally(context, block_of(60, 1), out));
+    EXPECT(!seen.subgroup_needs && cell(out, 2) == 10 + 20);
+    DO(fitted_vote(context, block_of(8, 1), out));
+    EXPECT(!seen.subgroup_needs && cell(out, 0) == 0xaa);
+}
+
 // Gives whether the launch would use subgroups as warps.
 static bool uses_subgroups(kc_launch launch, kc_buffer out) {
     EXPECT(fitted_vote(context, launch, out) == KC_ERROR_DEVICE);
@@ -111,6 +125,7 @@ int main(void) {
         DO(kc_alloc(context, 256, &buffers[i]));
     coherent_only_in_overlap(buffers[0], buffers[1], buffers[2]);
     empty_array_takes_no_room(buffers[0]);
+    runs_without_subgroup_operations(vulkan, buffers[0]);
     subgroups_only_with_promises(vulkan, buffers[0]);
     kc_close(context);
 }

@@ -20,3 +20,5 @@ __global__ void full(int extra, int *out) { fill<int>(extra, out); }
 __global__ void full_of_floats(int extra, int *out) { fill<float>(extra, out); }
 
 __global__ void vote(unsigned *out) { *out = __ballot_sync(~0u, threadIdx.x & 1); }
+
+__global__ void tally(int *counts) { atomicAdd(&counts[threadIdx.x % 3], 1); }
