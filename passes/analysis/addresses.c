@@ -47,16 +47,7 @@ bool has_same_address(const IrValue *access, const IrValue *other) {
     return find_difference(access->operands[0], other->operands[0], DEEPEST, &difference) && !difference;
 }
 
-static bool is_same_in_block(const IrValue *value, unsigned depth) {
-    if (ir_is_leaf(value))
-        return value->op != IR_BUILTIN || value->builtin.which != BUILTIN_THREAD_INDEX;
-    bool is_same = depth && ir_op_has(value->op, TRAIT_PURE);
-    for (uint32_t i = 0; is_same && i < value->operand_count; i++)
-        is_same = is_same_in_block(value->operands[i], depth - 1);
-    return is_same;
-}
-
-bool has_uniform_address(const IrValue *access) { return is_same_in_block(access->operands[0], DEEPEST); }
+bool has_uniform_address(const IrValue *access) { return is_always_same(access->operands[0]); }
 
 bool are_apart_in_block(const IrValue *access, const IrValue *other) {
     uint64_t difference;

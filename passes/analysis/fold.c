@@ -42,6 +42,17 @@ static bool is_invariant(const IrValue *value, const IrValue *loop, unsigned dep
 
 bool is_loop_invariant(const IrValue *value, const IrValue *loop) { return is_invariant(value, loop, 8); }
 
+static bool is_same_to_depth(const IrValue *value, unsigned depth) {
+    if (ir_is_leaf(value))
+        return value->op != IR_BUILTIN || value->builtin.which != BUILTIN_THREAD_INDEX;
+    bool is_same = depth && ir_op_has(value->op, TRAIT_PURE);
+    for (uint32_t i = 0; is_same && i < value->operand_count; i++)
+        is_same = is_same_to_depth(value->operands[i], depth - 1);
+    return is_same;
+}
+
+bool is_always_same(const IrValue *value) { return is_same_to_depth(value, 10); }
+
 IrValue *pointer_base(IrValue *pointer) {
     while (pointer->op == IR_OFFSET)
         pointer = pointer->operands[0];

@@ -14,6 +14,9 @@ bool constant_value_if(const IrValue *value, const IrValue *assumed, uint64_t as
 // Whether a value is the same in every round of a loop: it is from outside, or a small expression of such values.
 bool is_loop_invariant(const IrValue *value, const IrValue *loop);
 
+// Whether all threads of a block compute the same, even in different rounds of a loop.
+bool is_always_same(const IrValue *value);
+
 // The pointer that is left when every offset, constant or not, is taken away.
 IrValue *pointer_base(IrValue *pointer);
 

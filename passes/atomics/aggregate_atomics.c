@@ -5,6 +5,7 @@
 //                             if (no peer is below) atomic fadd p, x
 //
 // Where warps are subgroups, this stands in `if (native warps)`, and other devices get the atomic as it was.
+#include "passes/analysis/fold.h"
 #include "passes/analysis/liveness.h"
 #include "passes/atomics/atomic_forms.h"
 #include "passes/atomics/peers.h"

@@ -4,18 +4,7 @@
 #include "passes/atomics/atomic_forms.h"
 #include "passes/threads/warp.h"
 
-enum { DEEPEST = 8, HASH_BITS = 8, FEWEST_DESCENTS = 8 };
-
-static bool is_same_to_depth(const IrValue *value, unsigned depth) {
-    if (ir_is_leaf(value))
-        return value->op != IR_BUILTIN || value->builtin.which != BUILTIN_THREAD_INDEX;
-    bool is_same = depth && ir_op_has(value->op, TRAIT_PURE);
-    for (uint32_t i = 0; is_same && i < value->operand_count; i++)
-        is_same = is_same_to_depth(value->operands[i], depth - 1);
-    return is_same;
-}
-
-bool is_always_same(const IrValue *value) { return is_same_to_depth(value, DEEPEST); }
+enum { HASH_BITS = 8, FEWEST_DESCENTS = 8 };
 
 // Any operation with one varying operand would be right, but these seldom give two keys one address.
 static IrValue *varying_operand(const IrValue *value) {

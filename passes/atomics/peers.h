@@ -10,9 +10,6 @@ typedef struct {
     IrValue *any;   // a bool, alike in all lanes: false if each is to make its own atomic
 } Peers;
 
-// Whether all threads of a block compute the same, even in different rounds of a loop.
-bool is_always_same(const IrValue *value);
-
 // The part of an address that varies: lanes that agree in it have the same address.
 IrValue *cell_key(IrValue *pointer);
 IrValue *key_as_integer(IrBuilder *b, IrValue *key); // an i32 or an i64
