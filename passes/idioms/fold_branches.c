@@ -3,7 +3,6 @@
 //
 //     if (0 == 0) { atomic add p, x } else { atomic exchange p, x }        atomic add p, x
 #include "ir/evaluate.h"
-#include "ir/known_bits.h"
 #include "passes/idioms/idioms.h"
 #include "passes/optimise/simplify.h"
 
@@ -42,17 +41,8 @@ static IrValue *fold_comparison(IrBuilder *b, const IrValue *test) {
 static IrValue *fold_pure(IrBuilder *b, IrValue *value) {
     if (value->op == IR_SELECT && ir_is_constant(value->operands[0]))
         return value->operands[value->operands[0]->bits ? 1 : 2];
-    value->known = ir_compute_known_bits(value);
-    if (value->type <= IR_I64 && (value->known.zeros | value->known.ones) == low_mask(ir_width(value->type)))
-        return ir_constant(b, value->type, value->known.ones);
-    uint64_t operands[3] = {0}, bits;
-    for (uint32_t i = 0; i < value->operand_count; i++) {
-        if (!ir_is_constant(value->operands[i]))
-            return ir_ops[value->op].shape == SHAPE_COMPARE ? fold_comparison(b, value) : NULL;
-        operands[i] = value->operands[i]->bits;
-    }
-    const bool is_known = ir_evaluate(value->op, value->type, value->operands[0]->type, operands, &bits);
-    return is_known ? ir_constant(b, value->type, bits) : NULL;
+    IrValue *constant = fold_constants(b, value);
+    return constant || ir_ops[value->op].shape != SHAPE_COMPARE ? constant : fold_comparison(b, value);
 }
 
 static bool is_straight(const IrBlock *block) {

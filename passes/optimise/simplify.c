@@ -46,7 +46,7 @@ static void update_operands(Simplifier *s, IrBuilder *b, IrValue *value) {
     }
 }
 
-static IrValue *fold_constants(IrBuilder *b, IrValue *value) {
+IrValue *fold_constants(IrBuilder *b, IrValue *value) {
     value->known = ir_compute_known_bits(value);
     if (value->type <= IR_I64 && (value->known.zeros | value->known.ones) == low_mask(ir_width(value->type)))
         return ir_constant(b, value->type, value->known.ones);

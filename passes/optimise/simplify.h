@@ -46,4 +46,7 @@ bool fold_construct(IrFunction *kernel, IrValue *construct, const IrValueList *b
 // Joins the break that ends a block with one in an if just before it. Gives that if, now removed, or NULL.
 IrValue *merge_breaks(IrFunction *kernel, IrValue *last, IrValue **resume);
 
+// The constant that a pure value is, or NULL. It also works out which of its bits are known.
+IrValue *fold_constants(IrBuilder *b, IrValue *value);
+
 #endif
