@@ -61,6 +61,7 @@ static const kc_device direct3d = {
     .forget = kc_d3d11_forget,
     .prepare = kc_d3d11_prepare,
     .dispatch = kc_d3d11_dispatch,
+    .finish = kc_d3d11_finish,
 };
 
 static kc_status start(kc_context *context) {

@@ -102,6 +102,7 @@ void kc_d3d11_leave_stage(d3d11_device *own);
 // d3d11_dispatch.c
 kc_status kc_d3d11_prepare(kc_context *context, kc_job *job);
 kc_status kc_d3d11_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch);
+void kc_d3d11_finish(kc_context *context, kc_job *job);
 void kc_d3d11_forget(kc_context *context, void *program);
 
 #endif

@@ -150,17 +150,16 @@ static kc_status make_view(kc_context *context, Program *program, uint32_t index
                           "CreateShaderResourceView");
 }
 
-static kc_status provide_program(kc_context *context, const kc_job *job) {
+static kc_status provide_program(kc_context *context, kc_job *job) {
     if (!*job->program && !(*job->program = calloc(1, sizeof(Program))))
         return kc_out_of_memory(context);
-    Program *program = *job->program;
-    release_views(context, program);
+    Program *program = job->prepared = *job->program;
     return provide_constants(context, &program->arguments, job->entry->argument_bytes);
 }
 
 kc_status kc_d3d11_prepare(kc_context *context, kc_job *job) {
     KC_TRY(provide_program(context, job));
-    Program *program = job->prepared = *job->program;
+    Program *program = job->prepared;
     d3d11_shape shape = {.block = {job->block[0], job->block[1], job->block[2]}, .shared_bytes = job->shared_bytes};
     KC_TRY(fill_slots(context, job, program));
     KC_TRY(keep_apart(context, job, program, &shape));
@@ -191,11 +190,12 @@ static void begin_job(kc_context *context, const Program *program) {
     kc_d3d11_enter_stage(d3d11_of(context), &stage);
 }
 
-static void end_job(kc_context *context, Program *program) {
+static void end_job(kc_context *context, const Program *program) {
     kc_d3d11_leave_stage(d3d11_of(context));
     copy_slots(context, program, true);
-    release_views(context, program);
 }
+
+void kc_d3d11_finish(kc_context *context, kc_job *job) { release_views(context, job->prepared); }
 
 // Direct3D 11 orders dispatches by itself.
 kc_status kc_d3d11_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch) {

@@ -118,6 +118,7 @@ typedef struct {
     // run many times.
     kc_status (*prepare)(kc_context *context, kc_job *job);
     kc_status (*dispatch)(kc_context *context, kc_job *job, const kc_dispatch *dispatch);
+    void (*finish)(kc_context *context, kc_job *job); // optional: a job that has `prepared` set will run no more
 
     // Optional: for a device whose variables are in the code and not in the image's storage.
     kc_status (*find_variable)(kc_context *context, void *loaded, const kc_variable *variable, kc_buffer *buffer);

@@ -184,6 +184,17 @@ static kc_status run_all(kc_context *context, const kc_plan *plan, kc_run *runs)
     return context->limits.is_synchronous ? kc_check_strays(context) : KC_OK;
 }
 
+static kc_status prepare_and_run(kc_context *context, const kc_plan *plan, kc_run *runs) {
+    KC_TRY(prepare_all(context, plan, runs));
+    KC_TRY(kc_zero_scratch(context, plan));
+    const uint64_t earlier = context->state->control.dispatches;
+    const kc_status status = run_all(context, plan, runs);
+    if (status != KC_OK)
+        kc_discard_sums(context, plan);
+    // The other errors promise that nothing ran.
+    return status != KC_OK && context->state->control.dispatches != earlier ? KC_ERROR_DEVICE : status;
+}
+
 kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t kernel, const kc_launch *launch,
                          const void *const *arguments) {
     kc_plan plan;
@@ -195,13 +206,9 @@ kc_status kc_stub_launch(kc_context *context, const kc_module *module, uint32_t 
     KC_TRY(kc_provide_storage(context, plan.loaded));
     KC_TRY(kc_provide_scratch(context, &plan));
     kc_run runs[KC_LONGEST_CHAIN] = {0};
-    KC_TRY(prepare_all(context, &plan, runs));
-
-    KC_TRY(kc_zero_scratch(context, &plan));
-    const uint64_t earlier = context->state->control.dispatches;
-    const kc_status status = run_all(context, &plan, runs);
-    if (status != KC_OK)
-        kc_discard_sums(context, &plan);
-    // The other errors promise that nothing ran.
-    return status != KC_OK && context->state->control.dispatches != earlier ? KC_ERROR_DEVICE : status;
+    const kc_status status = prepare_and_run(context, &plan, runs);
+    for (uint32_t i = 0; i < KC_LONGEST_CHAIN && context->device->finish; i++)
+        if (runs[i].job.prepared)
+            context->device->finish(context, &runs[i].job);
+    return status;
 }

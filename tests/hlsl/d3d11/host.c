@@ -1,4 +1,4 @@
-// Launches image.k's kernels on Direct3D 11 through their stub. under_wine.py builds and runs it.
+// Launches the kernels of image.k and slots.k on Direct3D 11 through their stubs. under_wine.py builds and runs it.
 #ifdef _WIN32
 #define COBJMACROS
 #define INITGUID
@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "image.kc.h"
+#include "slots.kc.h"
 
 enum { PIXELS = 3762013, WORDS = 256, THREADS = 32 };
 
@@ -253,6 +254,29 @@ static void exact_sum(kc_buffer buffer) {
     CHECK(sum == 2 * THREADS - 1.5f);
 }
 
+static void rounds(kc_buffer buffer) {
+    enum { COUNT = 3 * THREADS };
+    const kc_launch launch = {.grid = {3, 1, 1}, .block = {THREADS, 1, 1}};
+    kc_buffer counts;
+    OK(kc_alloc(context, 3 * sizeof(unsigned), &counts));
+    OK(kc_zero(context, counts));
+    OK(slots_take(context, launch, counts, buffer));
+    OK(kc_read(context, buffer, words, sizeof words));
+    for (unsigned id = 0; id < COUNT; id++)
+        CHECK(words[id] == id / 3);
+
+    unsigned length, times[COUNT] = {0};
+    OK(kc_zero(context, counts));
+    OK(slots_append(context, launch, counts, buffer));
+    OK(kc_read(context, counts, &length, sizeof length));
+    OK(kc_read(context, buffer, words, sizeof words));
+    CHECK(length == COUNT);
+    for (unsigned i = 0; i < COUNT; i++)
+        times[words[i] % COUNT]++;
+    for (unsigned id = 0; id < COUNT; id++)
+        CHECK(times[id] == id % 3);
+}
+
 static void one_cell(kc_buffer buffer) {
     fill(buffer);
     OK(image_any_one(context, one_block, buffer));
@@ -273,6 +297,7 @@ int main(void) {
     shapes(buffer);
     exact_sum(buffer);
     one_cell(buffer);
+    rounds(buffer);
     OK(kc_wait(context));
     kc_close(context);
     puts("all checks passed");

@@ -23,10 +23,11 @@ def compile_hlsl(source, entry, profile, output):
 
 FOLDER.mkdir(parents=True, exist_ok=True)
 run(KC, "-w", "-target=hlsl", "-atomics=deterministic", HERE / "image.k")
+run(KC, "-w", "-target=hlsl", "-atomics=reproducible", HERE / "slots.k")
 compile_hlsl("#define KC_BLOCK_X 1\n#define KC_ONE_KERNEL\n#define KC_KERNEL_invert_and_sum\n" + (FOLDER / "image.hlsl").read_text(),
              "invert_and_sum", "cs_5_0", "invert_and_sum.dxbc")
 run(*MINGW, "-shared", HERE / "compiler.c", "-o", "d3dcompiler_47.dll")
-run(*MINGW, "-I.", f"-I{RUNTIME}", HERE / "host.c", "image.kc.c", *sorted(RUNTIME.glob("*.c")), "-ld3d11", "-o", "host.exe")
+run(*MINGW, "-I.", f"-I{RUNTIME}", HERE / "host.c", "image.kc.c", "slots.kc.c", *sorted(RUNTIME.glob("*.c")), "-ld3d11", "-o", "host.exe")
 
 environment = dict(os.environ, WINEPREFIX=str(FOLDER / "wine"), WINEDEBUG="-all", WINEDLLOVERRIDES="d3dcompiler_47=n;mscoree,mshtml,winedbg.exe=")
 compiled = []
