@@ -13,8 +13,23 @@
 
 enum { MOST_RECOMPUTED = 32 };
 
-// With more values than this at all stops together, the stops share one piece of code, which saves them all.
+// With more values than this at all stops together, the stops only put them in slots, and one piece of code saves
+// those.
 enum { MOST_SAVED_APART = 250 };
+
+// Where the code for a stop goes, and the next plane that is free there.
+typedef struct {
+    IrBuilder save, restore;
+    IrValue *saver, *restorer; // the thread's number in the wave, at each of those
+    uint32_t plane;
+    uint32_t slots_taken[IR_POINTER]; // by type
+    SideTable restored;               // of IrValue *
+} Crossing;
+
+// It holds another value at each stop, so a thread's scratch memory is no larger than the fullest stops need.
+typedef struct {
+    IrVariable saved, restored;
+} Slot;
 
 typedef struct {
     Phases *phases;
@@ -27,6 +42,8 @@ typedef struct {
     uint64_t *offsets;                       // by origin: of an array's copy, among the block's or the thread's
     uint64_t shared_bytes, local_bytes;      // of those copies
     uint32_t arrays, dynamic, dynamic_bytes; // parameters
+    Crossing *common;                        // the code that saves the slots, or NULL
+    VECTOR(Slot) slots[IR_POINTER];          // by type
 } Keeper;
 
 // `known` has the values that are at hand, or is NULL.
@@ -50,22 +67,28 @@ static void move_to_start(Keeper *k, IrValue *value) {
     ir_insert(k->scope->block, k->scope, value);
 }
 
-// Where the code for one stop goes, and the next plane that is free there.
-typedef struct {
-    IrBuilder save, restore;
-    IrValue *saver, *restorer; // the thread's number in the wave, at each of those
-    uint32_t plane;
-    SideTable restored; // of IrValue *
-    bool is_shared;     // by all stops, so that not every value has been defined
-} Crossing;
-
-static IrValue *carry(Keeper *k, Crossing *c, IrValue *value) {
+static IrValue *carry_in_planes(Keeper *k, Crossing *c, IrValue *value) {
     Wave *wave = &k->phases->wave;
     const uint32_t plane = c->plane;
     c->plane += planes_for(value->type);
     reserve_planes(k->kernel, wave, c->plane);
     store_in_planes(&c->save, wave, plane, c->saver, value);
     return load_from_planes(&c->restore, wave, plane, c->restorer, value->type);
+}
+
+static IrValue *carry(Keeper *k, Crossing *c, IrValue *value) {
+    if (!k->common)
+        return carry_in_planes(k, c, value);
+    const IrType type = value->type;
+    if (c->slots_taken[type] == k->slots[type].count) {
+        const Slot fresh = {ir_variable(&c->save, type, ir_unnamed), ir_variable(&c->save, type, ir_unnamed)};
+        ir_set(&k->common->restore, fresh.restored,
+               carry_in_planes(k, k->common, ir_get(&k->common->save, fresh.saved)));
+        VECTOR_PUSH(k->phases->pass->scratch, &k->slots[type], fresh);
+    }
+    const Slot slot = k->slots[type].items[c->slots_taken[type]++];
+    ir_set(&c->save, slot.saved, value);
+    return ir_get(&c->restore, slot.restored);
 }
 
 static IrValue *carry_pointer(Keeper *k, Crossing *c, IrValue *pointer, const OriginSet *set) {
@@ -115,12 +138,10 @@ static void keep_value(Keeper *k, Crossing *c, IrValue *value) {
         VECTOR_PUSH(k->phases->pass->scratch, &k->kept, value);
     }
     IrValue **restored = &SIDE(&c->restored, IrValue *, value);
-    if (!c->is_shared && can_recompute(k, &c->restored, value, &(unsigned){MOST_RECOMPUTED}))
+    if (can_recompute(k, &c->restored, value, &(unsigned){MOST_RECOMPUTED}))
         recompute(k, c, value);
-    else if (!*restored)
-        *restored = carry_value(k, c, value);
     else
-        return;
+        *restored = carry_value(k, c, value);
     ir_set(&c->restore, *home, *restored);
 }
 
@@ -209,7 +230,7 @@ static void place_arrays(Keeper *k) {
         k->arrays = add_wave_scratch(k->kernel, "phase_arrays", (uint32_t)k->shared_bytes, k->local_bytes);
 }
 
-static void use_homes(Keeper *k) {
+static Homes use_homes(Keeper *k) {
     IR_WALK (user, &k->kernel->body)
         for (uint32_t i = 0; i < user->operand_count; i++) {
             const IrVariable home = SIDE(&k->homes, IrVariable, user->operands[i]);
@@ -217,25 +238,40 @@ static void use_homes(Keeper *k) {
             if (home.address)
                 user->operands[i] = ir_get(&b, home);
         }
+    Homes homes = {0};
     VECTOR_FOR_EACH (item, &k->kept) {
         IrBuilder b = ir_builder_after_definition(k->kernel, *item);
-        ir_set(&b, SIDE(&k->homes, IrVariable, *item), *item);
+        const Home home = {SIDE(&k->homes, IrVariable, *item), b.block};
+        ir_set(&b, home.variable, *item);
+        VECTOR_PUSH(k->phases->pass->scratch, &homes, home);
+    }
+    return homes;
+}
+
+void confine_homes(IrFunction *kernel, const Homes *homes) {
+    VECTOR_FOR_EACH (home, homes) {
+        IrBuilder b = ir_builder_before(kernel, home->block->first);
+        ir_set(&b, home->variable, ir_constant(&b, home->variable.type, 0));
     }
 }
 
-// Values come in the order of their definitions, so that the later ones may be worked out from the earlier.
-static void keep_at(Keeper *k, const IrValueList *stops, IrBuilder save, IrBuilder restore) {
-    Arena *arena = arena_create_child(k->phases->pass->scratch);
-    Crossing c = {save, restore, .plane = first_free_plane(k->phases), .restored = SIDE_TABLE(arena, IrValue *),
-                  .is_shared = stops->count > 1};
+static Crossing begin_crossing(Keeper *k, IrBuilder save, IrBuilder restore) {
+    Crossing c = {save, restore, .plane = first_free_plane(k->phases)};
     c.saver = thread_in_wave(&c.save, &k->phases->wave);
     c.restorer = thread_in_wave(&c.restore, &k->phases->wave);
-    VECTOR_FOR_EACH (stop, stops) {
-        const IrValueList live = values_live_across(arena, &k->spans, *stop);
-        for (uint32_t i = live.count; i--;)
-            keep_value(k, &c, live.items[i]);
-    }
-    keep_arrays(k, &c, stops);
+    return c;
+}
+
+// Values come in the order of their definitions, so that the later ones may be worked out from the earlier.
+static void keep_at(Keeper *k, IrValue *stop) {
+    Arena *arena = arena_create_child(k->phases->pass->scratch);
+    Crossing c = begin_crossing(k, ir_builder_before(k->kernel, stop), ir_builder_before(k->kernel, stop->next));
+    c.restored = SIDE_TABLE(arena, IrValue *);
+    const IrValueList live = values_live_across(arena, &k->spans, stop);
+    for (uint32_t i = live.count; i--;)
+        keep_value(k, &c, live.items[i]);
+    if (!k->common)
+        keep_arrays(k, &c, &(IrValueList){&stop, 1, 1});
     arena_destroy(arena);
 }
 
@@ -254,7 +290,7 @@ static IrBuilder where_placed(IrBuilder b, IrVariable place) {
     return ir_builder_before(b.function, ir_block(branch, 0)->last);
 }
 
-void keep_across_stops(Phases *phases, IrValue *scope, IrVariable place) {
+Homes keep_across_stops(Phases *phases, IrValue *scope, IrVariable place) {
     const Pass *pass = phases->pass;
     Arena *arena = pass->scratch;
     const OriginView view = target_can(pass->target, CAN_POINT) ? VIEW_APART : VIEW_BOUND;
@@ -267,13 +303,15 @@ void keep_across_stops(Phases *phases, IrValue *scope, IrVariable place) {
     k.spans = find_spans(arena, &k.origins);
     k.offsets = ARENA_ARRAY(arena, uint64_t, k.origins.list.count);
     place_arrays(&k);
-    if (can_save_apart(&k)) {
-        VECTOR_FOR_EACH (stop, &phases->stops)
-            keep_at(&k, &(IrValueList){stop, 1, 1}, ir_builder_before(k.kernel, *stop),
-                    ir_builder_before(k.kernel, (*stop)->next));
-    } else {
+    Crossing common;
+    if (!can_save_apart(&k)) {
         const IrBuilder restore = where_placed(ir_builder_before(k.kernel, scope), place);
-        keep_at(&k, &phases->stops, where_placed(ir_builder_after_definition(k.kernel, scope), place), restore);
+        common = begin_crossing(&k, where_placed(ir_builder_after_definition(k.kernel, scope), place), restore);
+        k.common = &common;
     }
-    use_homes(&k);
+    VECTOR_FOR_EACH (stop, &phases->stops)
+        keep_at(&k, *stop);
+    if (k.common)
+        keep_arrays(&k, &common, &phases->stops);
+    return use_homes(&k);
 }

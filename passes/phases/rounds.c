@@ -153,7 +153,7 @@ void end_phases(Phases *phases) {
     number_blocks_by_wave(&r, &start);
     read_status(&r, &start);
     IrBuilder end = ir_builder_at_end(kernel, &kernel->body);
-    keep_across_stops(phases, r.scope, r.place);
+    const Homes homes = keep_across_stops(phases, r.scope, r.place);
     end_threads(&r);
     end_round(&r, &end);
 
@@ -161,4 +161,5 @@ void end_phases(Phases *phases) {
     VECTOR_FOR_EACH (stop, &phases->stops)
         suspend_at(&r, &resumable, *stop);
     end_resumable(&resumable);
+    confine_homes(kernel, &homes);
 }

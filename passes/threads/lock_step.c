@@ -11,10 +11,10 @@ enum { HOLDS_BARRIER = 1, HOLDS_PICKED_ACCESS = 2 };
 
 typedef struct {
     bool is_shared;
-    uint8_t holds[2];     // of a construct: what stands in each of its blocks
-    const IrValue *guard; // that a value has been moved into
-    IrVariable home;      // of a value that is used outside its guard, or of a shared construct's merge
-    IrVariable rejoins;   // of a split construct: whether the thread has left it by a break
+    uint8_t holds[2];   // of a construct: what stands in each of its blocks
+    IrValue *guard;     // that a value has been moved into
+    IrVariable home;    // of a value that is used outside its guard, or of a shared construct's merge
+    IrVariable rejoins; // of a split construct: whether the thread has left it by a break
 } Note;
 
 typedef struct {
@@ -72,6 +72,9 @@ static void open_guard(Rewriter *r) {
         r->guard = ir_begin_if(&r->b, ir_get(&r->b, r->active));
 }
 
+// Idle threads skip the code that sets a home. Without this it would seem to be live around every loop that it is in.
+static void clear_home(IrBuilder *b, IrVariable home) { ir_set(b, home, ir_constant(b, home.type, 0)); }
+
 // Brings in the operands that were defined in an earlier guard.
 static void reach_operands(Rewriter *r, IrValue *user) {
     ir_update_operands(user);
@@ -80,8 +83,11 @@ static void reach_operands(Rewriter *r, IrValue *user) {
         Note *own = note(r, operand);
         if (!own->guard || own->guard == r->guard)
             continue;
-        if (!own->home.address)
+        if (!own->home.address) {
             own->home = ir_copy_to_variable(r->pass->kernel, operand);
+            IrBuilder ahead = ir_builder_before(r->pass->kernel, own->guard);
+            clear_home(&ahead, own->home);
+        }
         IrBuilder before = user->block ? ir_builder_before(r->pass->kernel, user) : r->b;
         user->operands[i] = ir_get(&before, own->home);
         user->operands[i]->space = operand->space;
@@ -94,8 +100,10 @@ static void set_merges(Rewriter *r, IrBuilder *b, const IrValue *from, const IrV
 }
 
 static void make_homes(Rewriter *r, const IrValueList *merges) {
-    VECTOR_FOR_EACH (merge, merges)
+    VECTOR_FOR_EACH (merge, merges) {
         note(r, *merge)->home = ir_variable(&r->b, (*merge)->type, (*merge)->name);
+        clear_home(&r->b, note(r, *merge)->home);
+    }
 }
 
 static void get_merges(Rewriter *r, const IrValueList *merges) {
