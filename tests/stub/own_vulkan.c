@@ -3,12 +3,14 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %kc -w -target=spirv,spirv+all -atomics=deterministic %S/Inputs/tour.k
 // RUN: %kc -target=spirv -atomics=deterministic %S/Inputs/short.k
-// RUN: %cc -I. -I%build/include %s short.kc.c tour.kc.c -L%build/lib -lkcrt -pthread -ldl -lm -lvulkan
+// RUN: %kc -target=spirv -atomics=reproducible %S/Inputs/rounds.k
+// RUN: %cc -I. -I%build/include %s rounds.kc.c short.kc.c tour.kc.c -L%build/lib -lkcrt -pthread -ldl -lm -lvulkan
 // RUN: env ASAN_OPTIONS=detect_leaks=0 VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT ./a.out > output
 // RUN: diff /dev/null output
 #include <vulkan/vulkan.h>
 
 #include "Inputs/expect.h"
+#include "rounds.kc.h"
 #include "short.kc.h"
 #include "tour.kc.h"
 
@@ -98,6 +100,35 @@ static void submit(void) {
     VULKAN(vkQueueSubmit(queue, 1, &submission, VK_NULL_HANDLE));
 }
 
+// In each round the threads are served in ascending order, so each gets the ticket before its own.
+static void record_rounds(kc_vulkan_device handles, int32_t *cells) {
+    enum { BLOCKS = 3, THREADS = 20, REPLAYS = 3, TICKETS = REPLAYS * BLOCKS * THREADS };
+    DO(kc_open_vulkan(&handles, &context));
+    memset(cells, 0, BYTES);
+    VULKAN(vkResetCommandPool(device, pool, 0));
+    VULKAN(vkBeginCommandBuffer(commands,
+                                &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    DO(kc_vulkan_record(context, commands));
+    REFUSED(rounds_unbounded(context, line(1, 1), words(255, 1), 9), KC_ERROR_ARGUMENT,
+            "kernel 'unbounded' cannot go into a graph or a recording");
+    DO(rounds_bounded(context, line(BLOCKS, THREADS), words(0, 2 + TICKETS)));
+    DO(kc_vulkan_record(context, NULL));
+    VULKAN(vkEndCommandBuffer(commands));
+    EXPECT(cells[0] == 0);
+    for (int i = 0; i < REPLAYS; i++) {
+        submit();
+        VULKAN(vkQueueWaitIdle(queue));
+    }
+    EXPECT(cells[0] == TICKETS && cells[1] == TICKETS - 1 && cells[255] == 0);
+    for (int ticket = 1; ticket < TICKETS; ticket++)
+        EXPECT(cells[2 + ticket] == ticket - 1);
+    DO(kc_vulkan_release(context, commands));
+    DO(rounds_unbounded(context, line(1, 1), words(255, 1), 9));
+    DO(kc_wait(context));
+    EXPECT(cells[255] == 10);
+    kc_close(context);
+}
+
 // The sum's buffer is given no length, so each run of the recording fails. A program that only records may have other
 // frames in flight, which the runtime must not wait for: its queue here is one that would crash if it were used.
 static void record_a_stray_sum(kc_vulkan_device handles) {
@@ -125,7 +156,7 @@ static void record_a_stray_sum(kc_vulkan_device handles) {
 
 int main(void) {
     open_device();
-    const int32_t *results = map_new_buffer();
+    int32_t *results = map_new_buffer();
     kc_vulkan_device handles = {instance, physical_device, device, queue, .queue_family = 99};
     REFUSED(kc_open_vulkan(&handles, &context), KC_ERROR_ARGUMENT, "queue family 99");
     kc_close(context);
@@ -150,6 +181,7 @@ int main(void) {
     DO(tour_get_calls(context, &calls));
     EXPECT(calls == 12 && results[75] == 18 && results[100] == 299 && ((const float *)results)[255] == 3);
     kc_close(context);
+    record_rounds(handles, results);
     record_a_stray_sum(handles);
 
     vkDestroyCommandPool(device, pool, NULL);
