@@ -202,14 +202,18 @@ static bool may_rest(Finder *finder) {
     return all_rest_from(finder, 0);
 }
 
+bool reads_written_memory(Surroundings *surroundings, const IrValue *read) {
+    Origins *origins = surroundings->origins;
+    VECTOR_FOR_EACH (origin, origins_of(origins, read->operands[0]))
+        if (surroundings->is_written[*origin] && origins->list.items[*origin].space != SPACE_LOCAL)
+            return true;
+    return false;
+}
+
 static bool may_see_change(Finder *finder, const IrValue *read) {
     if (read->op == IR_ATOMIC || read->access.is_volatile || !finder->orders_memory)
         return sees_other_threads(read);
-    Origins *origins = finder->around->origins;
-    VECTOR_FOR_EACH (origin, origins_of(origins, read->operands[0]))
-        if (finder->around->is_written[*origin] && origins->list.items[*origin].space != SPACE_LOCAL)
-            return true;
-    return false;
+    return reads_written_memory(finder->around, read);
 }
 
 // A loop that takes numbers from a counter gets on by itself, unless something puts the counter back, as in a
@@ -272,7 +276,7 @@ Polling find_polls(Arena *arena, Surroundings *surroundings, const IrValue *loop
         VECTOR_PUSH(arena, &polling.polls, *read);
     }
     if (!polling.polls.count || !may_repeat(arena, loop, GIVEN_UPDATES_SUCCEED))
-        return (Polling){0};
+        return (Polling){.watched = polling.watched};
     polling.can_spin = may_rest(&finder) && may_repeat(arena, loop, GIVEN_NO_UPDATE);
     return polling;
 }

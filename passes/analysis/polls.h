@@ -26,6 +26,9 @@ typedef struct {
 // `holds_wait` if the loop has a wait inside. Like a fence, that lets even a plain load see new values.
 Polling find_polls(Arena *arena, Surroundings *surroundings, const IrValue *loop, bool holds_wait);
 
+// Whether the kernel may write the global or shared memory that a read is from.
+bool reads_written_memory(Surroundings *surroundings, const IrValue *read);
+
 // Whether it is a volatile load or an atomic of the source. Those that a pass has made belong to forms that finish.
 bool sees_other_threads(const IrValue *instruction);
 

@@ -64,6 +64,10 @@ static void study_loop(Waits *waits, Surroundings *surroundings, IrValue *loop) 
         Wait wait = {.loop = loop, .is_sure = polling.can_spin, .roams = polling.roams};
         wait.is_in_block = !holds_barrier || (wait.is_sure && may_repeat(scratch, loop, GIVEN_NO_BARRIER));
         add_wait(waits, wait, &polling);
+    } else {
+        VECTOR_FOR_EACH (read, &polling.watched)
+            if ((*read)->op == IR_LOAD && reads_written_memory(surroundings, *read))
+                VECTOR_PUSH(waits->origins.arena, &waits->steering, *read);
     }
     arena_destroy(scratch);
 }

@@ -29,7 +29,8 @@ typedef struct {
 
 typedef struct {
     Origins origins;
-    VECTOR(Wait) list; // last loop first
+    VECTOR(Wait) list;    // last loop first
+    IrValueList steering; // loads that may see another thread's write, and decide the end of a loop that seems no wait
     SideTable notes;
 } Waits;
 

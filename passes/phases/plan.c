@@ -35,12 +35,22 @@ const char *describe_service(Phases *phases, const IrValue *access) {
     return kind ? services[kind_numbered(phases, kind)->service] : "it only reads";
 }
 
-static bool is_watched(Waits *waits, const IrValue *access) {
+static bool is_global(Waits *waits, const IrValue *access) {
+    return space_of_origins(&waits->origins, origins_of(&waits->origins, access->operands[0])) == SPACE_GLOBAL;
+}
+
+// A loop that follows links may yet wait for one. Elsewhere that ends by itself, but here its writer may have stopped.
+// Plain loads count only where the kernel then stays whole, since their buffer often holds much else.
+static OriginSet find_watched(Planner *planner, Waits *waits) {
+    Phases *phases = planner->phases;
+    OriginSet watched = {0};
     VECTOR_FOR_EACH (wait, &waits->list)
-        if (space_of_origins(&waits->origins, origins_of(&waits->origins, access->operands[0])) == SPACE_GLOBAL &&
-            may_share_memory(&waits->origins, access, &wait->watched))
-            return true;
-    return false;
+        index_set_include(phases->pass->scratch, &watched, wait->watched);
+    VECTOR_FOR_EACH (load, &waits->steering)
+        if (((*load)->access.is_volatile || planner->keeps_thread_order) && is_global(waits, *load) &&
+            !is_phased(phases, *load))
+            index_set_include(phases->pass->scratch, &watched, *origins_of(&waits->origins, (*load)->operands[0]));
+    return watched;
 }
 
 // The thread that would end a wait may have stopped, so the waiting one must stop too, and at a fixed point.
@@ -49,12 +59,14 @@ static void list_accesses(Planner *planner, const IrValueList *ordered) {
     VECTOR_FOR_EACH (access, ordered)
         plan_of(phases, *access)->is_phased = true;
     Waits waits = find_waits(phases->pass->scratch, phases->pass->kernel);
-    phases->has_waits = waits.list.count;
+    const OriginSet watched = find_watched(planner, &waits);
+    phases->has_waits = waits.list.count || watched.count;
     IR_WALK (value, &phases->pass->kernel->body) {
         if (!ir_is_access(value))
             continue;
         const bool keeps_own_form = value->op == IR_ATOMIC && !is_phased(phases, value);
-        plan_of(phases, value)->is_phased |= !keeps_own_form && is_watched(&waits, value);
+        plan_of(phases, value)->is_phased |= watched.count && !keeps_own_form && is_global(&waits, value) &&
+                                             may_share_memory(&waits.origins, value, &watched);
         if (is_phased(phases, value))
             VECTOR_PUSH(phases->pass->scratch, &planner->accesses, value);
     }
@@ -150,6 +162,16 @@ static void give_kind(Planner *planner, const IrValue *access, Service service) 
         phases->granule = (unsigned)larger(phases->granule, ir_size(kind.type));
 }
 
+// A buffer need not start at a multiple of the wider cell's size, so claims of two widths could miss each other.
+static bool claims_alike(Planner *planner, const IrValue *claim) {
+    Origins *origins = &planner->phases->origins;
+    VECTOR_FOR_EACH (other, &planner->accesses)
+        if ((*other)->op == IR_ATOMIC && (*other)->access.atomic == ATOMIC_CAS && (*other)->type != claim->type &&
+            may_share_memory(origins, *other, origins_of(origins, claim->operands[0])))
+            return false;
+    return true;
+}
+
 // Where anything has to be sorted, a CAS goes along.
 static void choose_services(Planner *planner) {
     Phases *phases = planner->phases;
@@ -158,7 +180,7 @@ static void choose_services(Planner *planner) {
         if (changes_memory(*access) && is_counter(*access) && phases->counter_count < MOST_COUNTERS)
             give_kind(planner, *access, SERVICE_COUNT);
         else if (changes_memory(*access))
-            can_all_claim &= can_claim(planner, *access);
+            can_all_claim &= can_claim(planner, *access) && claims_alike(planner, *access);
     VECTOR_FOR_EACH (access, &planner->accesses)
         if (changes_memory(*access) && !plan_of(phases, *access)->kind)
             give_kind(planner, *access, can_all_claim ? SERVICE_CLAIM : SERVICE_SORT);

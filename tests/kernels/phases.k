@@ -107,6 +107,19 @@ __global__ void kept_by_block(const unsigned *in, unsigned *out, unsigned *count
     out[ID] = from[T] + (unsigned)(total + wide[T]);
 }
 
+// The loop follows links, and also waits for one whose writer has stopped for its exchange.
+__global__ void late_links(unsigned *last, volatile unsigned *next, unsigned *out) {
+    if (T) return;
+    const unsigned before = BLOCK % 3 ? 0 : atomicExch(last, BLOCK + 1);
+    next[BLOCK + 1] = BLOCK + 1;
+    unsigned steps = 0;
+    for (unsigned at = BLOCK + 1; at;) {
+        const unsigned link = next[at];
+        if (link) at = link - 1, steps++;
+    }
+    out[BLOCK] = 100 * steps + before;
+}
+
 // More than one buffer's worth of planes.
 __global__ void many_live_values(const unsigned *in, unsigned *out, unsigned *count) {
 #define EACH(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15) F(16) F(17)

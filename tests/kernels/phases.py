@@ -128,6 +128,12 @@ def kept_by_block():
         yield launch("kept_by_block", blocks, threads, arguments, dict(out=u32(out), count=u32([count])), REPRODUCIBLE + flags, shared=size)
 
 
+def late_links():
+    for flags in REPRODUCIBLE, DETERMINISTIC:
+        arguments = dict(last=u32(1), next=u32(7), out=u32(6))
+        yield launch("late_links", 6, 2, arguments, dict(last=u32([4]), out=u32([100, 200, 300, 401, 500, 600])), flags)
+
+
 def many_live_values():
     inputs = Random(7).choices(range(WORD), k=120)
     sums = [sum(inputs[t + i] * inputs[t + i + 1] * 3 ** (17 - i) for i in range(18)) % WIDE for t in range(100)]
@@ -187,6 +193,7 @@ CASES = (
     two_counters,
     waits,
     retries,
+    late_links,
     narrow_stores,
     kept_by_thread,
     kept_by_block,

@@ -30,6 +30,14 @@ __global__ void buckets(int *lengths, int *firsts, int *out) {
     out[T] = atomicCAS(firsts + place, 0, T);
 }
 
+// A CAS on half of a cell must meet one on all of it, wherever the buffer starts.
+__global__ void widths(unsigned *cells) {
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'cells' {{.*}} sorted by address
+    atomicCAS((unsigned long long *)(cells + 1), 0, T);
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'cells' {{.*}} sorted by address
+    atomicCAS(cells + 2, 0, T);
+}
+
 __global__ void peek(int *cells, int *out) {
     // CHECK: :[[@LINE+1]]:{{.*}} exchange on 'cells' {{.*}} sorted by address
     atomicExch(cells + T % 7, T);
