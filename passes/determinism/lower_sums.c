@@ -58,8 +58,7 @@ static void rejoin_after(IrFunction *kernel, IrValue *instruction) {
 
 // Where lanes can wait apart, one that goes round the loop of a CAS lets all others go on, wherever they were waiting
 // for it. The warp would stay in pieces, with few lanes to gather. So lanes meet after each sum, and within a loop
-// after each construct around one, if all that enter are sure to come out. An exact sum loops too seldom for that to
-// pay.
+// after each construct around one, if all that enter are sure to come out.
 static void keep_lanes_together(Pass *pass, const IrValueList *sums) {
     IrFunction *kernel = pass->kernel;
     const bool has_waits = kernel->runs_in_rounds || find_waits(pass->scratch, kernel).list.count;
@@ -70,9 +69,8 @@ static void keep_lanes_together(Pass *pass, const IrValueList *sums) {
                 SIDE(&is_settled, bool, around) = true;
     VECTOR_FOR_EACH (sum, sums) {
         rejoin_after(kernel, *sum);
-        if (has_waits || kernel->parameters.items[(*sum)->operands[SUM_LAYOUT]->bits].sum.is_exact)
-            continue;
-        for (IrValue *around = ir_parent(*sum); around && ir_is_in_loop(around); around = ir_parent(around)) {
+        for (IrValue *around = ir_parent(*sum); around && ir_is_in_loop(around) && !has_waits;
+             around = ir_parent(around)) {
             if (!SIDE(&is_settled, bool, around))
                 rejoin_after(kernel, around);
             SIDE(&is_settled, bool, around) = true;
