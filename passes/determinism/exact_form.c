@@ -232,14 +232,13 @@ static uint32_t finisher_threads(const Target *target) {
 }
 
 static IrFunction *make_finisher(const Pass *pass) {
-    enum { LARGEST_BLOCK = 1024 };
     IrFunction *kernel = pass->kernel;
     Arena *arena = kernel->module->arena;
     IrFunction *finisher = ir_function_create(kernel->module, kernel->name, kernel->location);
     finisher->entry = arena_format(arena, "%s_kc_finish", kernel->entry);
     finisher->parameters = kernel->parameters;
     // A host that launches it without the stub may pick any block, so its registers must leave room for the largest.
-    finisher->needs.max_threads = LARGEST_BLOCK;
+    finisher->needs.max_threads = MAX_BLOCK_THREADS;
     finisher->needs.best_threads = finisher_threads(pass->target);
     finisher->is_kernel = finisher->is_finisher = true;
     return finisher;

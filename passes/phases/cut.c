@@ -208,6 +208,9 @@ void begin_phases(Phases *phases) {
     kernel->parameters.items[phases->wave.phase].scratch =
         (Scratch){EXTENT_WAVE, (uint32_t)phases->kept_shared, .bytes_per_cell = phases->kept_local};
     kernel->needs.most_stops = phases->most_stops;
+    // Rounds take registers, which must not make a block too large that ran without them.
+    if (!kernel->needs.max_threads)
+        kernel->needs.max_threads = MAX_BLOCK_THREADS;
     reserve_planes(kernel, &phases->wave, first_free_plane(phases));
     phases->settler = make_settler(phases);
     IrBuilder b = ir_builder_before(kernel, kernel->body.first);
