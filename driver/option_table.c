@@ -185,7 +185,7 @@ static const OptionRow rows[] = {
     {GROUP_COMMON, FORM_VALUE, "kernel", "NAME", take_list, AT(frontend.kernels),
      "only the kernels so named; NAME<args> for a template"},
     {GROUP_COMMON, FORM_VALUE, "atomics", "auto|native|cas|deterministic|reproducible", take_atomics, 0,
-     "reproducible: the same bits on every run"},
+     "how atomics are lowered"},
     {GROUP_COMMON, FORM_VALUE, "fmad", "true|false", take_fusing, 0, "false: never fuse a multiply and an add"},
     {GROUP_COMMON, FORM_FLAG, "use_fast_math", NULL, take_flag, AT(frontend.fast_math),
      "approximate float math, and flush subnormal floats"},

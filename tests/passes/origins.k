@@ -4,9 +4,9 @@
 // RUN: %kc -target=sm_90 -atomics=deterministic -explain %s -o %t.ptx 2>&1 | FileCheck %s --check-prefix=COARSE
 
 // The answers do not depend on the target.
-// RUN: grep -oE '^.* is (order-free|exact|ordered)' %t > %t.forms
-// RUN: %kc -target=cpu -atomics=reproducible -explain %s -o %t.o 2>&1 | grep -oE '^.* is (order-free|exact|ordered)' | diff - %t.forms
-// RUN: %kc -target=sm_20 -atomics=reproducible -explain %s -o %t.ptx 2>&1 | grep -oE '^.* is (order-free|exact|ordered)' | diff - %t.forms
+// RUN: grep -oE '^.* is (order-free within|order-free|exact|ordered)' %t > %t.forms
+// RUN: %kc -target=cpu -atomics=reproducible -explain %s -o %t.o 2>&1 | grep -oE '^.* is (order-free within|order-free|exact|ordered)' | diff - %t.forms
+// RUN: %kc -target=sm_20 -atomics=reproducible -explain %s -o %t.ptx 2>&1 | grep -oE '^.* is (order-free within|order-free|exact|ordered)' | diff - %t.forms
 #define T threadIdx.x
 typedef unsigned long long Address;
 
@@ -47,43 +47,43 @@ __global__ void in_pieces(int *counts, const int *keys) {
 #define KERNEL(name) __global__ void name(int *counts, int *other, const Address *far, Address number, int i)
 
 KERNEL(from_global_memory) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)far[0] = 0;
 }
 
 KERNEL(number_and_difference) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)(number + ((Address)(other + i) - (Address)other)) = 0;
 }
 
 KERNEL(number_and_low_bits) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)(number + ((Address)other & 12)) = 0;
 }
 
 KERNEL(difference_of_buffers) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)((Address)other + ((Address)counts - (Address)other)) = 0;
 }
 
 KERNEL(exclusive_or) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)((Address)other ^ far[0]) = 0;
 }
 
 KERNEL(half_replaced) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)((Address)other >> 32 << 32 | (unsigned)i) = 0;
 }
 
 KERNEL(zero_and_number) {
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *(int *)((i ? (Address)other : 0) + number) = 0;
 }
@@ -91,7 +91,7 @@ KERNEL(zero_and_number) {
 KERNEL(number_among_pointers) {
     int *pointers[4] = {other, other + 1, other + 2, other + 3};
     ((Address *)pointers)[i & 3] = number;
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *pointers[T & 3] = 0;
 }
@@ -99,7 +99,7 @@ KERNEL(number_among_pointers) {
 KERNEL(copied_over) {
     int *pointers[2] = {other, other};
     memcpy(pointers + 1, far, 8);
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *pointers[1] = 0;
 }
@@ -108,7 +108,7 @@ KERNEL(past_the_first_member) {
     struct {
         int *first[2], *last;
     } all = {{other, other}, counts};
-    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is ordered, since a store
+    // CHECK: :[[@LINE+1]]:{{.*}} on 'counts' is order-free within a round, and the stores
     atomicAdd(counts + T, 1);
     *((int **)&all)[i] = 0;
 }
