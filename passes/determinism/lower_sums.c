@@ -2,14 +2,13 @@
 // waits, and a short loop around it is still unrolled.
 //
 //     sum table, is_wanted, cell, x        if (is_wanted) { slot = find(cell); atomics on the slot's words }
-#include "passes/analysis/liveness.h"
-#include "passes/analysis/waits.h"
 #include "passes/atomics/atomic_forms.h"
 #include "passes/determinism/accumulator.h"
+#include "passes/determinism/loop_ends.h"
 #include "passes/determinism/strays.h"
 #include "passes/determinism/sum_table.h"
 #include "passes/determinism/window.h"
-#include "passes/threads/warp.h"
+#include "passes/threads/threads.h"
 
 static void add_in_window(IrBuilder *b, const SumTable *table, IrValue *const *operands, IrVariable is_full,
                           IrValue *done) {
@@ -29,11 +28,12 @@ static void add_exactly(IrBuilder *b, const SumTable *table, IrValue *const *ope
     accumulate_if(b, &table->planes, operands[SUM_IS_WANTED], slot, operands[SUM_TERM], done);
 }
 
-static void lower_sum(const Pass *pass, IrValue *sum) {
+// `detour` is NULL where it does no harm if the warp falls apart.
+static void lower_sum(const Pass *pass, IrValue *sum, IrObject **detour) {
     IrBuilder b = ir_builder_before(pass->kernel, sum);
     ir_update_operands(sum);
-    const SumTable table =
-        open_sum_table(pass, &b, (uint32_t)sum->operands[SUM_LAYOUT]->bits, sum->operands[SUM_CELLS]);
+    const uint32_t layout = (uint32_t)sum->operands[SUM_LAYOUT]->bits;
+    const SumTable table = open_sum_table(pass, &b, layout, sum->operands[SUM_CELLS]);
     const IrVariable is_full = variable_with(&b, ir_bool(&b, false), "is_full");
     IrValue *scope = ir_begin_scope(&b);
     if (table.layout->is_exact)
@@ -41,6 +41,8 @@ static void lower_sum(const Pass *pass, IrValue *sum) {
     else
         add_in_window(&b, &table, sum->operands, is_full, scope);
     ir_end(&b, scope);
+    if (table.planes.fewest_peers && detour)
+        hide_loop_ends(pass->kernel, scope, detour, ir_parameter(&b, IR_I32, layout, 0));
     if (table.layout->fault) {
         IrValue *branch = ir_begin_if(&b, ir_get(&b, is_full));
         build_fault_report(pass, &b, table.layout->fault);
@@ -49,43 +51,16 @@ static void lower_sum(const Pass *pass, IrValue *sum) {
     ir_remove(sum);
 }
 
-static void rejoin_after(IrFunction *kernel, IrValue *instruction) {
-    IrBuilder b = ir_builder_before(kernel, instruction);
-    IrValue *lanes = ir_active_mask(&b);
-    b.before = instruction->next;
-    ir_warp_sync(&b, lanes);
-}
-
-// Where lanes can wait apart, one that goes round the loop of a CAS lets all others go on, wherever they were waiting
-// for it. The warp would stay in pieces, with few lanes to gather. So lanes meet after each sum, and within a loop
-// after each construct around one, if all that enter are sure to come out.
-static void keep_lanes_together(Pass *pass, const IrValueList *sums) {
-    IrFunction *kernel = pass->kernel;
-    const bool has_waits = kernel->runs_in_rounds || find_waits(pass->scratch, kernel).list.count;
-    SideTable is_settled = find_escapes(pass->scratch, kernel);
-    IR_WALK (value, &kernel->body)
-        if (value->op == IR_RETURN || ir_is_barrier(value->op) || ir_is_warp_operation(value->op))
-            for (const IrValue *around = value; (around = ir_parent(around));)
-                SIDE(&is_settled, bool, around) = true;
-    VECTOR_FOR_EACH (sum, sums) {
-        rejoin_after(kernel, *sum);
-        for (IrValue *around = ir_parent(*sum); around && ir_is_in_loop(around) && !has_waits;
-             around = ir_parent(around)) {
-            if (!SIDE(&is_settled, bool, around))
-                rejoin_after(kernel, around);
-            SIDE(&is_settled, bool, around) = true;
-        }
-    }
-}
-
 bool lower_sums(Pass *pass) {
     IrValueList sums = {0};
-    IR_WALK (value, &pass->kernel->body)
+    bool has_warp_operations = false;
+    IR_WALK (value, &pass->kernel->body) {
+        has_warp_operations |= ir_is_warp_operation(value->op);
         if (value->op == IR_SUM)
             VECTOR_PUSH(pass->scratch, &sums, value);
-    if (sums.count && fewest_peers(pass) && warp_can(pass, CAN_WAIT_APART))
-        keep_lanes_together(pass, &sums);
+    }
+    IrObject *detour = NULL;
     VECTOR_FOR_EACH (sum, &sums)
-        lower_sum(pass, *sum);
+        lower_sum(pass, *sum, has_warp_operations || ir_is_in_loop(*sum) ? &detour : NULL);
     return sums.count;
 }

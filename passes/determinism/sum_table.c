@@ -7,7 +7,7 @@
 
 enum { MOST_SCOUTS = 128 };
 
-unsigned fewest_peers(const Pass *pass) {
+static unsigned fewest_peers(const Pass *pass) {
     if (!target_can(pass->target, CAN_CONVERGE) || !warp_can(pass, CAN_SHUFFLE))
         return 0;
     return warp_can(pass, CAN_REDUCE) ? 2 : 4;

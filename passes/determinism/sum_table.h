@@ -19,8 +19,6 @@ static inline IrType sum_word(const Target *target) {
     return target_has_atomic(target, SPACE_GLOBAL, ATOMIC_ADD, IR_I64) ? IR_I64 : IR_I32;
 }
 
-unsigned fewest_peers(const Pass *pass); // as in Planes
-
 // `layout` is the index of the kernel's ROLE_SUM_LAYOUT, and `cells` the i64 count of the buffer's.
 SumTable open_sum_table(const Pass *pass, IrBuilder *b, uint32_t layout, IrValue *cells);
 

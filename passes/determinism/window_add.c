@@ -123,26 +123,25 @@ static IrValue *with_later_tag(const Adder *adder, IrValue *word, IrValue *tag) 
     return ir_binary(b, IR_ADD, pack_fields(b, format, word->type, fields), ir_resize(b, word->type, tag));
 }
 
-// A CAS that raises the tag makes the add too.
-static void pay(const Adder *adder) {
+// A CAS that raises the tag makes the add too. Sets `has_paid` unless that CAS fails.
+static void try_to_pay(const Adder *adder, IrVariable has_paid) {
     IrBuilder *b = adder->b;
     const Planes *planes = adder->planes;
     const WindowFormat *format = &adder->format;
     IrValue *place = window_word_of(b, planes, adder->cell, ir_get(b, adder->number));
     IrValue *packed = pack_fields(b, format, planes->word, get_debt(adder).amounts);
-    IrValue *loop = ir_begin_loop(b), *seen = ir_get(b, adder->seen);
-    loop->construct->unroll = UNROLL_NEVER;
+    IrValue *seen = ir_get(b, adder->seen);
     IrValue *met = tag_of(b, format, seen), *tag = join_tags(b, format, ir_get(b, adder->tag), met);
     IrValue *is_raised = ir_begin_if(b, ir_binary(b, IR_EQ, met, tag));
     ir_set(b, adder->seen, change_word(b, planes, ATOMIC_ADD, place, packed));
-    ir_break(b, loop);
-    ir_end(b, is_raised);
+    ir_set(b, has_paid, ir_bool(b, true));
+    ir_begin_else(b, is_raised);
     IrValue *raised = with_later_tag(adder, seen, tag);
     IrValue *found = swap_word(b, planes, place, seen, ir_binary(b, IR_ADD, raised, packed));
     IrValue *has_swapped = ir_binary(b, IR_EQ, found, seen);
     ir_set(b, adder->seen, ir_select(b, has_swapped, raised, found));
-    ir_break_if(b, has_swapped, loop);
-    ir_end(b, loop);
+    ir_set(b, has_paid, has_swapped);
+    ir_end(b, is_raised);
 }
 
 static void finish_column(Adder *adder, IrValue *tag, const Debt *debt, IrValue *old) {
@@ -154,12 +153,15 @@ static void finish_column(Adder *adder, IrValue *tag, const Debt *debt, IrValue 
         adder->amounts[i] = variable_with(b, debt->amounts[i], "amount");
         adder->rests[i] = variable_with(b, debt->rests[i], "rest");
     }
+    const IrVariable has_paid = variable_with(b, ir_bool(b, true), "has_paid");
     IrValue *loop = ir_begin_loop(b);
     loop->construct->unroll = UNROLL_NEVER;
+    IrValue *branch = ir_begin_if(b, ir_get(b, has_paid));
     IrValue *is_settled = ir_begin_if(b, settle(adder));
     climb(adder, loop);
     ir_end(b, is_settled);
-    pay(adder);
+    ir_end(b, branch);
+    try_to_pay(adder, has_paid);
     ir_end(b, loop);
 }
 
