@@ -3,6 +3,7 @@
 //
 //     sum table, is_wanted, cell, x        if (is_wanted) { slot = find(cell); atomics on the slot's words }
 #include "passes/atomics/atomic_forms.h"
+#include "passes/atomics/peers.h"
 #include "passes/determinism/accumulator.h"
 #include "passes/determinism/loop_ends.h"
 #include "passes/determinism/strays.h"
@@ -51,6 +52,15 @@ static void lower_sum(const Pass *pass, IrValue *sum, IrObject **detour) {
     ir_remove(sum);
 }
 
+// Whether the lanes may come to a sum again with cells in common. They do not where a block strides over its bins.
+static bool gathers_again(const IrValue *sum) {
+    const IrValue *key = cell_key(sum->operands[SUM_CELL]);
+    if (key->op == IR_CARRIED)
+        key = cell_key(key->merge.owner->operands[key->merge.index]);
+    return ir_is_in_loop(sum) &&
+           !(key->op == IR_BUILTIN && key->builtin.which == BUILTIN_THREAD_INDEX && !key->builtin.axis);
+}
+
 bool lower_sums(Pass *pass) {
     IrValueList sums = {0};
     bool has_warp_operations = false;
@@ -61,6 +71,6 @@ bool lower_sums(Pass *pass) {
     }
     IrObject *detour = NULL;
     VECTOR_FOR_EACH (sum, &sums)
-        lower_sum(pass, *sum, has_warp_operations || ir_is_in_loop(*sum) ? &detour : NULL);
+        lower_sum(pass, *sum, has_warp_operations || gathers_again(*sum) ? &detour : NULL);
     return sums.count;
 }
