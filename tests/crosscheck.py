@@ -51,6 +51,7 @@ def parse_options():
     parser.add_argument("--spread", action="store_true", help="run each case on one of the places, taking turns")
     parser.add_argument("--seed", type=int, default=0, help="the first seed of the generated suites")
     parser.add_argument("--count", type=int, help="how many seeds")
+    parser.add_argument("--without", nargs="+", default=[], metavar="NAME", help="cases to leave out")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--keep", type=pathlib.Path, metavar="FOLDER", help="save each failure there, with a script")
     options = parser.parse_args()
@@ -62,7 +63,7 @@ def parse_options():
         chosen = [(f"{suite}/{case}", make) for case, make in cases if fnmatch.fnmatch(case, pattern or "*")]
         if not chosen:
             parser.error(f"no case matches {name}")
-        options.cases += chosen
+        options.cases += [case for case in chosen if not any(fnmatch.fnmatch(case[0], left) for left in options.without)]
     options.places = [NvccPlace() if name == "nvcc" else Place(name, options.kc) for name in options.on or ["cpu"]]
     needs_devices = any(place.required_features() for place in options.places)
     options.features = machine.features() if needs_devices else set()
