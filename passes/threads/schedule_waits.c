@@ -69,10 +69,14 @@ static bool add_stretches(Finder *finder, const IrBlock *block) {
     return true;
 }
 
+static bool may_need_other_block(const Wait *wait) {
+    const bool ends_by_itself = wait->holds_signal && !wait->is_lock && !wait->roams; // as `while (*changed)` does
+    return wait->is_sure && wait->is_global && !ends_by_itself;
+}
+
 static void warn_of_other_blocks(const Pass *pass, const Waits *waits, const Wait *wait) {
     const bool takes_turns = pass->kernel->needs.one_block_at_a_time;
-    const bool ends_by_itself = wait->holds_signal && !wait->is_lock && !wait->roams; // as `while (*changed)` does
-    if (!wait->is_sure || !wait->is_global || ends_by_itself)
+    if (!may_need_other_block(wait))
         return;
     if (!takes_turns && !target_can(pass->target, CAN_WAIT_FOR_BLOCKS))
         report_warning(pass->diagnostics, wait->loop->location,
@@ -168,12 +172,25 @@ bool schedule_waits_before_order(Pass *pass) {
     return needs_turns(&waits) && schedule(pass, &waits);
 }
 
-static bool runs_in_lock_step(const Pass *pass) {
-    Regions regions = find_regions_for_mode(pass->scratch, pass->kernel, pass->options->atomics);
+static void warn_of_later_waves(const Pass *pass, const Regions *regions, const Waits *waits) {
+    bool has_waves = false;
+    VECTOR_FOR_EACH (region, &regions->list)
+        has_waves |= (*region)->form == FORM_ORDERED && region_origin(regions, *region)->space == SPACE_GLOBAL;
+    for (uint32_t i = waits->list.count; has_waves && i--;) {
+        const Wait *wait = &waits->list.items[i];
+        if (may_need_other_block(wait) && !wait->is_lock)
+            report_warning(pass->diagnostics, wait->loop->location,
+                           "if this loop waits for a much later block to write %s, it never ends: "
+                           "-atomics=reproducible runs a large grid in waves, one after another",
+                           watched_name(waits, wait));
+    }
+}
+
+static bool runs_in_lock_step(const Pass *pass, Regions *regions) {
     bool has_order = false, works_as_block = false;
     IR_WALK (value, &pass->kernel->body) {
-        has_order |= ir_is_access(value) && is_ordered(&regions, value);
-        works_as_block |= involves_block(&regions.origins, value);
+        has_order |= ir_is_access(value) && is_ordered(regions, value);
+        works_as_block |= involves_block(&regions->origins, value);
     }
     return has_order && works_as_block;
 }
@@ -184,7 +201,11 @@ bool schedule_waits_reproducibly(Pass *pass) {
     if (pass->options->atomics != ATOMICS_REPRODUCIBLE || !may_need_forms(pass))
         return false;
     Waits waits = find_waits(pass->scratch, pass->kernel);
-    if (!needs_turns(&waits) || !runs_in_lock_step(pass))
+    if (!waits.list.count)
+        return false;
+    Regions regions = find_regions_for_mode(pass->scratch, pass->kernel, pass->options->atomics);
+    warn_of_later_waves(pass, &regions, &waits);
+    if (!needs_turns(&waits) || !runs_in_lock_step(pass, &regions))
         return false;
     // Otherwise a race would decide in which round a wait ends.
     VECTOR_FOR_EACH (wait, &waits.list)
