@@ -53,7 +53,7 @@ typedef struct {
     const kc_entry *entry;
     void *loaded;   // what `load` gave for the image
     void **program; // the device's to fill; starts NULL and lasts as long as the context, one for each entry
-    void *prepared; // the device's, from `prepare` until the job's last dispatch
+    void *prepared; // the device's, from `prepare` until `finish`
 
     uint32_t block[3], shared_bytes;
     uint8_t *arguments; // entry->argument_bytes, aligned for any type; the first block changes between dispatches

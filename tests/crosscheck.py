@@ -63,7 +63,12 @@ def parse_options():
         chosen = [(f"{suite}/{case}", make) for case, make in cases if fnmatch.fnmatch(case, pattern or "*")]
         if not chosen:
             parser.error(f"no case matches {name}")
-        options.cases += [case for case in chosen if not any(fnmatch.fnmatch(case[0], left) for left in options.without)]
+        options.cases += chosen
+    for name in options.without:
+        kept = [case for case in options.cases if not fnmatch.fnmatch(case[0], name)]
+        if len(kept) == len(options.cases):
+            parser.error(f"no case matches {name}")
+        options.cases = kept
     options.places = [NvccPlace() if name == "nvcc" else Place(name, options.kc) for name in options.on or ["cpu"]]
     needs_devices = any(place.required_features() for place in options.places)
     options.features = machine.features() if needs_devices else set()

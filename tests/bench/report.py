@@ -37,7 +37,7 @@ GOALS = (
         )
     ),
     ("Deterministic scatter-add, against PyTorch", "pytorch/scatter_add/*", max, 1 / 8),
-    ("Reproducible sums and extremes, each", idioms(*SUMS[1:], *EXTREMES), max, 2),
+    ("Reproducible sums and extremes but the embedding gradient, each", idioms(*SUMS[1:], *EXTREMES), max, 2),
     ("Reproducible embedding gradient, against PyTorch", "pytorch/embedding_gradient", max, 1),
     ("Reproducible slots, each", idioms(*SLOTS), max, 8),
     ("All reproducible idioms, geometric mean", idioms(*SUMS, *EXTREMES, *SLOTS), statistics.geometric_mean, 2.5),
