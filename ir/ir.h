@@ -215,6 +215,12 @@ static inline IrValue *ir_parent(const IrValue *value) { return value->block->ow
 // Whether a value is defined in one of the construct's blocks, at any depth, or is carried by it.
 bool ir_is_inside(const IrValue *value, const IrValue *construct);
 
+// Whether an instruction inside a construct is a return, or a break that takes the thread out of that construct.
+static inline bool ir_leaves(const IrValue *instruction, const IrValue *construct) {
+    return instruction->op == IR_RETURN ||
+           (instruction->op == IR_BREAK && !ir_is_inside(instruction->target, construct));
+}
+
 // The innermost loop around an instruction, or NULL.
 IrValue *ir_innermost_loop(const IrValue *instruction);
 static inline bool ir_is_in_loop(const IrValue *instruction) { return ir_innermost_loop(instruction); }

@@ -139,7 +139,7 @@ static void add_deciders_of_exits(Finder *finder) {
             VECTOR_PUSH(finder->arena, &finder->stores, value);
     }
     IR_WALK (value, body)
-        if (value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, finder->loop)))
+        if (ir_leaves(value, finder->loop))
             add_deciders_around(finder, value, finder->loop);
 }
 

@@ -6,8 +6,7 @@
 static bool steers_loop(const IrValue *branch, const IrValue *loop, bool counts_start) {
     for (unsigned side = 0; side < 2; side++)
         IR_WALK (value, ir_block(branch, side))
-            if (value->op == IR_LOOP ? counts_start
-                                     : loop && value->op == IR_BREAK && !ir_is_inside(value->target, loop))
+            if (value->op == IR_LOOP ? counts_start : loop && ir_leaves(value, loop))
                 return true;
     return false;
 }

@@ -31,7 +31,7 @@ static bool is_steady(Spin *spin, const IrValue *value, bool may_watch) {
 // Whether a side of an if may take a thread out of the loop.
 static bool may_leave(const IrValue *branch, unsigned side, const IrValue *loop) {
     IR_WALK (value, ir_block(branch, side))
-        if (value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, loop)))
+        if (ir_leaves(value, loop))
             return true;
     return false;
 }

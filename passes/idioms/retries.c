@@ -189,9 +189,7 @@ static bool tests_success_on_floats(const Judge *judge, const Run *run, const Ir
     return (x == run->seen && y == run->expected) || (y == run->seen && x == run->expected);
 }
 
-static bool leaves(const Judge *judge, const IrValue *value) {
-    return value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, judge->code->last));
-}
+static bool leaves(const Judge *judge, const IrValue *value) { return ir_leaves(value, judge->code->last); }
 
 static void leave(const Judge *judge, Run *run, IrValue *jump) {
     for (IrValue *value = jump; value->op == IR_BREAK || value->op == IR_RETURN || ir_op_has(value->op, TRAIT_PURE);) {

@@ -70,8 +70,7 @@ static bool is_plain(const Batch *batch) {
         if (is_for_native_warps(value)) // it does the work of the other branch
             continue;
         const IrSpace space = ir_is_access(value) ? value->operands[0]->space : SPACE_GENERIC;
-        const bool leaves =
-            value->op == IR_RETURN || (value->op == IR_BREAK && !ir_is_inside(value->target, batch->loop));
+        const bool leaves = ir_leaves(value, batch->loop);
         if (++size > LARGEST_BODY || (leaves && ir_parent(value) != batch->test) ||
             (ir_has_effect(value) && space != SPACE_SHARED && space != SPACE_LOCAL))
             return false;
