@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define GOLDEN_RATIO 0x9e3779b1u // of 2^32; multiplying by it spreads evenly spaced numbers evenly
+
 static inline uint64_t low_mask(unsigned width) { return width >= 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1; }
 static inline uint64_t sign_bit(unsigned width) { return low_mask(width) ^ low_mask(width) >> 1; }
 

@@ -3,6 +3,7 @@
 #include "passes/analysis/fold.h"
 #include "passes/atomics/atomic_forms.h"
 #include "passes/threads/warp.h"
+#include "support/bits.h"
 
 enum { HASH_BITS = 8, FEWEST_DESCENTS = 8 };
 
@@ -55,7 +56,7 @@ static IrValue *is_scattered(const Pass *pass, IrBuilder *b, IrValue *lanes, IrV
 // A ballot for each bit of a hash sorts the lanes into classes. Those that have the key of their class's lowest lane
 // are peers, and the rest stay alone.
 static IrValue *match_by_hash(IrBuilder *b, IrValue *lanes, IrValue *key) {
-    IrValue *hash = ir_immediate(b, IR_MUL, ir_low_word(b, key), 0x9e3779b1), *class = lanes;
+    IrValue *hash = ir_immediate(b, IR_MUL, ir_low_word(b, key), GOLDEN_RATIO), *class = lanes;
     for (unsigned bit = 32 - HASH_BITS; bit < 32; bit++) {
         IrValue *is_set = ir_immediate(b, IR_NE, ir_immediate(b, IR_AND, hash, 1u << bit), 0);
         IrValue *votes = ir_ballot(b, lanes, is_set);

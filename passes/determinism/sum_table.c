@@ -51,7 +51,7 @@ static IrValue *key_of(IrBuilder *b, const SumTable *table, IrValue *entry) {
 }
 
 static IrValue *scramble(IrBuilder *b, IrValue *x) {
-    x = ir_immediate(b, IR_MUL, x, 0x9e3779b1);
+    x = ir_immediate(b, IR_MUL, x, GOLDEN_RATIO);
     x = ir_immediate(b, IR_MUL, ir_binary(b, IR_XOR, x, ir_immediate(b, IR_SHR_U, x, 15)), 0x85ebca6b);
     return ir_binary(b, IR_XOR, x, ir_immediate(b, IR_SHR_U, x, 13));
 }

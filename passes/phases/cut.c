@@ -3,8 +3,7 @@
 #include "passes/instrument.h"
 #include "passes/phases/requests.h"
 #include "passes/threads/threads.h"
-
-#define GOLDEN_RATIO 0x9e3779b1u // of 2^32; multiplying by it spreads evenly spaced numbers evenly
+#include "support/bits.h"
 
 typedef struct {
     Phases *phases;
