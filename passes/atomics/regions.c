@@ -194,9 +194,9 @@ static void choose_form(Regions *regions, Region *region) {
         region->form = FORM_ORDERED;
 }
 
-// That of a region with these accesses, or `otherwise` if none is an atomic.
-static Form form_for(Regions *regions, uint32_t origin, const IrValueList *accesses, Form otherwise) {
-    Region trial = {origin, *accesses, .form = otherwise};
+// That of a region with these accesses, and order-free if none is an atomic.
+static Form form_for(Regions *regions, uint32_t origin, const IrValueList *accesses) {
+    Region trial = {origin, *accesses, .form = FORM_ORDER_FREE};
     VECTOR_FOR_EACH (access, accesses)
         if ((*access)->op == IR_ATOMIC) {
             choose_form(regions, &trial);
@@ -235,11 +235,11 @@ static void add_global_regions(Regions *regions, uint32_t origin, IrValueList *a
     Arena *arena = regions->origins.arena;
     const uint32_t first = regions->list.count, count = accesses->count;
     const bool splits = regions->is_fine && origin != ORIGIN_OUTSIDE && count <= MOST_COMPARED &&
-                        form_for(regions, origin, accesses, FORM_ORDER_FREE) == FORM_ORDERED;
+                        form_for(regions, origin, accesses) == FORM_ORDERED;
     IrValueList sums = {0};
     while (splits && accesses->count) {
         const IrValueList part = take_overlapping(arena, accesses);
-        if (form_for(regions, origin, &part, FORM_ORDER_FREE) != FORM_EXACT)
+        if (form_for(regions, origin, &part) != FORM_EXACT)
             add_regions(regions, origin, &part, ARENA_NEW(arena, Stretch));
         else
             VECTOR_FOR_EACH (access, &part)
