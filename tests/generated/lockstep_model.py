@@ -9,7 +9,7 @@ import functools
 import operator
 
 from generated.frame import braces
-from harness.reference import FLOAT, signed
+from harness.reference import FLOAT, UPDATES, signed
 
 MASK = 2**32 - 1
 VARIABLES = ("a", "b", "c")
@@ -23,19 +23,6 @@ OPERATORS = {
     "==": operator.eq,
     ">>": operator.rshift,
     "%": operator.mod,
-}
-UPDATES = {
-    "Add": operator.add,
-    "Sub": operator.sub,
-    "And": operator.and_,
-    "Or": operator.or_,
-    "Xor": operator.xor,
-    "Min": min,
-    "Max": max,
-    "Exch": lambda old, value: value,
-    "Inc": lambda old, limit: 0 if old >= limit else old + 1,
-    "Dec": lambda old, limit: limit if old == 0 or old > limit else old - 1,
-    "CAS": lambda old, expected, value: value if old == expected else old,
 }
 
 

@@ -2,10 +2,26 @@
 
 import array
 import math
+import operator
 import struct
 from fractions import Fraction
 
 from harness.launch import Failure
+
+# What each of CUDA's atomics leaves in its cell, before that is wrapped to the cell's width.
+UPDATES = {
+    "Add": operator.add,
+    "Sub": operator.sub,
+    "And": operator.and_,
+    "Or": operator.or_,
+    "Xor": operator.xor,
+    "Min": min,
+    "Max": max,
+    "Exch": lambda old, value: value,
+    "Inc": lambda old, limit: 0 if old >= limit else old + 1,
+    "Dec": lambda old, limit: limit if old == 0 or old > limit else old - 1,
+    "CAS": lambda old, expected, value: value if old == expected else old,
+}
 
 
 def buffer_of(code):

@@ -7,7 +7,7 @@ import struct
 from generated.frame import pick
 from generated.schedules.interleaving import Illegal, Merge
 from generated.schedules.program import Branch, Sequence, Simple
-from harness.reference import signed
+from harness.reference import UPDATES, signed
 
 STEPS = 24  # The most serial numbers that a thread uses.
 BYTE_VALUES = 251
@@ -52,20 +52,7 @@ INT, LONG = Type("int", 32, is_signed=True), Type("long long", 64, is_signed=Tru
 FLOAT, DOUBLE = Type("float", 32, real="f"), Type("double", 64, real="d")
 INTEGERS = (UNSIGNED[32], UNSIGNED[32], INT, UNSIGNED[64], LONG)
 
-OPERATIONS = {
-    "Add": operator.add,
-    "Sub": operator.sub,
-    "And": operator.and_,
-    "Or": operator.or_,
-    "Xor": operator.xor,
-    "Min": min,
-    "Max": max,
-    "Exch": lambda old, new: new,
-    "CAS": lambda old, expected, new: new if old == expected else old,
-    "Inc": lambda old, limit: 0 if old >= limit else old + 1,
-    "Dec": lambda old, limit: limit if old == 0 or old > limit else old - 1,
-    "Scale": lambda old, term: old * 5 + term,  # Only a retry loop can do this.
-}
+OPERATIONS = UPDATES | {"Scale": lambda old, term: old * 5 + term}  # Only a retry loop can scale.
 RETRIED = {
     "Add": "old + x",
     "Or": "old | x",
