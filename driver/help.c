@@ -40,5 +40,5 @@ void options_list_targets(Text *out) {
         text_format(out, "%s\n", target_at(i)->name);
     for (size_t i = 0; target_feature_name(i); i++)
         text_format(out, "spirv+%s\n", target_feature_name(i));
-    text_append(out, "spirv+all\n");
+    text_append(out, "spirv+all\nspirv+latest\n");
 }

@@ -155,6 +155,9 @@ static const struct {
     {"subgroup", CAN_SUBGROUP, {0, 0}, {0, 0}},
 };
 
+// `+all` is the first of them, and stays so that the same devices take its modules. `+latest` is the whole table.
+enum { FEATURES_OF_ALL = 4 };
+
 const char *target_feature_name(size_t index) { return index < COUNT_OF(features) ? features[index].name : NULL; }
 
 static bool is_word(const char *word, const char *text, size_t length) {
@@ -169,7 +172,8 @@ static void include_atomics(AtomicSet *set, AtomicSet more) {
 static bool add_feature(Target *target, const char *name, size_t length) {
     bool is_known = false;
     for (size_t i = 0; i < COUNT_OF(features); i++) {
-        if (!is_word(features[i].name, name, length) && !is_word("all", name, length))
+        if (!is_word(features[i].name, name, length) && !is_word("latest", name, length) &&
+            !(is_word("all", name, length) && i < FEATURES_OF_ALL))
             continue;
         is_known = true;
         target->capabilities |= features[i].capabilities;

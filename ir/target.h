@@ -84,7 +84,7 @@ bool target_find(const char *name, Target *target);
 // The table, oldest first in each family. NULL past its end.
 const Target *target_at(size_t index);
 
-// What may follow `spirv+`, but for `all`. NULL past the last.
+// What may follow `spirv+`, but for `all` and `latest`. NULL past the last.
 const char *target_feature_name(size_t index);
 
 static inline bool target_can(const Target *target, Capability capability) { return target->capabilities & capability; }
