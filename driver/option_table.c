@@ -189,6 +189,8 @@ static const OptionRow rows[] = {
     {GROUP_COMMON, FORM_VALUE, "fmad", "true|false", take_fusing, 0, "false: never fuse a multiply and an add"},
     {GROUP_COMMON, FORM_FLAG, "use_fast_math", NULL, take_flag, AT(frontend.fast_math),
      "approximate float math, and flush subnormal floats"},
+    {GROUP_COMMON, FORM_VALUE, "wrap", "on|off", take_switch, AT(frontend.never_overflows),
+     "off: assume that signed integers never overflow"},
     {GROUP_COMMON, FORM_VALUE, "rotate", "auto|expand", take_switch, AT(passes.expand_rotates),
      "expand: plain shifts in place of rotates"},
     {GROUP_COMMON, FORM_VALUE, "split", "on|off", take_switch, AT(passes.whole_grid),

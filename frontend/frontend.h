@@ -21,6 +21,7 @@ typedef struct {
     VECTOR(MacroOption) macros; // in command-line order
     StringList kernels;         // each -kernel=; with none, all are wanted
     bool fast_math;             // -use_fast_math
+    bool never_overflows;       // -wrap=off
     StringList *files_read;     // if not NULL, gets the path of each file that was opened, once
 } FrontendOptions;
 

@@ -44,6 +44,7 @@ IrValue *ir_clone(IrCloner *cloner, IrValue *value) {
     copy->location = b->location;
     copy->known = value->known;
     copy->space = value->space;
+    copy->no_wrap = value->no_wrap;
     ir_insert(b->block, b->before, copy);
     ir_set_copy(cloner, value, copy);
     if (ir_is_construct(value)) {

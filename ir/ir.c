@@ -100,13 +100,20 @@ void ir_remove(IrValue *value) {
     *(value->previous ? &value->previous->next : &value->block->first) = value->next;
     *(value->next ? &value->next->previous : &value->block->last) = value->previous;
     value->block = NULL;
+    value->no_wrap = false;
+}
+
+void ir_move(IrValue *value, IrBlock *block, IrValue *before) {
+    const bool no_wrap = value->no_wrap;
+    ir_remove(value);
+    ir_insert(block, before, value);
+    value->no_wrap = no_wrap;
 }
 
 void ir_move_tail(IrValue *first, IrBlock *block, IrValue *before) {
     for (IrValue *value = first, *next; value; value = next) {
         next = value->next;
-        ir_remove(value);
-        ir_insert(block, before, value);
+        ir_move(value, block, before);
     }
 }
 

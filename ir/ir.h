@@ -100,6 +100,10 @@ struct IrValue {
     Location location;
     KnownBits known;
     IrSpace space; // of a pointer, once infer_spaces has run; a pointer of any space may flow into a generic one
+    // ADD, SUB, MUL, SHL: whenever it runs, the result fits its type as a signed number. That may rest on the
+    // conditions around it, so ir_remove clears this, and so must a pass that makes a copy run where the original would
+    // not.
+    bool no_wrap;
     union {
         uint64_t bits; // CONSTANT, zero-extended
         struct {
@@ -187,7 +191,9 @@ IrValue *ir_add_carried(IrFunction *function, IrValue *loop, IrType type); // th
 void ir_insert(IrBlock *block, IrValue *before, IrValue *value);
 void ir_remove(IrValue *value);
 
-// Moves `first` and all that follows it in its block.
+// These are for moves after which an instruction runs no more often than before. The second moves `first` and all that
+// follows it in its block.
+void ir_move(IrValue *value, IrBlock *block, IrValue *before);
 void ir_move_tail(IrValue *first, IrBlock *block, IrValue *before);
 
 // Removes `old`. Its users go on to `value` at their next ir_update_operands.

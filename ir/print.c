@@ -81,6 +81,7 @@ static void print_instruction(Printer *printer, const IrValue *value) {
         text_append(out, " = ");
     }
     text_append(out, ir_ops[value->op].name);
+    text_append(out, value->no_wrap ? ".no_wrap" : "");
     if (ir_is_access(value))
         print_access(value, out);
     if (value->type != IR_VOID || value->op == IR_STORE)

@@ -221,6 +221,14 @@ static IrValue *emit_call(Generator *g, const Expression *call, const Place *des
     return NULL;
 }
 
+// The prelude counts on wrapping whatever the options are.
+static bool never_overflows(const Generator *g, const Expression *operation) {
+    const SourceFile *file = operation->location.file;
+    return g->unit->checker->options->never_overflows && file && !file->is_builtin &&
+           (operation->op == IR_ADD || operation->op == IR_SUB || operation->op == IR_MUL) &&
+           type_is_signed(operation->type) && type_ir(operation->type) >= IR_I32;
+}
+
 static IrValue *emit_operation(Generator *g, const Expression *expression) {
     IrValue *few[3],
         **operands = expression->count <= 3 ? few : ARENA_ARRAY(g->unit->module->arena, IrValue *, expression->count);
@@ -232,6 +240,7 @@ static IrValue *emit_operation(Generator *g, const Expression *expression) {
     IrValue *value = ir_build(&g->b, expression->op, type_ir(expression->type), operands, expression->count);
     if (ir_is_access(value) || expression->op == IR_FENCE)
         value->access = expression->access;
+    value->no_wrap = never_overflows(g, expression);
     return value;
 }
 

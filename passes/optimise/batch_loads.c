@@ -124,7 +124,7 @@ static IrValue *look_ahead(Batch *batch, Arena *scratch, IrValue **values, IrVal
         start_round(batch, values);
         IR_FOR_EACH (value, ir_block(batch->loop, 0))
             if (SIDE(&batch->is_ahead, bool, value))
-                ir_clone(&batch->cloner, value);
+                ir_clone(&batch->cloner, value)->no_wrap = false;
         IrValue *condition = ir_copy_of(&batch->cloner, batch->test->operands[0]);
         all_run = ir_binary(b, IR_AND, all_run, batch->stays_if ? condition : ir_not(b, condition));
         for (uint32_t i = 0; i < batch->loads.count; i++)

@@ -64,6 +64,10 @@ static IrValue *split_index(IrBuilder *b, IrValue *index, uint64_t *constant) {
         return NULL;
     IrValue *x = index->operands[0]->operands[0];
     *constant = index->operands[0]->operands[1]->bits;
+    if (index->op == IR_SIGN_EXTEND && index->operands[0]->no_wrap) {
+        *constant = (uint64_t)sign_extend(*constant, ir_width(x->type));
+        return ir_convert(b, index->op, index->type, x);
+    }
     const uint64_t most = low_mask(ir_width(x->type) - (index->op == IR_SIGN_EXTEND));
     const bool never_carries = !(ir_possible_ones(x) & *constant) && *constant <= most;
     const bool never_wraps = index->operands[0]->op == IR_ADD && ir_possible_ones(x) + *constant <= most;

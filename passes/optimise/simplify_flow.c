@@ -75,12 +75,12 @@ static bool fold_result(IrValue *result, const IrValueList *breaks) {
     return true;
 }
 
-// Moves all of a block but its last instruction.
-static void move_contents(const IrBlock *from, IrBlock *to, IrValue *before) {
-    IR_FOR_EACH (value, from)
+// Moves all of a side but its last instruction ahead of the if, where it runs whether it is needed or not.
+static void speculate(const IrBlock *side, IrValue *branch) {
+    IR_FOR_EACH (value, side)
         if (value->next) {
             ir_remove(value);
-            ir_insert(to, before, value);
+            ir_insert(branch->block, branch, value);
         }
 }
 
@@ -127,8 +127,8 @@ static bool convert_to_selects(IrFunction *kernel, IrValue *branch, IrValue **re
     if (!ir_falls_through(then) || !ir_falls_through(otherwise) || !few_differ(then->last, otherwise->last) ||
         speculation_cost(then->first) + speculation_cost(otherwise->first) > MOST_COST)
         return false;
-    move_contents(then, branch->block, branch);
-    move_contents(otherwise, branch->block, branch);
+    speculate(then, branch);
+    speculate(otherwise, branch);
     IrBuilder b = ir_builder_before(kernel, branch->next);
     b.location = branch->location;
     select_operands(&b, branch->operands[0], true, then->last, otherwise->last);
@@ -145,7 +145,8 @@ static bool hoist_only_exit(IrValue *construct, IrValue *jump) {
         return false;
     if (construct->op == IR_IF && block->first == jump && !jump->operand_count)
         return false;
-    move_contents(block, construct->block, construct->next);
+    for (IrValue *after = construct->next; block->first != jump;)
+        ir_move(block->first, construct->block, after);
     give_results(construct, jump);
     jump->operand_count = construct->construct->results.count = 0;
     if (construct->op == IR_SCOPE)
@@ -202,7 +203,7 @@ IrValue *merge_breaks(IrFunction *kernel, IrValue *last, IrValue **resume) {
         early->target != last->target || !few_differ(early, last) ||
         speculation_cost(leaving->first) + speculation_cost(branch->next) > MOST_COST)
         return NULL;
-    move_contents(leaving, branch->block, branch);
+    speculate(leaving, branch);
     ir_remove(early);
     ir_remove(branch);
     const IrValue *previous = last->previous;

@@ -134,13 +134,39 @@ static IrValue *by_operation(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     }
 }
 
+// `(x + 1) + 2` is `x + 3`, and so on.
+static IrValue *merge_constants(IrBuilder *b, const IrValue *outer) {
+    const IrValue *inner = outer->operands[0];
+    IrValue *first = inner->operands[1], *second = outer->operands[1];
+    IrValue *merged = ir_binary(b, outer->op, inner->operands[0], ir_binary(b, outer->op, first, second));
+    const int64_t x = sign_extend(first->bits, ir_width(first->type)),
+                  y = sign_extend(second->bits, ir_width(first->type));
+    const int64_t limit = outer->op == IR_ADD ? INT32_MAX / 2 : INT16_MAX; // within it the new constant cannot wrap
+    merged->no_wrap = outer->no_wrap && inner->no_wrap && x >= -limit && x <= limit && y >= -limit && y <= limit;
+    return merged;
+}
+
+// Whether a rule has only spelled the operation another way, which overflows for the same operands: `x + x` and
+// `x * 4` as shifts, or `x - 1` as `x + -1`.
+static bool is_respelling(const IrValue *value, const IrValue *better) {
+    const IrValue *x = value->operands[0], *y = value->operands[1];
+    if (better != value->previous || better->operand_count != 2 || better->operands[0] != x)
+        return false;
+    if (value->op == IR_ADD)
+        return x == y;
+    return ir_is_constant(y) && y->bits != sign_bit(ir_width(y->type)) &&
+           is_immediate(better, value->op == IR_SUB ? IR_ADD : IR_SHL);
+}
+
 IrValue *simplify_integer(IrBuilder *b, const IrValue *value) {
     const IrOp op = value->op;
     IrValue *x = value->operands[0], *y = value->operands[1];
     IrValue *better = by_operation(b, op, x, y);
+    if (better && value->no_wrap && is_respelling(value, better))
+        better->no_wrap = true;
     if (better)
         return better;
     if (ir_op_has(op, TRAIT_ASSOCIATES) && ir_is_constant(y) && is_immediate(x, op))
-        return ir_binary(b, op, x->operands[0], ir_binary(b, op, x->operands[1], y));
+        return merge_constants(b, value);
     return op == IR_OR || op == IR_XOR || op == IR_ADD ? join_halves(b, x, y) : NULL;
 }
