@@ -33,6 +33,7 @@ SUITES = {
     "rotates": "generated.rotates",
     "integers": "generated.integers",
     "mixed": "generated.mixed",
+    "loops": "generated.loops",
     "csmith": "generated.csmith",
     "lockstep": "generated.lockstep",
     "schedules": "generated.schedules.cases",

@@ -26,7 +26,7 @@ check: $(if $(filter-out tests/unit%,$(TESTS)),all) $(UNIT_PROGRAMS) ## run the 
 PLACES ?= cpu 'sm_30 -emulate' spirv hlsl
 SEED ?= 0
 COUNT ?= 10000
-SUITES ?= integers mixed
+SUITES ?= integers mixed loops
 
 test-random: all ## check COUNT random kernels of each suite on PLACES against the host's C compiler
 	$(PYTHON) tests/crosscheck.py $(SUITES) --kc $(BUILD)/kc --seed $(SEED) --count $(COUNT) \

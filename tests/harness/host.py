@@ -24,8 +24,15 @@ FLAGS = [
 ]
 
 
+def spelled(name, value):
+    """A struct's tag must be the name of its parameter."""
+    if isinstance(value, tuple):
+        return f"(struct {name}){{{', '.join(map(repr, value))}}}"
+    return repr(value) if isinstance(value, (int, float)) else f"(void *)buffer_{name}"
+
+
 def main_function(launch, sizes):
-    names = [f"(void *)buffer_{name}" if name in sizes else repr(value) for name, value in launch.arguments.items()]
+    names = [spelled(name, value) for name, value in launch.arguments.items()]
     lines = [f"static _Alignas(16) char buffer_{name}[{size}];" for name, size in sizes.items()]
     lines += [f"static void one_thread(void) {{ {launch.kernel}({', '.join(names)}); }}", "int main(void) {"]
     lines += [f"if (!fread(buffer_{name}, {size}, 1, stdin)) return 1;" for name, size in sizes.items()]
@@ -41,7 +48,8 @@ def main_function(launch, sizes):
 
 
 def buffers_of(launch):
-    return {name: bytes(value) for name, value in launch.arguments.items() if not isinstance(value, (int, float))}
+    arguments = launch.arguments.items()
+    return {name: bytes(value) for name, value in arguments if not isinstance(value, (int, float, tuple))}
 
 
 @contextlib.contextmanager

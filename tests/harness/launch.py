@@ -22,7 +22,10 @@ class EitherZero(bytes):
 
 @dataclasses.dataclass
 class Launch:
-    """Buffers are arrays or bytes. `expect` maps a buffer to its final contents, or to a function that tests them."""
+    """Buffers are arrays or bytes, and a struct is a tuple of its numbers.
+
+    `expect` maps a buffer to its final contents, or to a function that tests them.
+    """
 
     source: pathlib.Path | str  # A file, or the text of one.
     kernel: str
@@ -80,6 +83,7 @@ class Place:
     def lacks(self, need, features):
         return {
             "kc": False,  # Behaviour that kc defines and CUDA does not.
+            "wrapping": "-wrap=off" in self.flags,  # Signed integers overflow.
             "stored-pointers": not self.is_ptx and self.target != "cpu",
             "long-loops": not self.on_cpu and not self.is_ptx and "vulkan-long-loops" not in features,
             # The lanes of a warp stay for one that spins.
@@ -103,6 +107,8 @@ class Place:
         for name, value in launch.arguments.items():
             if isinstance(value, (int, float)):
                 words.append(f"{name}={value!r}")
+            elif isinstance(value, tuple):
+                words.append(f"{name}={','.join(map(repr, value))}")
             else:
                 (folder / f"{name}.in").write_bytes(bytes(value))
                 words.append(f"{name}=@{name}.in")
