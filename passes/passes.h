@@ -46,6 +46,14 @@ bool recognise_rotates(Pass *pass);
 bool explain_near_misses(Pass *pass);
 bool explain_portability(Pass *pass);
 
+// Optimisation of loops and memory, once no pass needs to see them as the source has them.
+bool hoist_invariants(Pass *pass);
+bool unswitch_loops(Pass *pass);
+bool use_reciprocals(Pass *pass);
+bool hoist_remaining_invariants(Pass *pass);
+bool promote_cells(Pass *pass);
+bool forward_memory(Pass *pass);
+
 // Lowering for a target.
 bool infer_spaces(Pass *pass);
 bool drop_printing(Pass *pass);

@@ -56,6 +56,13 @@ static const Step steps[] = {
     {"replicate-bins", replicate_bins, THEN_TIDY},
     {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
     {"fast-atomics", use_fast_atomics, THEN_TIDY},
+    {"hoist", hoist_invariants,
+     THEN_TIDY}, // after contraction and the forms of atomics, which go by the source's loops
+    {"unswitch", unswitch_loops, THEN_TIDY},
+    {"reciprocals", use_reciprocals, THEN_TIDY},
+    {"hoist-again", hoist_remaining_invariants, THEN_TIDY},
+    {"promote-cells", promote_cells, THEN_TIDY},
+    {"forward-memory", forward_memory, THEN_TIDY},
     {"lower-sums", lower_sums, THEN_TIDY},
     {"lower-atomics", lower_atomics, THEN_TIDY},
     {"batch-loads", batch_loads, THEN_TIDY},

@@ -23,6 +23,11 @@ static inline bool is_immediate(const IrValue *value, IrOp op) {
     return value->op == op && ir_is_constant(value->operands[1]);
 }
 
+// C makes an int of a bool before it compares or combines it.
+static inline bool is_extended_bool(const IrValue *value) {
+    return value->op == IR_ZERO_EXTEND && value->operands[0]->type == IR_BOOL;
+}
+
 // What the walk knows of memory: each write starts a new age for all that it may change.
 typedef struct {
     const IrFunction *kernel;

@@ -22,6 +22,8 @@ static IrValue *simplify_equality(IrBuilder *b, IrOp op, IrValue *x, IrValue *y)
         return ir_bool(b, op == IR_EQ);
     if ((x->known.zeros & y->known.ones) | (x->known.ones & y->known.zeros))
         return ir_bool(b, op == IR_NE);
+    if (is_extended_bool(x) && is_extended_bool(y))
+        return ir_binary(b, op, x->operands[0], y->operands[0]);
     return ir_is_constant(y) ? equals_constant(b, op, x, y->bits) : NULL;
 }
 

@@ -168,5 +168,7 @@ IrValue *simplify_integer(IrBuilder *b, const IrValue *value) {
         return better;
     if (ir_op_has(op, TRAIT_ASSOCIATES) && ir_is_constant(y) && is_immediate(x, op))
         return merge_constants(b, value);
+    if (ir_ops[op].shape == SHAPE_LOGIC && is_extended_bool(x) && is_extended_bool(y))
+        return ir_resize(b, x->type, ir_binary(b, op, x->operands[0], y->operands[0]));
     return op == IR_OR || op == IR_XOR || op == IR_ADD ? join_halves(b, x, y) : NULL;
 }

@@ -101,8 +101,8 @@ class Writer:
         stride = self.one(*(stride for stride in (1, 1, 2, 3, 5) if stride * (bound - 1) < view.length - 1))
         start = self.random.randrange(min(4, view.length - stride * (bound - 1)))
         term = name if stride == 1 else f"{stride} * {name}"
-        choices = [f"{term} + {start}"] * 3 + [f"{bound} - {name}", f"all_ones + {term} + {start + 1}u"]
-        return self.one(*choices, *[f"(lowest + {term}) + (lowest + {start})"] * self.wraps)
+        choices = [f"{term} + {start}"] * 3 + [f"{bound} - {name}", f"all_ones + (uint32_t)({term}) + {start + 1}u"]
+        return self.one(*choices, *[f"(lowest + (int)({term})) + (lowest + {start})"] * self.wraps)
 
     def variable(self):
         return f"x{self.random.randrange(3)}"

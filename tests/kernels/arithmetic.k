@@ -70,3 +70,12 @@ __global__ void compare_specials(const float *left, const float *right, unsigned
     float a = left[ID], b = right[ID];
     results[ID] = (a < b) | (a <= b) << 1 | (a == b) << 2 | (a != b) << 3 | !(a > b) << 4 | (a ? 32 : 0);
 }
+
+__global__ void divide_in_loop(const unsigned *dividends, const unsigned *divisors, unsigned *results, int count) {
+    unsigned divisor = divisors[ID];
+    for (int k = 0; k < count; k++) {
+        unsigned dividend = dividends[ID * count + k], *next = results + 4 * (ID * count + k);
+        *next++ = dividend / divisor, *next++ = dividend % divisor;
+        *next++ = (int)dividend / (int)divisor, *next++ = (int)dividend % (int)divisor;
+    }
+}

@@ -207,4 +207,32 @@ def special_comparisons():
     )
 
 
-CASES = (integer_operators, division_by_zero, builtin_rotates, real_operators, conversions, special_comparisons)
+def division_in_loop():
+    """Each thread has a divisor, for which kc works out a reciprocal, and dividends around its multiples."""
+    random, count = Random(2), 24
+    divisors = [0, 1, 2, 3, 7, 641, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 2, 2**32 - 1]
+    divisors += [awkward_integer(random, 32) for _ in range(256 - len(divisors))]
+    dividends, results = [], []
+    for divisor in divisors:
+        size = abs(signed(divisor)) or 1
+        edges = [0, 2**31, size, (2**31 - 1) // size * size, -(2**31 // size * size)]
+        edges.append((2**32 - 1) // (divisor or 1) * divisor)
+        own = [edge + step for edge in edges for step in (-1, 0, 1)]
+        own += [awkward_integer(random, 32) for _ in range(count - len(own))]
+        dividends += own
+        for dividend, is_signed in itertools.product(own, (False, True)):
+            a, b = wrap(dividend, 32, is_signed), wrap(divisor, 32, is_signed)
+            results += [quotient(a, b), a - quotient(a, b) * b] if b else [-1, a]
+    arguments = dict(dividends=u32(dividends), divisors=u32(divisors), results=u32(len(results)), count=count)
+    yield Launch(FILE, "divide_in_loop", 1, len(divisors), arguments, dict(results=u32(results)), needs=("kc",))
+
+
+CASES = (
+    integer_operators,
+    division_by_zero,
+    division_in_loop,
+    builtin_rotates,
+    real_operators,
+    conversions,
+    special_comparisons,
+)

@@ -1,0 +1,124 @@
+// Moves loads and costly arithmetic that are the same in every round ahead of their loop.
+//
+//     for (k = 0; k < n; k++)                      if (0 < n) {
+//         if (x[k] > *least)                           l = *least; q = a / b
+//             sum += a / b                             for (k = 0; k < n; k++) if (x[k] > l) sum += q
+//                                                  }
+//
+// Arithmetic comes out from under conditions too. A load moves only if the first round would have run it, or if it
+// cannot fault. Cheap arithmetic stays unless something else needs it: LLVM and the drivers move that themselves.
+#include "passes/loops/loop.h"
+
+// For each loop: the loads that get a register, those that are compared with its writes, and the weight that may run in
+// vain.
+enum { MOST_LOADS = 32, MOST_TRIES = 128, MOST_SPECULATED = 16 * HEAVY };
+enum { LARGEST_CONSTRUCT = 400 };
+
+typedef struct {
+    Aliases aliases;
+    bool follows_unswitching;
+    uint32_t loads, tries, speculated; // in the loop at hand
+    bool changed;
+} Hoister;
+
+static bool may_move_load(Loop *loop, const IrValue *load, bool is_sure) {
+    Hoister *hoister = loop->data;
+    if (!is_plain_access(load) || (!is_sure && !enclosing_object(load)) || ++hoister->tries > MOST_TRIES)
+        return false;
+    VECTOR_FOR_EACH (effect, &loop->effects)
+        if (may_change(&hoister->aliases, *effect, load))
+            return false;
+    return true;
+}
+
+static bool has_invariant_operands(Loop *loop, IrValue *value, const IrValue *construct) {
+    ir_update_operands(value);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!is_invariant_in(loop, value->operands[i]) && !(construct && ir_is_inside(value->operands[i], construct)))
+            return false;
+    return true;
+}
+
+// The size of a construct that only works out its results, and the same ones in every round; else 0.
+static uint32_t invariant_size(Loop *loop, IrValue *construct) {
+    const bool is_sure = loop_note(loop, construct)->is_sure;
+    uint32_t size = 1;
+    if (!has_invariant_operands(loop, construct, NULL) || (construct->op == IR_LOOP && !is_sure))
+        return 0;
+    for (unsigned i = 0; i < ir_block_count(construct); i++)
+        IR_WALK (value, ir_block(construct, i))
+            if (++size > LARGEST_CONSTRUCT || ir_has_effect(value) || !has_invariant_operands(loop, value, construct) ||
+                (ir_leaves(value, construct) && (value->op == IR_RETURN || value->target != construct)) ||
+                ((value->op == IR_LOOP || value->op == IR_UNREACHABLE) && !is_sure))
+                return 0;
+    for (unsigned i = 0; i < ir_block_count(construct); i++)
+        IR_WALK (value, ir_block(construct, i))
+            if (ir_op_has(value->op, TRAIT_READS) && !(value->op == IR_LOAD && may_move_load(loop, value, is_sure)))
+                return 0;
+    return size;
+}
+
+// What moving an instruction saves in each round, or 0 if it stays.
+static uint32_t gain_of(Loop *loop, IrValue *value) {
+    const Hoister *hoister = loop->data;
+    const LoopNote *note = loop_note(loop, value);
+    if (ir_is_construct(value))
+        return invariant_size(loop, value);
+    if (value->op == IR_LOAD && hoister->loads >= MOST_LOADS)
+        return 0;
+    if (note->is_invariant)
+        return note->weight >= HEAVY ? note->weight : 0;
+    const bool moves =
+        value->op == IR_LOAD && has_invariant_operands(loop, value, NULL) && may_move_load(loop, value, note->is_sure);
+    return moves ? HEAVY : 0;
+}
+
+static bool try_to_hoist(Loop *loop, IrValue *value) {
+    Hoister *hoister = loop->data;
+    const bool is_sure = loop_note(loop, value)->is_sure;
+    const uint32_t gain = gain_of(loop, value);
+    if (!gain || (!is_sure && hoister->speculated + gain > MOST_SPECULATED))
+        return false;
+    hoister->speculated += is_sure ? 0 : gain;
+    hoister->loads += value->op == IR_LOAD;
+    if (is_sure)
+        guard_loop(loop);
+    hoist(loop, value);
+    return true;
+}
+
+// What stands under an invariant condition waits for unswitching, after which it need not run in vain.
+static void hoist_from(Loop *loop, const IrBlock *block) {
+    Hoister *hoister = loop->data;
+    IR_FOR_EACH (value, block) {
+        if (loop_note(loop, value)->is_final)
+            return;
+        weigh(loop, value);
+        if (try_to_hoist(loop, value))
+            hoister->changed = true;
+        else if (hoister->follows_unswitching || value->op != IR_IF || !is_invariant_in(loop, value->operands[0]))
+            for (unsigned i = 0; i < ir_block_count(value); i++)
+                hoist_from(loop, ir_block(value, i));
+    }
+}
+
+// A loop that changes nothing can only be waiting for another thread, even if its load is not volatile.
+static bool hoist_from_loop(Loop *loop) {
+    Hoister *hoister = loop->data;
+    if (!loop->construct->operand_count && !loop->effects.count)
+        return false;
+    hoister->loads = hoister->tries = hoister->speculated = 0;
+    hoister->changed = false;
+    hoist_from(loop, ir_block(loop->construct, 0));
+    return hoister->changed;
+}
+
+static bool hoist_all(Pass *pass, bool follows_unswitching) {
+    if (!wants_loop_passes(pass))
+        return false;
+    Hoister hoister = {find_aliases(pass->scratch, pass->kernel), .follows_unswitching = follows_unswitching};
+    return for_each_loop(pass, hoist_from_loop, &hoister);
+}
+
+bool hoist_invariants(Pass *pass) { return hoist_all(pass, false); }
+bool hoist_remaining_invariants(Pass *pass) { return hoist_all(pass, true); }
