@@ -187,6 +187,11 @@ static void put_features(Writer *writer, unsigned features) {
         {FEATURE_BUFFER_FLOAT_ADD, "buffer_float_add"},
         {FEATURE_SHARED_FLOAT_ADD, "shared_float_add"},
         {FEATURE_SUBGROUP, "subgroup"},
+        {FEATURE_BUFFER_STORAGE8, "buffer_storage8"},
+        {FEATURE_BUFFER_STORAGE16, "buffer_storage16"},
+        {FEATURE_INT8, "int8"},
+        {FEATURE_INT16, "int16"},
+        {FEATURE_BUFFER_DOUBLE_ADD, "buffer_double_add"},
     };
     open_member(writer, "features", "[");
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -99,12 +99,14 @@ const Binding *binding_of_root(const Bindings *bindings, const Root *root) {
 static void add_binding(Arena *arena, Bindings *bindings, const IrFunction *kernel, const Root *root) {
     VECTOR_FOR_EACH (known, &bindings->buffers)
         if (is_binding_of(known, root)) {
+            known->has_byte_cells |= root->types >> IR_I8 & 1;
             known->is_written |= root_is_written(root);
             known->is_coherent_in_overlap &= !root->is_coherent;
             return;
         }
     Binding binding = {.holds_variables = root->leaf->op == IR_ADDRESS,
                        .is_written = root_is_written(root),
+                       .has_byte_cells = root->types >> IR_I8 & 1,
                        .is_coherent_in_overlap = root->is_coherent_in_overlap};
     if (!binding.holds_variables) {
         binding.parameter = root->leaf->parameter.index;
@@ -121,20 +123,26 @@ static void add_binding(Arena *arena, Bindings *bindings, const IrFunction *kern
     }
 }
 
+static unsigned features_of_access(const IrValue *access) {
+    const IrValue *root = ir_access_root(access);
+    const bool is_buffer = ir_is_buffer(root), is_atomic = access->op == IR_ATOMIC;
+    switch (ir_access_type(access)) {
+    case IR_I8: return is_buffer ? FEATURE_BUFFER_STORAGE8 : FEATURE_INT8;
+    case IR_I16: return is_buffer ? FEATURE_BUFFER_STORAGE16 : FEATURE_INT16;
+    case IR_I64: return !is_atomic ? 0 : is_buffer ? FEATURE_BUFFER_ATOMIC64 : FEATURE_SHARED_ATOMIC64;
+    case IR_F32: return !is_atomic ? 0 : is_buffer ? FEATURE_BUFFER_FLOAT_ADD : FEATURE_SHARED_FLOAT_ADD;
+    case IR_F64: return is_atomic ? FEATURE_BUFFER_DOUBLE_ADD : 0;
+    default: return 0;
+    }
+}
+
 static unsigned features_of_value(const IrValue *value, bool has_int64) {
     unsigned features = value->type == IR_F64 ? FEATURE_FLOAT64 : 0;
     if (value->type == IR_I64 && has_int64)
         features |= FEATURE_INT64;
     if (value->op == IR_BALLOT || value->op == IR_SHUFFLE || value->op == IR_WARP_SYNC)
         features |= FEATURE_SUBGROUP;
-    if (value->op == IR_ATOMIC && value->type != IR_I32) {
-        const IrValue *root = ir_access_root(value);
-        const bool is_shared = root->op == IR_ADDRESS && root->object->space == SPACE_SHARED;
-        if (value->type == IR_I64)
-            return features | (is_shared ? FEATURE_SHARED_ATOMIC64 : FEATURE_BUFFER_ATOMIC64);
-        features |= is_shared ? FEATURE_SHARED_FLOAT_ADD : FEATURE_BUFFER_FLOAT_ADD;
-    }
-    return features;
+    return features | (ir_is_access(value) ? features_of_access(value) : 0);
 }
 
 static unsigned features_of_kernel(const IrFunction *kernel, const Target *target) {
@@ -188,7 +196,7 @@ Bindings ir_bindings(Arena *arena, const IrFunction *kernel, const Target *targe
     bindings.argument_bytes = bindings.offsets[kernel->parameters.count];
     const Roots roots = ir_roots(arena, kernel);
     VECTOR_FOR_EACH (root, &roots.list)
-        if (root->leaf->op == IR_PARAMETER || ir_is_variable(root->leaf->object))
+        if (ir_is_buffer(root->leaf))
             add_binding(arena, &bindings, kernel, root);
     if (target->family == FAMILY_SPIRV)
         place_arguments(&bindings, kernel);

@@ -39,6 +39,15 @@ enum {
     // can. With the default, 0, warp operations go through shared memory.
     CONSTANT_NATIVE_WARPS,
     CONSTANT_SPLIT_SUMS, // 1 if the scratch memory of a sum takes several bindings; 0 by default
+    // 1 if the device does more than Vulkan promises; 0 by default. It rounds to nearest, conversions too, and keeps
+    // subnormal doubles. Its fma rounds once. NMin and NMax put -0 below +0. A conversion to an integer saturates.
+    CONSTANT_NATIVE_FLOATS,
+    CONSTANT_HAS_OFFSETS, // 0 if each pointer is at a multiple of BINDING_ALIGNMENT; 1 by default
+    // With native warps the workgroup may be one row of all the block's threads, which are then given their indexes in
+    // a block of this size. The default, 0, stands for the workgroup's own.
+    CONSTANT_FOLDED_X,
+    CONSTANT_FOLDED_Y,
+    CONSTANT_FOLDED_Z,
 };
 
 // What a device must have and enable.
@@ -50,6 +59,11 @@ typedef enum {
     FEATURE_BUFFER_FLOAT_ADD = 1 << 4, // shaderBufferFloat32AtomicAdd
     FEATURE_SHARED_FLOAT_ADD = 1 << 5,
     FEATURE_SUBGROUP = 1 << 6, // basic, ballot and shuffle operations in compute shaders
+    FEATURE_BUFFER_STORAGE8 = 1 << 9,
+    FEATURE_BUFFER_STORAGE16 = 1 << 10,
+    FEATURE_INT8 = 1 << 11, // these two for shared and local arrays
+    FEATURE_INT16 = 1 << 12,
+    FEATURE_BUFFER_DOUBLE_ADD = 1 << 13,
 } Feature;
 
 typedef struct {
@@ -58,6 +72,7 @@ typedef struct {
     uint32_t parameter, offset; // the pointer: a parameter's index, and the offset inside it
     uint32_t argument_offset;   // the same place, in the argument block
     bool is_written;
+    bool has_byte_cells;         // an index is signed, so those reach only 2 GiB
     bool is_coherent_in_overlap; // and need not be coherent in a launch that binds no buffer twice
 } Binding;
 
@@ -100,5 +115,10 @@ uint64_t variable_offset(const Variables *variables, const IrObject *object);
 uint8_t *variables_image(Arena *arena, const Variables *variables);
 
 bool ir_is_variable(const IrObject *object); // whether it is in the buffer of variables
+
+// Whether a root has a binding, and is no array of the shader's own.
+static inline bool ir_is_buffer(const IrValue *root) {
+    return root->op == IR_PARAMETER || ir_is_variable(root->object);
+}
 
 #endif

@@ -2,16 +2,20 @@
 //
 // Memory is arrays of cells. The pointer of every load, store and atomic is `cell(root, i32 index, size)`, and no other
 // instruction takes or gives a pointer. A root is a leaf: the address of an object, or a pointer parameter. All of a
-// kernel's accesses to a root move whole cells of one type: i32, or else i64 or f32 for the sake of native atomics on
-// that type, and so only in shared and global memory. Cell 0 of a parameter is where its binding starts (see
-// ir/bindings.h); the index has the rest of the pointer added already. An object's last cell may reach past its size,
-// and so past its initial bytes: the rest is zeros. Every atomic is one that the target has. Where the target
-// CAN_MOVE_VECTORS, two or four loads or stores in a row may be a run: words of a buffer that follow each other from a
-// multiple of the run's size. Their `access.run` counts down to 1.
+// kernel's accesses to a root move whole cells of one type: i32; or i64 or f32 for the sake of native atomics on that
+// type, and so only in shared and global memory; or i8 or i16, where the target has such `narrow_cells`. Where the
+// target `has_views`, each access to a buffer has a type of cell of its own, which may also be f64.
+//
+// Cell 0 of a parameter is where its binding starts (see ir/bindings.h); the index has the rest of the pointer added
+// already. An object's last cell may reach past its size, and so past its initial bytes: the rest is zeros. Every
+// atomic is one that the target has. Where the target CAN_MOVE_VECTORS, two or four loads or stores in a row may be a
+// run: words of a buffer or a shared array that follow each other from a multiple of the run's size. Their `access.run`
+// counts down to 1.
 //
 // Values are bool, i32, f32 and f64, and i64 where the target CAN_INT64. Elsewhere an i64 is only the bits of a double
 // or of a cell on their way to or from two words: it comes from `pack`, `zero_extend`, `bitcast`, an access or a
 // constant, and goes to `truncate`, `high`, `bitcast` or an access. A kernel that only moves doubles has no f64.
+// An i8 or i16 is likewise only a cell on its way to `zero_extend` or from `truncate`.
 // Parameters are read as i32, at multiples of 4 in the argument block, so that `parameter.offset` may be negative
 // (modulo 2^32) or run past the end.
 //
@@ -20,9 +24,10 @@
 //     shl, shr_u, shr_s                  the count is an i32 below the width
 //     popcount, leading_zeros, reverse   are on i32
 //     mul_high_s, mul_high_u             are on i32
-//     float_to_signed and _unsigned      the result is unused unless the operand is in range
-//     funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL
-//     fdiv, sqrt, fmin, fmax             are gone, and so is each conversion to a float whose rounding matters
+//     float_to_signed and _unsigned      the result is unused unless the operand is in range or BUILTIN_NATIVE_FLOATS
+//     is 1 funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL fdiv, sqrt are gone
+//     fmin, fmax                         give a result that is unused unless BUILTIN_NATIVE_FLOATS is 1; so does each
+//                                        conversion to a float whose rounding matters
 //     rem_s, other funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
 //
 // Barriers are in control flow that is uniform in the block, and breaks are as passes/shader/lower_breaks.c leaves
@@ -38,11 +43,11 @@
 typedef struct {
     const IrValue *leaf;
     IrSpace space;
-    IrType cell;
+    IrType cell; // of its first access
     bool is_loaded, is_stored, has_atomics, is_volatile;
-    unsigned run_lengths;             // the lengths of its runs, ORed together, with 1 for an access on its own
-    uint32_t first_phase, last_phase; // how many barriers stand before its first access, and before its last
-    bool may_overlap;                 // a launch may give another root the same memory
+    unsigned types;       // `1 << type` for each of its accesses that is in no run
+    unsigned run_lengths; // the lengths of its runs, ORed together, with 1 for an access on its own
+    bool may_overlap;     // a launch may give another root the same memory
     // No cache may hide a write from a later access. The second holds only for a launch whose buffers do overlap.
     bool is_coherent, is_coherent_in_overlap;
 } Root;

@@ -102,11 +102,17 @@ typedef enum {
     BUILTIN_GRID_SIZE,      // likewise
     BUILTIN_DISPATCH_INDEX, // the hardware's own: the block's index in this dispatch
     BUILTIN_DISPATCH_SIZE,
-    BUILTIN_NATIVE_WARPS, // 1 if the device's subgroups hold whole warps, else 0; 1 on the CPU
-    BUILTIN_SPLIT_SUMS,   // 1, or 0 if each sum of the launch is all in its first part
+    BUILTIN_NATIVE_WARPS,  // 1 if the device's subgroups hold whole warps, else 0; 1 on the CPU
+    BUILTIN_SPLIT_SUMS,    // 1, or 0 if each sum of the launch is all in its first part
+    BUILTIN_NATIVE_FLOATS, // 1 if the device's floats are as ir/bindings.h says of CONSTANT_NATIVE_FLOATS, else 0
+    BUILTIN_HAS_OFFSETS,   // 1, or 0 if each pointer of the launch is at the start of its binding
 } IrBuiltin;
 
+// Whether a builtin is one of the switches of a shader, which are 1 on the CPU.
+static inline bool ir_is_switch(IrBuiltin builtin) { return builtin >= BUILTIN_NATIVE_WARPS; }
+
 static inline bool ir_is_integer(IrType type) { return type >= IR_I8 && type <= IR_I64; }
+static inline bool ir_is_narrow(IrType type) { return type == IR_I8 || type == IR_I16; }
 static inline bool ir_is_float(IrType type) { return type == IR_F32 || type == IR_F64; }
 
 static inline unsigned ir_width(IrType type) {

@@ -127,6 +127,8 @@ static const Target targets[] = {
         .cuda_arch = 350,
         .shared_atomics = {INTEGER_ATOMICS, 0},
         .global_atomics = {INTEGER_ATOMICS, 0},
+        .may_have_native_floats = true,
+        .has_views = true,
         .max_groups = {65535, 65535, 65535},
         .max_block = {1024, 1024, 64},
         .sure_shared = 16 << 10,
@@ -146,13 +148,20 @@ static const Target targets[] = {
 // too many faults in 64-bit arithmetic, which its hardware does on halves anyway.
 static const struct {
     const char *name;
-    unsigned capabilities;
-    AtomicSet atomics, slow;
+    unsigned capabilities, narrow_cells;
+    AtomicSet global, shared, slow;
 } features[] = {
-    {"int64", CAN_HOLD_INT64, {0, 0}, {0, 0}},
-    {"atomic64", CAN_HOLD_INT64, {0, INTEGER_ATOMICS}, {0, INTEGER_ATOMICS & ~(ONE(CAS) | ONE(EXCHANGE))}},
-    {"float-atomics", 0, {ONE(FADD), 0}, {ONE(FADD), 0}},
-    {"subgroup", CAN_SUBGROUP, {0, 0}, {0, 0}},
+    {.name = "int64", .capabilities = CAN_HOLD_INT64},
+    {.name = "atomic64",
+     .capabilities = CAN_HOLD_INT64,
+     .global = {0, INTEGER_ATOMICS},
+     .shared = {0, INTEGER_ATOMICS},
+     .slow = {0, INTEGER_ATOMICS & ~(ONE(CAS) | ONE(EXCHANGE))}},
+    {.name = "float-atomics", .global = {ONE(FADD), 0}, .shared = {ONE(FADD), 0}, .slow = {ONE(FADD), 0}},
+    {.name = "subgroup", .capabilities = CAN_SUBGROUP},
+    {.name = "storage8", .narrow_cells = 1},
+    {.name = "storage16", .narrow_cells = 2},
+    {.name = "double-atomics", .global = {0, ONE(FADD)}},
 };
 
 // `+all` is the first of them, and stays so that the same devices take its modules. `+latest` is the whole table.
@@ -177,8 +186,9 @@ static bool add_feature(Target *target, const char *name, size_t length) {
             continue;
         is_known = true;
         target->capabilities |= features[i].capabilities;
-        include_atomics(&target->shared_atomics, features[i].atomics);
-        include_atomics(&target->global_atomics, features[i].atomics);
+        target->narrow_cells |= features[i].narrow_cells;
+        include_atomics(&target->shared_atomics, features[i].shared);
+        include_atomics(&target->global_atomics, features[i].global);
         include_atomics(&target->slow_shared_atomics, features[i].slow);
     }
     return is_known;

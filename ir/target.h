@@ -68,6 +68,9 @@ typedef struct {
     AtomicSet shared_atomics, global_atomics;   // those that are one instruction
     AtomicSet slow_shared_atomics;              // those of them that the hardware runs as a loop
     bool has_system_atomics, has_system_fences; // they reach the host and other devices
+    bool may_have_native_floats;                // it has BUILTIN_NATIVE_FLOATS
+    bool has_views;                             // one buffer may be declared as arrays of several types at once
+    unsigned narrow_cells;                      // the sizes below a word that a cell may have, ORed; see ir/cells.h
     bool has_cache_hints;                       // a load or a store takes an IrHint, and may move a whole vector
 
     uint32_t sure_shared; // bytes of shared memory that every device has; passes add none beyond them

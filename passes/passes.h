@@ -87,7 +87,7 @@ bool warn_of_doubles(Pass *pass);
 bool check_limits(Pass *pass);
 
 // Lowering for SPIR-V and HLSL, to the form of ir/cells.h.
-bool merge_stores(Pass *pass);
+bool merge_accesses(Pass *pass);
 bool lower_pointers(Pass *pass);
 bool lower_accesses(Pass *pass);
 bool lower_parameters(Pass *pass);

@@ -80,7 +80,7 @@ static const Step steps[] = {
 // To the form of ir/cells.h.
 static const Step shader_steps[] = {
     // Memory.
-    {"merge-stores", merge_stores, THEN_NOTHING},
+    {"merge-accesses", merge_accesses, THEN_NOTHING},
     {"lower-pointers", lower_pointers, THEN_NOTHING},
     {"lower-accesses", lower_accesses, THEN_NOTHING},
     {"lower-parameters", lower_parameters, THEN_NOTHING},
@@ -98,6 +98,7 @@ static const Step shader_steps[] = {
     {"racing-stores", exchange_racing_stores, THEN_NOTHING},
 
     // Spelling. Simplifying would undo it.
+    {"widen-again", widen_integers, THEN_NOTHING},
     {"group-accesses", group_accesses, THEN_NOTHING},
     {"round-floats", round_floats, THEN_NOTHING},
     {"hide-negations", hide_negations, THEN_NOTHING},

@@ -102,8 +102,16 @@ enum {
     KC_FEATURE_SHARED_FLOAT_ADD = 1 << 5, // shaderSharedFloat32AtomicAdd
     KC_FEATURE_SUBGROUP = 1 << 6,         // basic, ballot and shuffle operations, which need no enabling
     // No code needs these two. With the first, warp operations are faster; with the second, floats are nearer CUDA's.
-    KC_FEATURE_WHOLE_WARPS = 1 << 7,   // subgroupSizeControl, computeFullSubgroups and shaderMaximalReconvergence
-    KC_FEATURE_FLOAT_CONTROLS = 1 << 8 // the extension VK_KHR_shader_float_controls, or Vulkan 1.2
+    KC_FEATURE_WHOLE_WARPS = 1 << 7,    // subgroupSizeControl, computeFullSubgroups and shaderMaximalReconvergence
+    KC_FEATURE_FLOAT_CONTROLS = 1 << 8, // the extension VK_KHR_shader_float_controls, or Vulkan 1.2
+
+    KC_FEATURE_BUFFER_STORAGE8 = 1 << 9,    // storageBuffer8BitAccess
+    KC_FEATURE_BUFFER_STORAGE16 = 1 << 10,  // storageBuffer16BitAccess
+    KC_FEATURE_INT8 = 1 << 11,              // shaderInt8
+    KC_FEATURE_INT16 = 1 << 12,             // shaderInt16
+    KC_FEATURE_BUFFER_DOUBLE_ADD = 1 << 13, // shaderBufferFloat64AtomicAdd
+    // No code needs this either. With it, what a block passes through a buffer may stay in the block's cache.
+    KC_FEATURE_MEMORY_MODEL = 1 << 14 // vulkanMemoryModel and vulkanMemoryModelDeviceScope
 };
 
 // Your own Vulkan handles, of version 1.1 or later. They stay yours, and must outlast the kc_context.

@@ -49,7 +49,8 @@ enum {
     KC_PARAMETER_BOUND = 1 << 2,               // a pointer that goes to `binding`
     KC_PARAMETER_COHERENT_IN_OVERLAP = 1 << 3, // its SPIR-V is Coherent only in case a launch binds a buffer twice
     KC_PARAMETER_UNSET = 1 << 4,               // scratch that need not be zeroed
-    KC_PARAMETER_SUMS = 1 << 5                 // scratch that is a part of a sum's
+    KC_PARAMETER_SUMS = 1 << 5,                // scratch that is a part of a sum's
+    KC_PARAMETER_BYTE_CELLS = 1 << 6           // its SPIR-V indexes it by bytes, and so reaches only 2 GiB
 };
 
 // A float sum on global memory has a KC_ROLE_SUM_LAYOUT, and then as many scratch parameters as that one's `source`:
@@ -102,7 +103,10 @@ enum {
     KC_ENTRY_SUBGROUP_WARPS = 1 << 4,  // its SPIR-V can use subgroups as warps, and then numbers its threads by them
     KC_ENTRY_CLAIMS = 1 << 5,          // a settler has KC_STEP_CLAIM,
     KC_ENTRY_SORTS = 1 << 6,           // the steps from KC_STEP_SORT up to KC_STEP_COUNT,
-    KC_ENTRY_COUNTS = 1 << 7           // or KC_STEP_COUNT
+    KC_ENTRY_COUNTS = 1 << 7,          // or KC_STEP_COUNT
+    // A runtime may ignore this. The SPIR-V takes a workgroup of one row with its subgroups, and is spelled as
+    // vulkan_coherence.c expects.
+    KC_ENTRY_ADAPTS = 1 << 8
 };
 
 // A kernel with a KC_ROLE_PHASE runs in phases. Its grid is cut into waves of consecutive blocks, each of which ends

@@ -8,15 +8,25 @@
 #include "system.h"
 
 static const char *feature_name(uint32_t features) {
-    static const char *const names[] = {"double precision",
-                                        "64-bit integers",
-                                        "64-bit atomics on buffers",
-                                        "64-bit atomics on shared memory",
-                                        "atomic float adds on buffers",
-                                        "atomic float adds on shared memory"};
+    static const struct {
+        uint32_t feature;
+        const char *name;
+    } names[] = {
+        {KC_FEATURE_FLOAT64, "double precision"},
+        {KC_FEATURE_INT64, "64-bit integers"},
+        {KC_FEATURE_BUFFER_ATOMIC64, "64-bit atomics on buffers"},
+        {KC_FEATURE_SHARED_ATOMIC64, "64-bit atomics on shared memory"},
+        {KC_FEATURE_BUFFER_FLOAT_ADD, "atomic float adds on buffers"},
+        {KC_FEATURE_SHARED_FLOAT_ADD, "atomic float adds on shared memory"},
+        {KC_FEATURE_BUFFER_STORAGE8, "8-bit accesses to buffers"},
+        {KC_FEATURE_BUFFER_STORAGE16, "16-bit accesses to buffers"},
+        {KC_FEATURE_INT8, "8-bit integers"},
+        {KC_FEATURE_INT16, "16-bit integers"},
+        {KC_FEATURE_BUFFER_DOUBLE_ADD, "atomic double adds on buffers"},
+    };
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
-        if (features >> i & 1)
-            return names[i];
+        if (features & names[i].feature)
+            return names[i].name;
     return "a feature";
 }
 

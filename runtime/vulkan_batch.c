@@ -102,8 +102,16 @@ kc_status kc_vulkan_wait(kc_context *context) {
     return KC_OK;
 }
 
-// On the caller's device the work on the other side may be of any kind.
-void kc_vulkan_barrier(const kc_vulkan *vulkan, const kc_vulkan_batch *batch, bool for_host) {
+static void mark_start(kc_vulkan *vulkan, const kc_vulkan_batch *batch) {
+    if (!vulkan->is_timing || vulkan->is_marked || batch == vulkan->recording)
+        return;
+    vulkan->vk.vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, vulkan->queries, 0);
+    vulkan->is_marked = true;
+}
+
+// On the caller's device the work on the other side may be of any kind. All work starts with a barrier, and the first
+// of a timed stretch is for earlier work, so the timer starts after it.
+void kc_vulkan_barrier(kc_vulkan *vulkan, const kc_vulkan_batch *batch, bool for_host) {
     const uint32_t stages = vulkan->is_borrowed ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
                                                 : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     const VkMemoryBarrier barrier = {
@@ -114,6 +122,7 @@ void kc_vulkan_barrier(const kc_vulkan *vulkan, const kc_vulkan_batch *batch, bo
     };
     vulkan->vk.vkCmdPipelineBarrier(batch->commands, stages, stages | (for_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
                                     &barrier, 0, NULL, 0, NULL);
+    mark_start(vulkan, batch);
 }
 
 static kc_status add_pool(kc_context *context, kc_vulkan_batch *batch, uint32_t buffer_count) {
@@ -257,8 +266,8 @@ kc_status kc_vulkan_start_timer(kc_context *context) {
     KC_TRY(kc_vulkan_wait(context));
     KC_TRY(kc_vulkan_own_batch(context, &batch));
     vulkan->vk.vkCmdResetQueryPool(batch->commands, vulkan->queries, 0, 2);
-    vulkan->vk.vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, vulkan->queries, 0);
     vulkan->is_timing = true;
+    vulkan->is_marked = false;
     return KC_OK;
 }
 
@@ -266,9 +275,12 @@ kc_status kc_vulkan_stop_timer(kc_context *context, double *seconds) {
     kc_vulkan *vulkan = context->data;
     if (!vulkan->is_timing)
         return kc_fail(context, KC_ERROR_ARGUMENT, "the timer is not running");
-    vulkan->is_timing = false;
     kc_vulkan_batch *batch;
-    KC_TRY(kc_vulkan_own_batch(context, &batch));
+    const kc_status status = kc_vulkan_own_batch(context, &batch);
+    if (status == KC_OK)
+        mark_start(vulkan, batch);
+    vulkan->is_timing = false;
+    KC_TRY(status);
     vulkan->vk.vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, vulkan->queries, 1);
     KC_TRY(kc_vulkan_wait(context));
     uint64_t marks[2];

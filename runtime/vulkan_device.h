@@ -1,6 +1,7 @@
 // What the files of the Vulkan device share: vulkan_open.c makes it, vulkan_memory.c holds its buffers,
-// vulkan_batch.c records and submits its commands, vulkan_module.c loads SPIR-V, vulkan_warps.c decides where
-// subgroups serve as warps, and vulkan_launch.c binds and dispatches kernels.
+// vulkan_batch.c records and submits its commands, vulkan_module.c loads SPIR-V, vulkan_coherence.c fits what
+// that says of its buffers to a launch, vulkan_warps.c decides where subgroups serve as warps, and vulkan_launch.c
+// binds and dispatches kernels.
 #ifndef KC_RUNTIME_VULKAN_DEVICE_H
 #define KC_RUNTIME_VULKAN_DEVICE_H
 
@@ -55,6 +56,7 @@ typedef struct {
 typedef struct {
     bool has_native_warps;   // subgroups serve as warps
     bool binds_buffer_twice; // so every Coherent has to stay
+    bool has_buffers_apart;  // no memory is bound twice, even through two buffers
     bool has_no_room;        // the dynamic shared array is empty, and even one cell of it would be over the limit
 } kc_vulkan_variant;
 
@@ -73,6 +75,7 @@ typedef struct {
     uint32_t allocation_count;
     kc_vulkan_subgroups subgroups;
     VkPhysicalDeviceFloatControlsProperties float_controls; // the modes that a kernel may ask for; all zeros for none
+    bool has_native_floats; // its floats do more than Vulkan promises, as ir/bindings.h lists
 
     VkCommandPool command_pool;
     kc_vulkan_batch ring[KC_VULKAN_RING];
@@ -82,7 +85,7 @@ typedef struct {
 
     VkQueryPool queries;
     uint32_t timestamp_bits;
-    bool is_timing;
+    bool is_timing, is_marked; // the second once the timer's first mark is among the commands
 } kc_vulkan;
 
 // Where handles are not pointers they are already these integers.
@@ -113,7 +116,7 @@ kc_status kc_vulkan_own_batch(kc_context *context, kc_vulkan_batch **batch);    
 kc_status kc_vulkan_launch_batch(kc_context *context, kc_vulkan_batch **batch); // or the caller's
 kc_status kc_vulkan_submit(kc_context *context);
 kc_status kc_vulkan_wait(kc_context *context);
-void kc_vulkan_barrier(const kc_vulkan *vulkan, const kc_vulkan_batch *batch, bool for_host);
+void kc_vulkan_barrier(kc_vulkan *vulkan, const kc_vulkan_batch *batch, bool for_host);
 kc_status kc_vulkan_new_set(kc_context *context, kc_vulkan_batch *batch, VkDescriptorSetLayout layout,
                             uint32_t buffer_count, VkDescriptorSet *set);
 kc_status kc_vulkan_keep_arguments(kc_context *context, kc_vulkan_batch *batch, const kc_job *job,
@@ -130,6 +133,10 @@ bool kc_vulkan_has_native_warps(const kc_context *context, const kc_job *job);
 // vulkan_module.c
 kc_status kc_vulkan_make_module(kc_context *context, const kc_job *job, kc_vulkan_variant variant,
                                 VkShaderModule *module);
+
+// vulkan_coherence.c: gives a module of one kernel, which the caller frees, or NULL for want of memory.
+uint32_t *kc_vulkan_fit_coherence(const kc_context *context, const kc_entry *entry, kc_vulkan_variant variant,
+                                  const uint32_t *words, size_t *count);
 
 // vulkan_launch.c
 void kc_vulkan_forget(kc_context *context, void *data);

@@ -1,18 +1,30 @@
 // Vulkan pipelines and dispatches. A kernel has a pipeline for each block and shared size that it has been given, and
-// another where a launch binds one buffer twice.
+// others where a launch binds one buffer twice, or has a pointer that is not at the start of its binding.
 //
 // The dispatches of one launch differ only in their push constants, and have no barrier between them unless the kernel
 // needs one, so the device runs them as if they were one.
 #include <stdlib.h>
 #include <string.h>
 
+#include "state.h"
 #include "vulkan_device.h"
 
 // Keeps a launch of very many dispatches from growing one command buffer without bound.
 enum { MAX_BATCH_DISPATCHES = 4096 };
 
 // The specialisation constants, in the order of their numbers.
-enum { BLOCK_X, BLOCK_Y, BLOCK_Z, SHARED_BYTES, NATIVE_WARPS, SPLIT_SUMS, CONSTANT_COUNT };
+enum {
+    BLOCK_X,
+    BLOCK_Y,
+    BLOCK_Z,
+    SHARED_BYTES,
+    NATIVE_WARPS,
+    SPLIT_SUMS,
+    NATIVE_FLOATS,
+    HAS_OFFSETS,
+    FOLDED_X,
+    CONSTANT_COUNT = FOLDED_X + 3
+};
 
 typedef struct Pipeline Pipeline;
 struct Pipeline {
@@ -147,6 +159,37 @@ static bool binds_buffer_twice(const kc_job *job) {
     return false;
 }
 
+static bool is_callers(const kc_context *context, const kc_job *job, uint32_t index) {
+    const uint32_t role = job->entry->parameters[index].role;
+    return ((const kc_vulkan *)context->data)->is_borrowed && (role == KC_ROLE_BUFFER || role == KC_ROLE_FIELD) &&
+           !kc_find_allocation(context, job->buffers[index].handle);
+}
+
+// Two buffers of the caller's may have the same memory. Buffers that are only read may be one without harm.
+static bool may_overlap(const kc_context *context, const kc_job *job, uint32_t one, uint32_t other) {
+    const kc_parameter *first = &job->entry->parameters[one], *second = &job->entry->parameters[other];
+    const uint32_t both = first->flags & second->flags;
+    if (!(both & KC_PARAMETER_BOUND) || both & KC_PARAMETER_READ_ONLY)
+        return false;
+    return job->buffers[one].handle == job->buffers[other].handle ||
+           (is_callers(context, job, one) && is_callers(context, job, other));
+}
+
+static bool has_buffers_apart(const kc_context *context, const kc_job *job) {
+    for (uint32_t i = 0; i < job->entry->parameter_count; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (may_overlap(context, job, i, j))
+                return false;
+    return true;
+}
+
+static bool has_offsets(const kc_job *job) {
+    for (uint32_t i = 0; i < job->entry->parameter_count; i++)
+        if (job->entry->parameters[i].flags & KC_PARAMETER_BOUND && job->buffers[i].offset % KC_BINDING_ALIGNMENT)
+            return true;
+    return false;
+}
+
 // Whether any part of a sum but its first is in use.
 static bool splits_sums(const kc_job *job) {
     const kc_parameter *parameters = job->entry->parameters;
@@ -159,21 +202,46 @@ static bool splits_sums(const kc_job *job) {
 static kc_vulkan_variant choose_variant(const kc_context *context, const kc_job *job) {
     enum { WIDEST_CELL = 8 };
     return (kc_vulkan_variant){kc_vulkan_has_native_warps(context, job), binds_buffer_twice(job),
+                               job->entry->flags & KC_ENTRY_ADAPTS && has_buffers_apart(context, job),
                                !job->shared_bytes &&
                                    job->entry->shared_bytes + WIDEST_CELL > context->limits.max_shared};
 }
 
+static void choose_constants(const kc_context *context, const kc_job *job, kc_vulkan_variant variant,
+                             uint32_t constants[CONSTANT_COUNT]) {
+    const kc_vulkan *vulkan = context->data;
+    const bool is_folded = variant.has_native_warps && job->block[0] % vulkan->subgroups.size;
+    const uint32_t row[3] = {job->block[0] * job->block[1] * job->block[2], 1, 1};
+    for (int axis = 0; axis < 3; axis++) {
+        constants[BLOCK_X + axis] = is_folded ? row[axis] : job->block[axis];
+        constants[FOLDED_X + axis] = is_folded ? job->block[axis] : 0;
+    }
+    constants[SHARED_BYTES] = (uint32_t)kc_larger(job->shared_bytes, 1);
+    constants[NATIVE_WARPS] = variant.has_native_warps;
+    constants[SPLIT_SUMS] = splits_sums(job);
+    constants[NATIVE_FLOATS] = vulkan->has_native_floats;
+    constants[HAS_OFFSETS] = has_offsets(job);
+}
+
+static kc_status check_byte_cells(kc_context *context, const kc_job *job) {
+    for (uint32_t i = 0; i < job->entry->parameter_count; i++)
+        if (job->entry->parameters[i].flags & KC_PARAMETER_BYTE_CELLS &&
+            kc_bound_range(context, job, i).bytes > UINT64_C(1) << 31)
+            return kc_fail(
+                context, KC_ERROR_LIMIT,
+                "kernel '%s': buffer '%s' is over the 2 GiB that 8-bit accesses reach; compile without +storage8",
+                job->entry->name, job->entry->parameters[i].name);
+    return KC_OK;
+}
+
 kc_status kc_vulkan_prepare(kc_context *context, kc_job *job) {
+    KC_TRY(check_byte_cells(context, job));
     if (!*job->program)
         KC_TRY(make_program(context, job));
     Program *program = *job->program;
     const kc_vulkan_variant variant = choose_variant(context, job);
-    const uint32_t constants[CONSTANT_COUNT] = {job->block[0],
-                                                job->block[1],
-                                                job->block[2],
-                                                (uint32_t)kc_larger(job->shared_bytes, 1),
-                                                variant.has_native_warps,
-                                                splits_sums(job)};
+    uint32_t constants[CONSTANT_COUNT];
+    choose_constants(context, job, variant, constants);
     Pipeline *pipeline = program->pipelines;
     while (pipeline && (memcmp(pipeline->constants, constants, sizeof constants) != 0 ||
                         memcmp(&pipeline->variant, &variant, sizeof variant) != 0))
@@ -222,7 +290,7 @@ static kc_status bind_buffers(kc_context *context, kc_vulkan_batch *batch, const
 }
 
 kc_status kc_vulkan_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch) {
-    const kc_vulkan *vulkan = context->data;
+    kc_vulkan *vulkan = context->data;
     const kc_vulkan_functions *vk = &vulkan->vk;
     const kc_entry *entry = job->entry;
     kc_vulkan_batch *batch;

@@ -147,7 +147,7 @@ static kc_status provide_staging(kc_context *context, uint64_t bytes) {
 }
 
 static kc_status copy(kc_context *context, VkBuffer from, VkBuffer to, VkBufferCopy region) {
-    const kc_vulkan *vulkan = context->data;
+    kc_vulkan *vulkan = context->data;
     kc_vulkan_batch *batch;
     KC_TRY(kc_vulkan_own_batch(context, &batch));
     kc_vulkan_barrier(vulkan, batch, false);
@@ -178,13 +178,13 @@ kc_status kc_vulkan_read(kc_context *context, kc_buffer buffer, void *data) {
     return KC_OK;
 }
 
-static void fill(const kc_vulkan *vulkan, const kc_vulkan_batch *batch, kc_buffer buffer) {
+static void fill(kc_vulkan *vulkan, const kc_vulkan_batch *batch, kc_buffer buffer) {
     kc_vulkan_barrier(vulkan, batch, false);
     vulkan->vk.vkCmdFillBuffer(batch->commands, kc_vulkan_handle(buffer), buffer.offset, buffer.bytes, 0);
 }
 
 kc_status kc_vulkan_zero(kc_context *context, kc_buffer buffer) {
-    const kc_vulkan *vulkan = context->data;
+    kc_vulkan *vulkan = context->data;
     kc_vulkan_batch *batch;
     KC_TRY(kc_vulkan_own_batch(context, &batch));
     fill(vulkan, batch, buffer);

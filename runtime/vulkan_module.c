@@ -6,37 +6,19 @@
 // - It asks for as much of CUDA's arithmetic as the device has: rounding to nearest, NaN, infinity, -0 and subnormals.
 // - Where subgroups serve as warps, it asks for their threads to meet again after each branch.
 // - On a device without ballots and shuffles, it loses them. They are in a branch that such a device never takes.
-// - A buffer that is Coherent only in case it is bound twice loses that if it is not, and can then be cached.
+// - What it says of its buffers is fitted to those of the launch, by vulkan_coherence.c.
 // - An empty dynamic shared array is left out if there is no room for the one cell that an array must have.
 #include <stdlib.h>
 #include <string.h>
 
 #include "vulkan_device.h"
+#include "vulkan_spirv.h"
 
 // From the SPIR-V specification.
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, STORAGE_INPUT = 1, STORAGE_WORKGROUP = 4 };
-enum { DECORATION_COHERENT = 23, DECORATION_BINDING = 33, MODE_RECONVERGES = 6023 };
+enum { MODE_RECONVERGES = 6023 };
 enum { FIRST_MODE = 4459, FIRST_CAPABILITY = 4464 }; // each of these modes has a capability, in the same order
 enum { CAPABILITY_SUBGROUPS = 61, CAPABILITY_BALLOT = 64, CAPABILITY_SHUFFLE = 65 }; // every device has the first
 enum { KEEP_SUBNORMALS, FLUSH_SUBNORMALS, KEEP_SPECIAL_VALUES, ROUND_TO_NEAREST, MODE_COUNT };
-enum {
-    OP_UNDEF = 1,
-    OP_SOURCE_EXTENSION = 4,
-    OP_NAME = 5,
-    OP_EXTENSION = 10,
-    OP_ENTRY_POINT = 15,
-    OP_EXECUTION_MODE = 16,
-    OP_CAPABILITY = 17,
-    OP_FIRST_TYPE = 19,
-    OP_FIRST_CONSTANT = 41,
-    OP_SPEC_CONSTANT_OP = 52, // the last kind of constant
-    OP_FUNCTION = 54,
-    OP_VARIABLE = 59,
-    OP_ACCESS_CHAIN = 65,
-    OP_DECORATE = 71,
-    OP_BALLOT = 339,
-    OP_SHUFFLE = 345,
-};
 
 static const char float_extension[24] = "SPV_KHR_float_controls", warp_extension[32] = "SPV_KHR_maximal_reconvergence";
 enum { ADDED_WORDS = 1 + sizeof float_extension / 4 + MODE_COUNT * (2 + 3 * 4) + 1 + sizeof warp_extension / 4 + 3 };
@@ -56,14 +38,6 @@ typedef struct {
     bool flushes;               // it was compiled with -use_fast_math
     uint32_t dropped, stand_in; // the shared array that is left out, or 0; the one that its accesses name instead
 } Source;
-
-static uint32_t op_of(const uint32_t *instruction) { return *instruction & 0xffff; }
-static uint32_t length_of(const uint32_t *instruction) { return *instruction >> 16; }
-static uint32_t head(uint32_t op, uint32_t length) { return length << 16 | op; }
-
-static uint32_t operand(const uint32_t *instruction, uint32_t index) {
-    return index < length_of(instruction) ? instruction[index] : 0;
-}
 
 static bool has_string(const uint32_t *instruction, size_t index, const char *string) {
     const size_t size = strlen(string) + 1;
@@ -141,13 +115,6 @@ static kc_status drop_dynamic_array(kc_context *context, const kc_entry *entry, 
     return KC_OK;
 }
 
-static bool is_coherent_in_overlap(const kc_entry *entry, uint32_t binding) {
-    for (uint32_t i = 0; i < entry->parameter_count; i++)
-        if (entry->parameters[i].flags & KC_PARAMETER_COHERENT_IN_OVERLAP && entry->parameters[i].binding == binding)
-            return true;
-    return false;
-}
-
 // The id that an instruction stands or falls with, or 0.
 static uint32_t subject_of(const uint32_t *instruction) {
     switch (op_of(instruction)) {
@@ -158,11 +125,6 @@ static uint32_t subject_of(const uint32_t *instruction) {
     case OP_VARIABLE: return operand(instruction, 2);
     default: return 0;
     }
-}
-
-static uint32_t *append(uint32_t *out, const void *words, size_t count) {
-    memcpy(out, words, 4 * count);
-    return out + count;
 }
 
 // The widths that can have a mode together, of those that can have it at all. A device may tie doubles to 16-bit
@@ -192,16 +154,11 @@ static Modes choose_modes(const VkPhysicalDeviceFloatControlsProperties *can, bo
         }};
 }
 
-static uint32_t *append_extension(uint32_t *out, const char *name, size_t padded_size) {
-    *out = head(OP_EXTENSION, 1 + (uint32_t)padded_size / 4);
-    return append(out + 1, name, padded_size / 4);
-}
-
 static uint32_t *append_capabilities(uint32_t *out, const Modes *modes) {
     const uint32_t *start = out;
     for (uint32_t mode = 0; mode < MODE_COUNT; mode++)
         if (modes->widths[mode])
-            out = append(out, (const uint32_t[]){head(OP_CAPABILITY, 2), FIRST_CAPABILITY + mode}, 2);
+            out = append_capability(out, FIRST_CAPABILITY + mode);
     if (out != start)
         out = append_extension(out, float_extension, sizeof float_extension);
     return modes->reconverges ? append_extension(out, warp_extension, sizeof warp_extension) : out;
@@ -218,25 +175,14 @@ static uint32_t *append_modes(uint32_t *out, const Modes *modes, uint32_t functi
     return out;
 }
 
-static bool is_decoration(const uint32_t *instruction, uint32_t decoration) {
-    return op_of(instruction) == OP_DECORATE && operand(instruction, 2) == decoration;
-}
-
-// Gives the end of what it wrote. It adds ADDED_WORDS at most. kc decorates one buffer after another, Binding first.
-static uint32_t *copy_kernel(const Source *source, const kc_entry *entry, kc_vulkan_variant variant, const Modes *modes,
-                             uint32_t *out) {
-    uint32_t cached = 0; // the last buffer that need not be Coherent
+// Gives the end of what it wrote. It adds ADDED_WORDS at most.
+static uint32_t *copy_kernel(const Source *source, const Modes *modes, uint32_t *out) {
     bool is_in_other_kernel = false, is_past_capabilities = false, is_past_entry_point = false;
     for (const uint32_t *at = source->start, *next; at < source->end; at = next) {
         next = at + length_of(at);
         if (op_of(at) == OP_FUNCTION)
             is_in_other_kernel = !is_kept(source, operand(at, 2));
         if (is_in_other_kernel || !is_kept(source, subject_of(at)))
-            continue;
-        if (is_decoration(at, DECORATION_BINDING) && !variant.binds_buffer_twice &&
-            is_coherent_in_overlap(entry, operand(at, 3)))
-            cached = at[1];
-        if (is_decoration(at, DECORATION_COHERENT) && at[1] == cached)
             continue;
         memcpy(out, at, 4 * (size_t)length_of(at));
         if (op_of(at) == OP_ACCESS_CHAIN && source->dropped && operand(at, 3) == source->dropped)
@@ -270,6 +216,17 @@ static uint32_t *drop_subgroup_operations(uint32_t *start, const uint32_t *end) 
     return out;
 }
 
+static kc_status create_module(kc_context *context, const uint32_t *words, size_t count, VkShaderModule *module) {
+    const kc_vulkan *vulkan = context->data;
+    const VkShaderModuleCreateInfo information = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * count, .pCode = words};
+    VkShaderModule made;
+    KC_TRY(kc_vulkan_check(context, vulkan->vk.vkCreateShaderModule(vulkan->device, &information, NULL, &made),
+                           "loading SPIR-V"));
+    *module = made;
+    return KC_OK;
+}
+
 static kc_status load(kc_context *context, const kc_entry *entry, kc_vulkan_variant variant, Source *source,
                       uint32_t *words, VkShaderModule *module) {
     const kc_vulkan *vulkan = context->data;
@@ -279,17 +236,14 @@ static kc_status load(kc_context *context, const kc_entry *entry, kc_vulkan_vari
         KC_TRY(drop_dynamic_array(context, entry, source));
     Modes modes = choose_modes(&vulkan->float_controls, source->flushes);
     modes.reconverges = variant.has_native_warps;
-    const uint32_t *end =
-        copy_kernel(source, entry, variant, &modes, append(words, source->start - HEADER_WORDS, HEADER_WORDS));
+    const uint32_t *end = copy_kernel(source, &modes, append(words, source->start - HEADER_WORDS, HEADER_WORDS));
     if (!vulkan->subgroups.has_operations)
         end = drop_subgroup_operations(words + HEADER_WORDS, end);
-    const VkShaderModuleCreateInfo information = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * (size_t)(end - words), .pCode = words};
-    VkShaderModule made;
-    KC_TRY(kc_vulkan_check(context, vulkan->vk.vkCreateShaderModule(vulkan->device, &information, NULL, &made),
-                           "loading SPIR-V"));
-    *module = made;
-    return KC_OK;
+    size_t count = (size_t)(end - words);
+    uint32_t *fitted = kc_vulkan_fit_coherence(context, entry, variant, words, &count);
+    const kc_status status = fitted ? create_module(context, fitted, count, module) : kc_out_of_memory(context);
+    free(fitted);
+    return status;
 }
 
 kc_status kc_vulkan_make_module(kc_context *context, const kc_job *job, kc_vulkan_variant variant,

@@ -23,13 +23,19 @@ typedef enum {
     SUBGROUP_SIZE,
     RECONVERGENCE,
     FLOAT_CONTROLS,
+    STORAGE8,
+    INT8_ARITHMETIC,
+    MEMORY_MODEL,
+    DRIVER_PROPERTIES,
     PORTABILITY,
     EXTENSION_COUNT
 } Extension;
 
 static const char *const extension_names[EXTENSION_COUNT] = {
     "VK_KHR_shader_atomic_int64",          "VK_EXT_shader_atomic_float",   "VK_EXT_subgroup_size_control",
-    "VK_KHR_shader_maximal_reconvergence", "VK_KHR_shader_float_controls", "VK_KHR_portability_subset",
+    "VK_KHR_shader_maximal_reconvergence", "VK_KHR_shader_float_controls", "VK_KHR_8bit_storage",
+    "VK_KHR_shader_float16_int8",          "VK_KHR_vulkan_memory_model",   "VK_KHR_driver_properties",
+    "VK_KHR_portability_subset",
 };
 
 kc_status kc_vulkan_check(kc_context *context, VkResult result, const char *doing) {
@@ -217,6 +223,10 @@ typedef struct {
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats;
     VkPhysicalDeviceSubgroupSizeControlFeatures sizes;
     VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence;
+    VkPhysicalDevice8BitStorageFeatures storage8;
+    VkPhysicalDevice16BitStorageFeatures storage16;
+    VkPhysicalDeviceShaderFloat16Int8Features narrow;
+    VkPhysicalDeviceVulkanMemoryModelFeatures model;
 } Features;
 
 // Puts a struct at the head of the chain. `next` is its pNext.
@@ -227,36 +237,67 @@ static void chain_if(bool is_present, Features *features, void *more, void **nex
     features->core.pNext = more;
 }
 
-static uint32_t ask_features(const kc_vulkan *vulkan, const bool present[EXTENSION_COUNT], Features *features) {
+static void ask_features(const kc_vulkan *vulkan, const bool present[EXTENSION_COUNT], Features *features) {
     *features = (Features){{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2},
                            {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES},
                            {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
                            {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES},
-                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR}};
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES}};
     chain_if(present[ATOMIC_INT64], features, &features->integers, &features->integers.pNext);
     chain_if(present[ATOMIC_FLOAT], features, &features->floats, &features->floats.pNext);
     chain_if(present[SUBGROUP_SIZE], features, &features->sizes, &features->sizes.pNext);
     chain_if(present[RECONVERGENCE], features, &features->reconvergence, &features->reconvergence.pNext);
+    chain_if(present[STORAGE8], features, &features->storage8, &features->storage8.pNext);
+    chain_if(true, features, &features->storage16, &features->storage16.pNext);
+    chain_if(present[INT8_ARITHMETIC], features, &features->narrow, &features->narrow.pNext);
+    chain_if(present[MEMORY_MODEL], features, &features->model, &features->model.pNext);
     vulkan->vk.vkGetPhysicalDeviceFeatures2(vulkan->physical_device, &features->core);
 
     // The other core features stay off: robust buffer access, for one, slows every load.
     const VkPhysicalDeviceFeatures all = features->core.features;
-    features->core.features =
-        (VkPhysicalDeviceFeatures){.shaderFloat64 = all.shaderFloat64, .shaderInt64 = all.shaderInt64};
-    const bool has_whole_warps = features->sizes.subgroupSizeControl && features->sizes.computeFullSubgroups &&
-                                 features->reconvergence.shaderMaximalReconvergence;
-    return (has_whole_warps ? KC_FEATURE_WHOLE_WARPS : 0) | (present[FLOAT_CONTROLS] ? KC_FEATURE_FLOAT_CONTROLS : 0) |
-           (all.shaderFloat64 ? KC_FEATURE_FLOAT64 : 0) | (all.shaderInt64 ? KC_FEATURE_INT64 : 0) |
-           (features->integers.shaderBufferInt64Atomics ? KC_FEATURE_BUFFER_ATOMIC64 : 0) |
-           (features->integers.shaderSharedInt64Atomics ? KC_FEATURE_SHARED_ATOMIC64 : 0) |
-           (features->floats.shaderBufferFloat32AtomicAdd ? KC_FEATURE_BUFFER_FLOAT_ADD : 0) |
-           (features->floats.shaderSharedFloat32AtomicAdd ? KC_FEATURE_SHARED_FLOAT_ADD : 0);
+    features->core.features = (VkPhysicalDeviceFeatures){
+        .shaderFloat64 = all.shaderFloat64, .shaderInt64 = all.shaderInt64, .shaderInt16 = all.shaderInt16};
+    // With the first alone, no module could have the device as a scope.
+    features->model.vulkanMemoryModel =
+        features->model.vulkanMemoryModel && features->model.vulkanMemoryModelDeviceScope;
+}
+
+static uint32_t feature_bits(const bool present[EXTENSION_COUNT], const Features *features) {
+    const struct {
+        uint32_t bit;
+        bool is_there;
+    } all[] = {
+        {KC_FEATURE_FLOAT64, features->core.features.shaderFloat64},
+        {KC_FEATURE_INT64, features->core.features.shaderInt64},
+        {KC_FEATURE_BUFFER_ATOMIC64, features->integers.shaderBufferInt64Atomics},
+        {KC_FEATURE_SHARED_ATOMIC64, features->integers.shaderSharedInt64Atomics},
+        {KC_FEATURE_BUFFER_FLOAT_ADD, features->floats.shaderBufferFloat32AtomicAdd},
+        {KC_FEATURE_SHARED_FLOAT_ADD, features->floats.shaderSharedFloat32AtomicAdd},
+        {KC_FEATURE_WHOLE_WARPS, features->sizes.subgroupSizeControl && features->sizes.computeFullSubgroups &&
+                                     features->reconvergence.shaderMaximalReconvergence},
+        {KC_FEATURE_FLOAT_CONTROLS, present[FLOAT_CONTROLS]},
+        {KC_FEATURE_BUFFER_STORAGE8, features->storage8.storageBuffer8BitAccess},
+        {KC_FEATURE_BUFFER_STORAGE16, features->storage16.storageBuffer16BitAccess},
+        {KC_FEATURE_INT8, features->narrow.shaderInt8},
+        {KC_FEATURE_INT16, features->core.features.shaderInt16},
+        {KC_FEATURE_BUFFER_DOUBLE_ADD, features->floats.shaderBufferFloat64AtomicAdd},
+        {KC_FEATURE_MEMORY_MODEL, features->model.vulkanMemoryModel},
+    };
+    uint32_t bits = 0;
+    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
+        bits |= all[i].is_there ? all[i].bit : 0;
+    return bits;
 }
 
 static kc_status make_device(kc_context *context, const bool present[EXTENSION_COUNT]) {
     kc_vulkan *vulkan = context->data;
     Features features;
-    context->limits.features = ask_features(vulkan, present, &features);
+    ask_features(vulkan, present, &features);
+    context->limits.features = feature_bits(present, &features);
     const char *names[EXTENSION_COUNT];
     uint32_t name_count = 0;
     for (int i = 0; i < EXTENSION_COUNT; i++)
@@ -289,7 +330,18 @@ static void take_limits(kc_limits *limits, const VkPhysicalDeviceLimits *device)
     limits->version = UINT32_MAX;
 }
 
-static void describe_device(kc_context *context) {
+// No feature of Vulkan says so. This is the driver on which kc's tests have shown it.
+static bool has_native_floats(const kc_vulkan *vulkan) {
+    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
+    vulkan->vk.vkGetPhysicalDeviceProperties2(vulkan->physical_device, &all);
+    const VkPhysicalDeviceFloatControlsProperties *can = &vulkan->float_controls;
+    return driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY && can->shaderRoundingModeRTEFloat32 &&
+           can->shaderRoundingModeRTEFloat64 && can->shaderSignedZeroInfNanPreserveFloat32 &&
+           can->shaderSignedZeroInfNanPreserveFloat64;
+}
+
+static void describe_device(kc_context *context, const bool present[EXTENSION_COUNT]) {
     kc_vulkan *vulkan = context->data;
     const bool has_float_controls = context->limits.features & KC_FEATURE_FLOAT_CONTROLS;
     vulkan->float_controls.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES;
@@ -299,6 +351,7 @@ static void describe_device(kc_context *context) {
     vulkan->vk.vkGetPhysicalDeviceProperties2(vulkan->physical_device, &all);
     vulkan->vk.vkGetPhysicalDeviceMemoryProperties(vulkan->physical_device, &vulkan->memory);
 
+    vulkan->has_native_floats = present[DRIVER_PROPERTIES] && has_native_floats(vulkan);
     vulkan->limits = all.properties.limits;
     vulkan->max_allocation = more.maxMemoryAllocationSize;
     take_limits(&context->limits, &vulkan->limits);
@@ -308,7 +361,7 @@ static void describe_device(kc_context *context) {
                            "Mesa 25 and later do not";
 }
 
-static kc_status finish_opening(kc_context *context) {
+static kc_status finish_opening(kc_context *context, const bool present[EXTENSION_COUNT]) {
     kc_vulkan *vulkan = context->data;
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     if (vulkan->queue_family >= list_queue_families(vulkan, vulkan->physical_device, families) ||
@@ -321,7 +374,7 @@ static kc_status finish_opening(kc_context *context) {
     KC_TRY(find_functions(context, true));
     if (!vulkan->queue)
         vulkan->vk.vkGetDeviceQueue(vulkan->device, vulkan->queue_family, 0, &vulkan->queue);
-    describe_device(context);
+    describe_device(context, present);
 
     const VkCommandPoolCreateInfo information = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                                  .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -340,7 +393,7 @@ kc_status kc_vulkan_open(kc_context *context, const void *index) {
     KC_TRY(choose_device(context, index));
     KC_TRY(find_extensions(context, present));
     KC_TRY(make_device(context, present));
-    return finish_opening(context);
+    return finish_opening(context, present);
 }
 
 static kc_status borrow(kc_context *context, const void *options) {
@@ -366,7 +419,7 @@ static kc_status borrow(kc_context *context, const void *options) {
     if (!merit(vulkan, vulkan->physical_device))
         return kc_fail(context, KC_ERROR_UNAVAILABLE, "the device does not compute with Vulkan 1.1");
     KC_TRY(find_extensions(context, present));
-    return finish_opening(context);
+    return finish_opening(context, present);
 }
 
 kc_status kc_open_vulkan(const kc_vulkan_device *device, kc_context **context) {

@@ -71,6 +71,11 @@ enum {
     VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO = 1000225001,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES = 1000225002,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT = 1000260000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES = 1000082000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES = 1000083000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES = 1000177000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES = 1000196000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES = 1000211000,
     VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU = 1,
     VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU = 2,
     VK_PHYSICAL_DEVICE_TYPE_CPU = 4,
@@ -153,8 +158,8 @@ typedef struct {
 
 typedef struct {
     uint32_t unused_1[39];
-    uint32_t shaderFloat64, shaderInt64;
-    uint32_t unused_2[14];
+    uint32_t shaderFloat64, shaderInt64, shaderInt16;
+    uint32_t unused_2[13];
 } VkPhysicalDeviceFeatures;
 
 typedef struct {
@@ -435,9 +440,42 @@ typedef struct {
     KC_VULKAN_OUTPUT;
     uint32_t unused_1[1];
     uint32_t shaderBufferFloat32AtomicAdd;
-    uint32_t unused_2[3];
+    uint32_t unused_2[1];
+    uint32_t shaderBufferFloat64AtomicAdd;
+    uint32_t unused_3[1];
     uint32_t shaderSharedFloat32AtomicAdd;
-    uint32_t unused_3[6];
+    uint32_t unused_4[6];
 } VkPhysicalDeviceShaderAtomicFloatFeaturesEXT;
+
+typedef struct {
+    KC_VULKAN_OUTPUT;
+    uint32_t storageBuffer8BitAccess;
+    uint32_t unused_1[2];
+} VkPhysicalDevice8BitStorageFeatures;
+
+typedef struct {
+    KC_VULKAN_OUTPUT;
+    uint32_t storageBuffer16BitAccess;
+    uint32_t unused_1[3];
+} VkPhysicalDevice16BitStorageFeatures;
+
+typedef struct {
+    KC_VULKAN_OUTPUT;
+    uint32_t shaderFloat16, shaderInt8;
+} VkPhysicalDeviceShaderFloat16Int8Features;
+
+typedef struct {
+    KC_VULKAN_OUTPUT;
+    uint32_t vulkanMemoryModel, vulkanMemoryModelDeviceScope;
+    uint32_t unused_1[1];
+} VkPhysicalDeviceVulkanMemoryModelFeatures;
+
+typedef struct {
+    KC_VULKAN_OUTPUT;
+    uint32_t driverID;
+    uint32_t unused_1[129];
+} VkPhysicalDeviceDriverProperties;
+
+enum { VK_DRIVER_ID_NVIDIA_PROPRIETARY = 4 };
 
 #endif

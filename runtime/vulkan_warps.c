@@ -25,10 +25,13 @@ kc_vulkan_subgroups kc_vulkan_find_subgroups(const kc_vulkan *vulkan, bool has_s
     return (kc_vulkan_subgroups){true, fits ? usual.subgroupSize : 0, false, UINT32_MAX};
 }
 
-// Vulkan fills every subgroup only if the block's x is a multiple of their size.
+// Vulkan fills every subgroup only if the workgroup's x is a multiple of their size. Another block can be a workgroup
+// of one row, since its threads work their indexes out from their subgroups.
 bool kc_vulkan_has_native_warps(const kc_context *context, const kc_job *job) {
     const kc_vulkan_subgroups *subgroups = &((const kc_vulkan *)context->data)->subgroups;
+    const uint32_t threads = job->block[0] * job->block[1] * job->block[2];
+    const bool may_fold = job->entry->flags & KC_ENTRY_ADAPTS && threads <= context->limits.max_block[0];
     return job->entry->flags & KC_ENTRY_SUBGROUP_WARPS && context->limits.features & KC_FEATURE_WHOLE_WARPS &&
-           subgroups->size && job->block[0] % subgroups->size == 0 &&
-           job->block[0] / subgroups->size * job->block[1] * job->block[2] <= subgroups->most;
+           subgroups->size && (may_fold ? threads : job->block[0]) % subgroups->size == 0 &&
+           threads / subgroups->size <= subgroups->most;
 }

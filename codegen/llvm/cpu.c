@@ -42,7 +42,7 @@ static LLVMValueRef read_frame(Translator *t) {
 }
 
 static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
-    if (leaf->builtin.which == BUILTIN_NATIVE_WARPS || leaf->builtin.which == BUILTIN_SPLIT_SUMS)
+    if (ir_is_switch(leaf->builtin.which))
         return constant_of(t, IR_I32, 1);
     static const size_t offsets[] = {
         [BUILTIN_THREAD_INDEX] = offsetof(kc_cpu_thread, index),

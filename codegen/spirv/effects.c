@@ -1,5 +1,8 @@
 // Loads, stores and atomics, barriers and fences, and warp operations.
 #include "codegen/spirv/emitter.h"
+#include "support/bits.h"
+
+enum { LARGEST_TERM = 1 << 24 };
 
 static const SpvOp atomics[ATOMIC_OP_COUNT] = {
     [ATOMIC_ADD] = SpvOpAtomicIAdd,
@@ -25,24 +28,40 @@ static uint32_t with_constant(Emitter *emitter, SpvOp op, uint32_t word, uint32_
     return spirv_compute(emitter, op, spirv_type(emitter, IR_I32), WORDS(word, id));
 }
 
-// Of a cell, or of the vector of two or four that a run starts.
-static uint32_t cell_address(Emitter *emitter, const IrValue *access) {
+// A constant term is added after the shift, where a driver can make it part of the instruction. What is left of the
+// index may be negative.
+static uint32_t element_index(Emitter *emitter, const IrValue *index, uint32_t length, uint32_t skipped) {
+    if (length > 1 && index->op == IR_ADD && ir_is_constant(index->operands[1]) &&
+        index->operands[1]->bits % length == 0) {
+        const int64_t term = (int64_t)sign_extend(index->operands[1]->bits, 32);
+        if (term > -LARGEST_TERM && term < LARGEST_TERM) {
+            skipped += (uint32_t)(term / length);
+            index = index->operands[0];
+        }
+    }
+    uint32_t id = spirv_id(emitter, index);
+    if (length > 1)
+        id = with_constant(emitter, SpvOpShiftRightArithmetic, id, trailing_zeros(length));
+    return skipped ? with_constant(emitter, SpvOpIAdd, id, skipped) : id;
+}
+
+// Of a cell, or of the vector of `length` words that starts with it.
+static uint32_t element_address(Emitter *emitter, const IrValue *access, uint32_t length) {
     const RootView *view = view_of(emitter, access);
-    const uint32_t length = ir_run_length(access), shift = length / 2, variable = view->variables[shift];
-    const uint32_t pointee = shift ? spirv_vector_type(emitter, length) : spirv_type(emitter, ir_access_type(access));
-    const uint32_t type = spirv_pointer_type(emitter, view->storage, pointee);
-    uint32_t index = spirv_id(emitter, ir_access_index(access));
-    if (view->storage != SpvStorageClassStorageBuffer)
-        return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(variable, index));
-    if (view->first_cell)
-        index = with_constant(emitter, SpvOpIAdd, index, view->first_cell);
-    if (shift)
-        index = with_constant(emitter, SpvOpShiftRightLogical, index, shift);
+    const IrType cell = ir_access_type(access);
+    const uint32_t type = spirv_pointer_type(emitter, view->storage, spirv_element_type(emitter, cell, length));
+    const uint32_t skipped = (uint32_t)(view->start / length / ir_size(cell));
+    const uint32_t index = element_index(emitter, ir_access_index(access), length, skipped);
+    if (view->array)
+        return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(view->array, index));
+    const uint32_t variable = length > 1 ? view->vectors[length] : view->cells[cell];
     return spirv_compute(emitter, SpvOpAccessChain, type, WORDS(variable, spirv_word(emitter, 0), index));
 }
 
-static void emit_run(Emitter *emitter, const IrValue *access, uint32_t length) {
-    const uint32_t address = cell_address(emitter, access), type = spirv_vector_type(emitter, length);
+static uint32_t cell_address(Emitter *emitter, const IrValue *access) { return element_address(emitter, access, 1); }
+
+static void emit_vector(Emitter *emitter, const IrValue *access, uint32_t length) {
+    const uint32_t address = element_address(emitter, access, length), type = spirv_vector_type(emitter, length);
     if (access->op == IR_LOAD) {
         const uint32_t vector = spirv_compute(emitter, SpvOpLoad, type, WORDS(address));
         for (uint32_t i = 0; i < length; i++, access = access->next)
@@ -67,7 +86,7 @@ static uint32_t scope_of_access(Emitter *emitter, const IrValue *access) {
 // A load of one byte takes the whole word, whose other bytes a neighbour may be storing with a CAS just then. To Vulkan
 // that is a data race, unless the load is atomic too. So is the first guess of any CAS loop.
 static bool may_meet_atomic(const Emitter *emitter, const IrValue *access) {
-    return access->op == IR_LOAD && !access->access.is_volatile && ir_is_integer(access->type) &&
+    return access->op == IR_LOAD && !access->access.is_volatile && (access->type == IR_I32 || access->type == IR_I64) &&
            emitter->roots.list.items[root_place(&emitter->roots, access)].has_atomics;
 }
 
@@ -76,25 +95,45 @@ static void emit_atomic_load(Emitter *emitter, const IrValue *load) {
     spirv_give(emitter, load, SpvOpAtomicLoad, WORDS(address, scope, spirv_word(emitter, SpvMemorySemanticsMaskNone)));
 }
 
-static void emit_load_or_store(Emitter *emitter, const IrValue *access) {
-    if (access->access.run) {
-        if (ir_run_length(access))
-            emit_run(emitter, access, access->access.run);
-        return;
-    }
-    if (may_meet_atomic(emitter, access)) {
-        emit_atomic_load(emitter, access);
-        return;
-    }
+static void emit_cell(Emitter *emitter, const IrValue *access) {
+    const IrType cell = ir_access_type(access);
     uint32_t words[3] = {cell_address(emitter, access)}, count = 1;
-    if (access->op == IR_STORE)
-        words[count++] = spirv_operand(emitter, access, 1);
+    if (access->op == IR_STORE) {
+        const uint32_t stored = spirv_operand(emitter, access, 1);
+        words[count++] = ir_is_narrow(cell)
+                             ? spirv_compute(emitter, SpvOpUConvert, spirv_type(emitter, cell), WORDS(stored))
+                             : stored;
+    }
     if (access->access.is_volatile)
         words[count++] = SpvMemoryAccessVolatileMask;
+    const Words operands = {words, count};
     if (access->op == IR_STORE)
-        spirv_code(emitter, SpvOpStore, (Words){words, count});
+        spirv_code(emitter, SpvOpStore, operands);
+    else if (ir_is_narrow(cell))
+        spirv_give(emitter, access, SpvOpUConvert,
+                   WORDS(spirv_compute(emitter, SpvOpLoad, spirv_type(emitter, cell), operands)));
     else
-        spirv_give(emitter, access, SpvOpLoad, (Words){words, count});
+        spirv_give(emitter, access, SpvOpLoad, operands);
+}
+
+// A run is one element of a buffer, and one or more of an array.
+static void emit_run(Emitter *emitter, const IrValue *access, uint32_t run_length) {
+    const RootView *view = view_of(emitter, access);
+    const uint32_t length = view->array ? view->length : run_length;
+    for (uint32_t i = 0; i < run_length; i++, access = access->next)
+        if (length == 1)
+            emit_cell(emitter, access);
+        else if (i % length == 0)
+            emit_vector(emitter, access, length);
+}
+
+static void emit_load_or_store(Emitter *emitter, const IrValue *access) {
+    if (access->access.run)
+        emit_run(emitter, access, ir_run_length(access));
+    else if (may_meet_atomic(emitter, access))
+        emit_atomic_load(emitter, access);
+    else
+        emit_cell(emitter, access);
 }
 
 static void emit_atomic(Emitter *emitter, const IrValue *atomic) {
@@ -110,11 +149,11 @@ static void emit_atomic(Emitter *emitter, const IrValue *atomic) {
         spirv_refuse(emitter, atomic);
 }
 
-// Orders shared memory, and buffers too unless the kernel only reads them.
+// Orders shared memory, and buffers too if any is coherent or has atomics. It has no effect on other accesses.
 static uint32_t ordering(Emitter *emitter) {
     uint32_t semantics = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
-    VECTOR_FOR_EACH (binding, &emitter->bindings.buffers)
-        if (binding->is_written)
+    VECTOR_FOR_EACH (root, &emitter->roots.list)
+        if (ir_is_buffer(root->leaf) && (root->is_coherent || root->is_coherent_in_overlap || root->has_atomics))
             semantics |= SpvMemorySemanticsUniformMemoryMask;
     return spirv_word(emitter, semantics);
 }

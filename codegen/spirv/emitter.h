@@ -8,9 +8,11 @@
 
 // How the cells of one root are reached.
 typedef struct {
-    uint32_t variables[3]; // that hold it as cells, and as vectors of two and of four; 0 where there is no need
     SpvStorageClass storage;
-    uint32_t first_cell; // of an object in the buffer of variables
+    uint32_t array, length; // a root that is no buffer: its variable, and how many cells make an element of that
+    // A buffer: the variables that hold it as cells of each type, and as vectors of each length; 0 where there is none.
+    uint32_t cells[IR_F64 + 1], vectors[4 + 1];
+    uint64_t start; // in bytes, of an object in the buffer of variables
 } RootView;
 
 typedef struct {
@@ -37,6 +39,7 @@ typedef struct {
 // values.c
 uint32_t spirv_type(Emitter *emitter, IrType type);
 uint32_t spirv_vector_type(Emitter *emitter, uint32_t word_count);
+uint32_t spirv_element_type(Emitter *emitter, IrType cell, uint32_t length); // a cell, or a vector of words
 uint32_t spirv_word(Emitter *emitter, uint32_t bits);
 uint32_t spirv_id(Emitter *emitter, const IrValue *value); // may come before the value's definition
 uint32_t spirv_compute(Emitter *emitter, SpvOp op, uint32_t type, Words operands);

@@ -19,6 +19,11 @@ static uint32_t specialisation_constant(Emitter *emitter, uint32_t number) {
         [CONSTANT_SHARED_BYTES] = {"shared_bytes", 1},
         [CONSTANT_NATIVE_WARPS] = {"native_warps", 0},
         [CONSTANT_SPLIT_SUMS] = {"split_sums", 0},
+        [CONSTANT_NATIVE_FLOATS] = {"native_floats", 0},
+        [CONSTANT_HAS_OFFSETS] = {"has_offsets", 1},
+        [CONSTANT_FOLDED_X] = {"folded_x", 0},
+        [CONSTANT_FOLDED_Y] = {"folded_y", 0},
+        [CONSTANT_FOLDED_Z] = {"folded_z", 0},
     };
     uint32_t *id = spirv_remembered(&emitter->writer, WORDS(SpvOpSpecConstant, number));
     if (!*id) {
@@ -66,14 +71,14 @@ static void bind(Emitter *emitter, uint32_t variable, uint32_t number) {
     spirv_decorate(emitter, WORDS(variable, SpvDecorationBinding, number));
 }
 
-static uint32_t declare_view(Emitter *emitter, const Root *root, const Binding *binding, uint32_t length) {
-    const uint32_t element = length > 1 ? spirv_vector_type(emitter, length) : spirv_type(emitter, root->cell);
-    const uint32_t type = block_type(emitter, element, length * ir_size(root->cell), 0);
+static uint32_t declare_view(Emitter *emitter, const Root *root, const Binding *binding, IrType cell, uint32_t length) {
+    const uint32_t type = block_type(emitter, spirv_element_type(emitter, cell, length), length * ir_size(cell), 0);
     const char *name = binding->holds_variables ? root->leaf->object->name
                                                 : emitter->kernel->parameters.items[binding->parameter].name;
     const uint32_t variable = declare_variable(emitter, SpvStorageClassStorageBuffer, type, 0, name);
     bind(emitter, variable, binding->number);
-    const bool is_aliased = root->may_overlap || (root_is_written(root) && root->run_lengths != length);
+    const bool has_one_view = is_power_of_two(root->run_lengths) && (length > 1 || is_power_of_two(root->types));
+    const bool is_aliased = root->may_overlap || (root_is_written(root) && !has_one_view);
     spirv_decorate(emitter, WORDS(variable, is_aliased ? SpvDecorationAliased : SpvDecorationRestrict));
     if (root->is_volatile)
         spirv_decorate(emitter, WORDS(variable, SpvDecorationVolatile));
@@ -86,11 +91,14 @@ static uint32_t declare_view(Emitter *emitter, const Root *root, const Binding *
 
 static RootView declare_buffer(Emitter *emitter, const Root *root, const Binding *binding) {
     RootView view = {.storage = SpvStorageClassStorageBuffer};
-    for (uint32_t i = 0; i < COUNT_OF(view.variables); i++)
-        if (root->run_lengths >> i & 1)
-            view.variables[i] = declare_view(emitter, root, binding, 1u << i);
+    for (IrType cell = IR_I8; cell < COUNT_OF(view.cells); cell++)
+        if (root->types >> cell & 1)
+            view.cells[cell] = declare_view(emitter, root, binding, cell, 1);
+    for (uint32_t length = 2; length < COUNT_OF(view.vectors); length *= 2)
+        if (root->run_lengths & length)
+            view.vectors[length] = declare_view(emitter, root, binding, IR_I32, length);
     if (binding->holds_variables)
-        view.first_cell = (uint32_t)(variable_offset(&emitter->variables, root->leaf->object) / ir_size(root->cell));
+        view.start = variable_offset(&emitter->variables, root->leaf->object);
     return view;
 }
 
@@ -109,17 +117,20 @@ static uint32_t table_contents(Emitter *emitter, const Root *root, uint32_t type
     return declare_new(emitter, SpvOpConstantComposite, type, spirv_words_of(&words));
 }
 
+// An array has one type of element: that of its shortest run.
 static RootView declare_array(Emitter *emitter, const Root *root) {
     const IrObject *object = root->leaf->object;
-    const uint32_t count = object->is_dynamic ? dynamic_cell_count(emitter, ir_size(root->cell))
-                                              : spirv_word(emitter, (uint32_t)root_cell_count(root));
-    const uint32_t type =
-        spirv_declare(&emitter->writer, SpvOpTypeArray, 0, WORDS(spirv_type(emitter, root->cell), count));
+    const uint32_t length = 1u << trailing_zeros(root->run_lengths);
+    const uint32_t count = object->is_dynamic ? dynamic_cell_count(emitter, length * ir_size(root->cell))
+                                              : spirv_word(emitter, larger(root_cell_count(root) / length, 1));
+    const uint32_t type = spirv_declare(&emitter->writer, SpvOpTypeArray, 0,
+                                        WORDS(spirv_element_type(emitter, root->cell, length), count));
     const SpvStorageClass storage = root->space == SPACE_SHARED  ? SpvStorageClassWorkgroup
                                     : root->space == SPACE_LOCAL ? SpvStorageClassFunction
                                                                  : SpvStorageClassPrivate;
     const uint32_t initial = storage == SpvStorageClassPrivate ? table_contents(emitter, root, type) : 0;
-    return (RootView){{declare_variable(emitter, storage, type, initial, object->name)}, storage, 0};
+    return (RootView){
+        .storage = storage, .array = declare_variable(emitter, storage, type, initial, object->name), .length = length};
 }
 
 // The address of the argument block's word at `offset`.
@@ -169,6 +180,19 @@ static uint32_t read_input(Emitter *emitter, SpvBuiltIn builtin, uint32_t type) 
     return spirv_compute(emitter, SpvOpLoad, type, WORDS(*variable));
 }
 
+static uint32_t is_set(Emitter *emitter, uint32_t word) {
+    return spirv_compute(emitter, SpvOpINotEqual, spirv_type(emitter, IR_BOOL), WORDS(word, spirv_word(emitter, 0)));
+}
+
+static uint32_t block_size(Emitter *emitter, uint32_t axis) {
+    const uint32_t own = specialisation_constant(emitter, CONSTANT_BLOCK_X + axis);
+    if (!(emitter->bindings.features & FEATURE_SUBGROUP))
+        return own;
+    const uint32_t folded = specialisation_constant(emitter, CONSTANT_FOLDED_X + axis);
+    return spirv_compute(emitter, SpvOpSelect, spirv_type(emitter, IR_I32),
+                         WORDS(is_set(emitter, folded), folded, own));
+}
+
 // Vulkan does not say which invocations make up a subgroup. So where warps are subgroups, the threads are numbered
 // subgroup by subgroup, which needs every subgroup to be full.
 static uint32_t index_by_subgroups(Emitter *emitter, uint32_t axis) {
@@ -177,7 +201,7 @@ static uint32_t index_by_subgroups(Emitter *emitter, uint32_t axis) {
     const uint32_t first = spirv_compute(emitter, SpvOpIMul, word, WORDS(subgroup, size));
     uint32_t index = spirv_compute(emitter, SpvOpIAdd, word, WORDS(first, emitter->subgroup_lane));
     for (uint32_t i = 0; i <= axis; i++) {
-        const uint32_t extent = specialisation_constant(emitter, CONSTANT_BLOCK_X + i);
+        const uint32_t extent = block_size(emitter, i);
         index = spirv_compute(emitter, i < axis ? SpvOpUDiv : SpvOpUMod, word, WORDS(index, extent));
     }
     return index;
@@ -192,9 +216,7 @@ static void read_thread_index(Emitter *emitter, const IrValue *leaf) {
     }
     const uint32_t usual =
         spirv_compute(emitter, SpvOpCompositeExtract, spirv_type(emitter, IR_I32), WORDS(indexes, axis));
-    const uint32_t native = specialisation_constant(emitter, CONSTANT_NATIVE_WARPS), zero = spirv_word(emitter, 0);
-    const uint32_t is_native =
-        spirv_compute(emitter, SpvOpINotEqual, spirv_type(emitter, IR_BOOL), WORDS(native, zero));
+    const uint32_t is_native = is_set(emitter, specialisation_constant(emitter, CONSTANT_NATIVE_WARPS));
     spirv_give(emitter, leaf, SpvOpSelect, WORDS(is_native, index_by_subgroups(emitter, axis), usual));
 }
 
@@ -204,11 +226,17 @@ static void read_axis(Emitter *emitter, const IrValue *leaf, SpvBuiltIn input) {
 }
 
 static void read_builtin(Emitter *emitter, const IrValue *leaf) {
+    static const uint32_t switches[] = {[BUILTIN_NATIVE_WARPS] = CONSTANT_NATIVE_WARPS,
+                                        [BUILTIN_SPLIT_SUMS] = CONSTANT_SPLIT_SUMS,
+                                        [BUILTIN_NATIVE_FLOATS] = CONSTANT_NATIVE_FLOATS,
+                                        [BUILTIN_HAS_OFFSETS] = CONSTANT_HAS_OFFSETS};
+    if (ir_is_switch(leaf->builtin.which)) {
+        emitter->ids[leaf->id] = specialisation_constant(emitter, switches[leaf->builtin.which]);
+        return;
+    }
     const uint32_t axis = leaf->builtin.axis;
     switch (leaf->builtin.which) {
-    case BUILTIN_BLOCK_SIZE: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_BLOCK_X + axis); return;
-    case BUILTIN_NATIVE_WARPS: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_NATIVE_WARPS); return;
-    case BUILTIN_SPLIT_SUMS: emitter->ids[leaf->id] = specialisation_constant(emitter, CONSTANT_SPLIT_SUMS); return;
+    case BUILTIN_BLOCK_SIZE: emitter->ids[leaf->id] = block_size(emitter, axis); return;
     case BUILTIN_THREAD_INDEX: read_thread_index(emitter, leaf); break;
     case BUILTIN_DISPATCH_INDEX: read_axis(emitter, leaf, SpvBuiltInWorkgroupId); break;
     case BUILTIN_DISPATCH_SIZE: read_axis(emitter, leaf, SpvBuiltInNumWorkgroups); break;

@@ -4,29 +4,39 @@
 static const struct {
     unsigned features; // any of these
     SpvCapability capability;
-    const char *extension;
 } capabilities[] = {
-    {FEATURE_FLOAT64, SpvCapabilityFloat64, NULL},
-    {FEATURE_INT64, SpvCapabilityInt64, NULL},
-    {FEATURE_BUFFER_ATOMIC64 | FEATURE_SHARED_ATOMIC64, SpvCapabilityInt64Atomics, NULL},
-    {FEATURE_BUFFER_FLOAT_ADD | FEATURE_SHARED_FLOAT_ADD, SpvCapabilityAtomicFloat32AddEXT,
+    {FEATURE_FLOAT64, SpvCapabilityFloat64},
+    {FEATURE_INT64, SpvCapabilityInt64},
+    {FEATURE_BUFFER_ATOMIC64 | FEATURE_SHARED_ATOMIC64, SpvCapabilityInt64Atomics},
+    {FEATURE_BUFFER_FLOAT_ADD | FEATURE_SHARED_FLOAT_ADD, SpvCapabilityAtomicFloat32AddEXT},
+    {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformBallot},
+    {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformShuffle},
+    {FEATURE_BUFFER_STORAGE8, SpvCapabilityStorageBuffer8BitAccess},
+    {FEATURE_BUFFER_STORAGE16, SpvCapabilityStorageBuffer16BitAccess},
+    {FEATURE_INT8, SpvCapabilityInt8},
+    {FEATURE_INT16, SpvCapabilityInt16},
+    {FEATURE_BUFFER_DOUBLE_ADD, SpvCapabilityAtomicFloat64AddEXT},
+};
+
+static const struct {
+    unsigned features; // any of these
+    const char *name;
+} extensions[] = {
+    {FEATURE_BUFFER_FLOAT_ADD | FEATURE_SHARED_FLOAT_ADD | FEATURE_BUFFER_DOUBLE_ADD,
      "SPV_EXT_shader_atomic_float_add"},
-    {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformBallot, NULL},
-    {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformShuffle, NULL},
+    {FEATURE_BUFFER_STORAGE8, "SPV_KHR_8bit_storage"},
 };
 
 static void emit_preamble(Emitter *emitter, const IrModule *module) {
     Writer *writer = &emitter->writer;
     const unsigned features = ir_module_features(module, emitter->target);
     spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(SpvCapabilityShader));
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
-        if (!(features & capabilities[i].features))
-            continue;
-        spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capabilities[i].capability));
-        if (capabilities[i].extension)
-            spirv_write_string(writer, SECTION_EXTENSIONS, SpvOpExtension, NO_WORDS, capabilities[i].extension,
-                               NO_WORDS);
-    }
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
+        if (features & capabilities[i].features)
+            spirv_write(writer, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capabilities[i].capability));
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (features & extensions[i].features)
+            spirv_write_string(writer, SECTION_EXTENSIONS, SpvOpExtension, NO_WORDS, extensions[i].name, NO_WORDS);
     emitter->extended_set = spirv_new_id(writer);
     spirv_write_string(writer, SECTION_IMPORTS, SpvOpExtInstImport, WORDS(emitter->extended_set), "GLSL.std.450",
                        NO_WORDS);

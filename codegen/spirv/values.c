@@ -39,6 +39,8 @@ static const struct {
     [IR_FADD] = {.core = SpvOpFAdd},
     [IR_FSUB] = {.core = SpvOpFSub},
     [IR_FMUL] = {.core = SpvOpFMul},
+    [IR_FMIN] = {.extended = GLSLstd450NMin},
+    [IR_FMAX] = {.extended = GLSLstd450NMax},
     [IR_FMA] = {.extended = GLSLstd450Fma},
     [IR_FNEG] = {.core = SpvOpFNegate},
     [IR_FABS] = {.extended = GLSLstd450FAbs},
@@ -75,6 +77,10 @@ uint32_t spirv_vector_type(Emitter *emitter, uint32_t word_count) {
     return spirv_declare(&emitter->writer, SpvOpTypeVector, 0, WORDS(spirv_type(emitter, IR_I32), word_count));
 }
 
+uint32_t spirv_element_type(Emitter *emitter, IrType cell, uint32_t length) {
+    return length > 1 ? spirv_vector_type(emitter, length) : spirv_type(emitter, cell);
+}
+
 uint32_t spirv_type(Emitter *emitter, IrType type) {
     Writer *writer = &emitter->writer;
     if (type == IR_VOID || type == IR_BOOL)
@@ -85,6 +91,10 @@ uint32_t spirv_type(Emitter *emitter, IrType type) {
         return spirv_vector_type(emitter, 2);
     return spirv_declare(writer, SpvOpTypeInt, 0, WORDS(ir_width(type), 0));
 }
+
+// The features for narrow buffers allow no narrow constants or arithmetic. So outside memory a narrow value is a word,
+// with zeros above it if it was loaded.
+static IrType held_as(IrType type) { return ir_is_narrow(type) ? IR_I32 : type; }
 
 static uint32_t constant(Emitter *emitter, IrType type, uint64_t bits) {
     Writer *writer = &emitter->writer;
@@ -106,7 +116,7 @@ uint32_t spirv_id(Emitter *emitter, const IrValue *value) {
     if (*id)
         return *id;
     if (ir_is_constant(value))
-        return *id = constant(emitter, value->type, value->bits);
+        return *id = constant(emitter, held_as(value->type), value->bits);
     *id = spirv_new_id(&emitter->writer);
     spirv_name(&emitter->writer, *id, value->name);
     return *id;
@@ -117,7 +127,7 @@ uint32_t spirv_compute(Emitter *emitter, SpvOp op, uint32_t type, Words operands
 }
 
 void spirv_give(Emitter *emitter, const IrValue *value, SpvOp op, Words operands) {
-    const uint32_t type = spirv_type(emitter, value->type);
+    const uint32_t type = spirv_type(emitter, held_as(value->type));
     spirv_define(&emitter->writer, SECTION_CODE, op, type, spirv_id(emitter, value), operands);
 }
 
@@ -187,11 +197,18 @@ static void emit_by_table(Emitter *emitter, const IrValue *value, uint32_t *word
         spirv_decorate(emitter, WORDS(spirv_id(emitter, value), SpvDecorationNoContraction));
 }
 
+static bool converts_narrow_cell(const IrValue *value) {
+    const IrValue *x = value->operands[0];
+    if (value->op == IR_ZERO_EXTEND)
+        return value->type == IR_I32 && ir_is_narrow(x->type) && x->op == IR_LOAD;
+    return value->op == IR_TRUNCATE && ir_is_narrow(value->type) && x->type == IR_I32;
+}
+
 static bool is_in_form(const IrValue *value) {
     bool has_wide = false;
     for (uint32_t i = 0; i <= value->operand_count; i++) {
         const IrType type = i < value->operand_count ? value->operands[i]->type : value->type;
-        if (type == IR_I8 || type == IR_I16 || type == IR_POINTER)
+        if (ir_is_narrow(type) || type == IR_POINTER)
             return false;
         has_wide |= type == IR_I64;
     }
@@ -200,6 +217,10 @@ static bool is_in_form(const IrValue *value) {
 }
 
 void spirv_emit_pure(Emitter *emitter, const IrValue *value) {
+    if (converts_narrow_cell(value)) {
+        spirv_give(emitter, value, SpvOpCopyObject, WORDS(spirv_operand(emitter, value, 0)));
+        return;
+    }
     if (!is_in_form(value)) {
         spirv_refuse(emitter, value);
         return;

@@ -15,6 +15,11 @@ SAME(FEATURE_SHARED_ATOMIC64, KC_FEATURE_SHARED_ATOMIC64);
 SAME(FEATURE_BUFFER_FLOAT_ADD, KC_FEATURE_BUFFER_FLOAT_ADD);
 SAME(FEATURE_SHARED_FLOAT_ADD, KC_FEATURE_SHARED_FLOAT_ADD);
 SAME(FEATURE_SUBGROUP, KC_FEATURE_SUBGROUP);
+SAME(FEATURE_BUFFER_STORAGE8, KC_FEATURE_BUFFER_STORAGE8);
+SAME(FEATURE_BUFFER_STORAGE16, KC_FEATURE_BUFFER_STORAGE16);
+SAME(FEATURE_INT8, KC_FEATURE_INT8);
+SAME(FEATURE_INT16, KC_FEATURE_INT16);
+SAME(FEATURE_BUFFER_DOUBLE_ADD, KC_FEATURE_BUFFER_DOUBLE_ADD);
 SAME(STRAY_FLAG_BYTES, sizeof(uint32_t));
 SAME(SUM_IS_SPARSE, KC_SUM_IS_SPARSE);
 SAME(SUM_TABLE_FIELD, KC_SUM_TABLE_FIELD);
@@ -157,6 +162,8 @@ static void bind(const Describer *describer, const IrFunction *kernel, kc_entry 
         parameter->flags |= KC_PARAMETER_BOUND | (binding->is_written ? 0 : KC_PARAMETER_READ_ONLY);
         if (is_spirv && binding->is_coherent_in_overlap)
             parameter->flags |= KC_PARAMETER_COHERENT_IN_OVERLAP;
+        if (binding->has_byte_cells)
+            parameter->flags |= KC_PARAMETER_BYTE_CELLS;
         parameter->binding = binding->number + is_hlsl_on_vulkan;
     }
     entry->features = bindings.features | describer->module_features;
@@ -165,6 +172,8 @@ static void bind(const Describer *describer, const IrFunction *kernel, kc_entry 
     entry->argument_binding = bindings.argument_binding;
     if (bindings.has_argument_buffer || is_hlsl_on_vulkan)
         entry->flags |= KC_ENTRY_ARGUMENT_BUFFER;
+    if (is_spirv)
+        entry->flags |= KC_ENTRY_ADAPTS;
     if (is_spirv && bindings.features & FEATURE_SUBGROUP)
         entry->flags |= KC_ENTRY_SUBGROUP_WARPS;
 }

@@ -3,6 +3,7 @@
 #define KC_PASSES_FLOATS_FLOAT_PARTS_H
 
 #include "passes/atomics/atomic_forms.h"
+#include "passes/passes.h"
 #include "support/bits.h"
 
 // A number's top word is the i32 with its sign and exponent: all of a float, or the upper half of a double.
@@ -20,6 +21,15 @@ static inline IrValue *named(IrValue *value, const char *name) {
     if (!ir_is_leaf(value))
         value->name = name;
     return value;
+}
+
+// Whether a kernel gets a second form of its float operations, for devices with native floats, and the bool that picks
+// it.
+static inline bool may_use_native_floats(const Pass *pass) {
+    return pass->target->may_have_native_floats && !is_repeatable(pass->options->atomics);
+}
+static inline IrValue *has_native_floats(IrBuilder *b) {
+    return ir_immediate(b, IR_NE, ir_builtin(b, BUILTIN_NATIVE_FLOATS, 0), 0);
 }
 
 // These take a number's bits.

@@ -5,7 +5,8 @@
 //
 // Vulkan forbids those rules only in a mode that not every device has, and even then not for fma. So the driver is not
 // shown a zero, an infinity or a NaN, or that two operands are the same. It has to leave the work to the hardware.
-// Nor is it shown the constant in a comparison that it might settle by bounds (ir/float_bounds.h).
+// Nor is it shown the constant in a comparison that it might settle by bounds (ir/float_bounds.h). Nor does it see that
+// the `opaque` bits of a conversion come from that.
 //
 // An expression that is always zero would not do, since an optimiser may prove that it is. This zero comes from the
 // launch: from the upper word of a pointer among the arguments, since no address is as high as HIGHEST_WORD allows.
@@ -93,6 +94,12 @@ static IrValue *hide_constant(Hider *hider, IrValue *constant) {
 
 static bool is_computation(IrOp op) { return ir_is_float_arithmetic(op) || ir_ops[op].shape == SHAPE_FLOAT_COMPARE; }
 
+static bool hides_float(const IrValue *value) {
+    const IrValue *bits = value->op == IR_OPAQUE ? value->operands[0] : value;
+    return bits != value && bits->op == IR_BITCAST && bits->operands[0]->type == IR_F32 &&
+           ir_ops[bits->operands[0]->op].shape == SHAPE_CONVERT;
+}
+
 static void note_float_load(Hider *hider, const IrValue *bits) {
     if (bits->op == IR_PACK)
         bits = bits->operands[1];
@@ -104,7 +111,7 @@ static void note_float_load(Hider *hider, const IrValue *bits) {
 static bool survey(Hider *hider) {
     bool computes = false;
     IR_WALK (value, &hider->pass->kernel->body) {
-        computes |= is_computation(value->op);
+        computes |= is_computation(value->op) || hides_float(value);
         if (value->op == IR_BITCAST && ir_is_float(value->type))
             note_float_load(hider, value->operands[0]);
         else if (ir_is_float(value->type))
@@ -150,10 +157,11 @@ bool hide_special_values(Pass *pass) {
                 (is_at_risk || special_name(operand)))
                 value->operands[i] = hide_constant(&hider, operand);
         }
-        if (has_twin_operands(&hider, value)) {
-            IrBuilder b = ir_builder_before(kernel, value);
+        IrBuilder b = ir_builder_before(kernel, value);
+        if (has_twin_operands(&hider, value))
             value->operands[1] = disguised(&hider, &b, value->operands[1]);
-        }
+        else if (hides_float(value))
+            value->operands[0] = with_unknown_zero(&hider, &b, value->operands[0]);
     }
     return hider.zero != NULL;
 }

@@ -31,7 +31,12 @@ static IrValue *start_of(IrBuilder *b, const IrValue *root, uint32_t cell_size) 
     const HostType *type = b->function->parameters.items[root->parameter.index].type;
     const uint64_t alignment = type->kind == HOST_POINTER ? larger(type->element->alignment, 1) : 1;
     IrValue *address = ir_parameter(b, IR_I32, root->parameter.index, root->parameter.offset);
-    return ir_immediate(b, IR_AND, address, (binding_alignment(b->function->module, cell_size) - 1) & ~(alignment - 1));
+    const IrModule *module = b->function->module;
+    IrValue *start = ir_immediate(b, IR_AND, address, (binding_alignment(module, cell_size) - 1) & ~(alignment - 1));
+    if (module->binds_at_any_cell)
+        return start;
+    // Most launches have no offsets, and their pipeline then loses an add at each access.
+    return ir_binary(b, IR_AND, start, ir_negate(b, ir_builtin(b, BUILTIN_HAS_OFFSETS, 0)));
 }
 
 CellAddress build_cell_address(IrBuilder *b, IrValue *root, IrValue *bytes, uint32_t extra, uint32_t alignment,

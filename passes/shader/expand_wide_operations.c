@@ -72,7 +72,7 @@ static IrValue *expand_without_int64(IrBuilder *b, const IrValue *value) {
     }
 }
 
-static IrValue *expand(IrBuilder *b, const Target *target, const IrValue *value) {
+static IrValue *expand(IrBuilder *b, const Pass *pass, const IrValue *value) {
     if (value->type != IR_I64 && value->operands[0]->type != IR_I64)
         return NULL;
     switch (value->op) {
@@ -85,7 +85,7 @@ static IrValue *expand(IrBuilder *b, const Target *target, const IrValue *value)
     case IR_SIGNED_TO_FLOAT:
     case IR_UNSIGNED_TO_FLOAT:
         return (value->type == IR_F64 ? integer_to_double : integer_to_single)(b, value->op, value->operands[0]);
-    default: return target_can(target, CAN_INT64) ? NULL : expand_without_int64(b, value);
+    default: return target_can(pass->target, CAN_INT64) ? NULL : expand_without_int64(b, value);
     }
 }
 

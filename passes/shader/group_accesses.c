@@ -1,7 +1,8 @@
-// Finds the loads or stores of two or four neighbouring words of a buffer, as of a double or a float4, that can be one
-// access. They are put next to each other in rising order, and the first says how many they are.
+// Finds the loads or stores of two or four neighbouring words of a buffer or a shared array, as of a double or a
+// float4, that can be one access. They are put next to each other in rising order, and the first says how many they
+// are.
 #include "ir/bindings.h"
-#include "passes/passes.h"
+#include "passes/shader/choose_cells.h"
 
 enum { WORD = 4, LONGEST_RUN = 4, FURTHEST_LOOK = 128 };
 
@@ -28,7 +29,7 @@ static bool may_be_grouped(const IrValue *value) {
         ir_access_type(value) != IR_I32)
         return false;
     const IrValue *root = ir_access_root(value);
-    return root->op == IR_PARAMETER || ir_is_variable(root->object);
+    return ir_is_buffer(root) || root->space == SPACE_SHARED;
 }
 
 // How many words past `first` a like access is, or 0 if that is not known.
@@ -77,14 +78,28 @@ static void gather(IrFunction *kernel, IrValue *const *run, uint32_t count) {
     }
 }
 
+// An array is declared as vectors only if all its accesses are runs, which one with atomics has no hope of.
+static SideTable find_ungrouped_arrays(Pass *pass) {
+    SideTable stays = SIDE_TABLE(pass->scratch, bool);
+    const bool keeps_dynamic = dynamic_array_stays_words(pass);
+    IR_WALK (value, &pass->kernel->body) {
+        const IrValue *root = ir_is_access(value) ? ir_access_root(value) : NULL;
+        if (root && root->space == SPACE_SHARED)
+            SIDE(&stays, bool, root) |= !may_be_grouped(value) || (root->object->is_dynamic && keeps_dynamic);
+    }
+    return stays;
+}
+
 bool group_accesses(Pass *pass) {
     if (!target_can(pass->target, CAN_MOVE_VECTORS))
         return false;
     const IrBlock *body = &pass->kernel->body;
+    SideTable stays = find_ungrouped_arrays(pass);
     bool changed = false;
     for (IrValue *value = body->first; value; value = ir_walk_next(body, value)) {
         IrValue *run[LONGEST_RUN] = {value};
-        const uint32_t count = may_be_grouped(value) ? find_run(value, run) : 1;
+        const uint32_t count =
+            may_be_grouped(value) && !SIDE(&stays, bool, ir_access_root(value)) ? find_run(value, run) : 1;
         if (count > 1)
             gather(pass->kernel, run, count);
         changed |= count > 1;

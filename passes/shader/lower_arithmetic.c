@@ -8,6 +8,7 @@
 
 #include "ir/evaluate.h"
 #include "ir/known_bits.h"
+#include "passes/floats/float_parts.h"
 #include "passes/shader/rewrite.h"
 
 static IrValue *lower_shift(IrBuilder *b, IrOp op, IrValue *x, IrValue *count) {
@@ -71,8 +72,20 @@ static IrValue *add_halves(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     return ir_binary(b, IR_PACK, low, ir_binary(b, op, high, ir_resize(b, IR_I32, carry)));
 }
 
-static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) {
-    (void)target;
+// The hardware's own instruction, on a device that has native floats. Its conversion of a double may not give 0 for a
+// NaN.
+static IrValue *unless_native(IrBuilder *b, const Pass *pass, const IrValue *value, IrValue *portable) {
+    if (!may_use_native_floats(pass))
+        return portable;
+    IrValue *x = value->operands[0],
+            *native = ir_build(b, value->op, value->type, value->operands, value->operand_count);
+    if (x->type == IR_F64 && value->type != IR_F64)
+        native = ir_select(b, ir_binary(b, IR_FLE, ir_float_constant(b, IR_F64, -INFINITY), x), native,
+                           ir_constant(b, value->type, 0));
+    return ir_select(b, has_native_floats(b), native, portable);
+}
+
+static IrValue *lower(IrBuilder *b, const Pass *pass, const IrValue *value) {
     IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     switch (value->op) {
     case IR_SHL:
@@ -82,9 +95,9 @@ static IrValue *lower(IrBuilder *b, const Target *target, const IrValue *value) 
     case IR_ADD:
     case IR_SUB: return add_halves(b, value->op, x, y);
     case IR_FMIN:
-    case IR_FMAX: return choose_extreme(b, value->op, x, y);
+    case IR_FMAX: return unless_native(b, pass, value, choose_extreme(b, value->op, x, y));
     case IR_FLOAT_TO_SIGNED:
-    case IR_FLOAT_TO_UNSIGNED: return saturate(b, value->op, value->type, x);
+    case IR_FLOAT_TO_UNSIGNED: return unless_native(b, pass, value, saturate(b, value->op, value->type, x));
     default: return NULL;
     }
 }

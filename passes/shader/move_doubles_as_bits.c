@@ -2,6 +2,8 @@
 #include "passes/passes.h"
 
 static bool computes_with_doubles(const IrValue *value) {
+    if (value->op == IR_ATOMIC)
+        return value->type == IR_F64;
     if (!ir_op_has(value->op, TRAIT_PURE) || value->op == IR_BITCAST || value->op == IR_SELECT)
         return false;
     return value->type == IR_F64 || value->operands[0]->type == IR_F64;

@@ -22,7 +22,8 @@ bool pin_local_cells(Pass *pass) {
             continue;
         const IrValue *root = ir_access_root(value);
         Note *note = &SIDE(&notes, Note, root);
-        IrValue *index = root->object->size <= 4 ? ir_i32(&b, 0) : value->operands[0]->operands[1];
+        IrValue *index =
+            root->object->size <= ir_size(ir_access_type(value)) ? ir_i32(&b, 0) : value->operands[0]->operands[1];
         note->has_several |= !ir_is_constant(index) || (note->index && note->index != index);
         note->index = index;
     }

@@ -7,7 +7,7 @@ bool rewrite_pure_instructions(Pass *pass, PureRule *rule) {
         if (!ir_op_has(value->op, TRAIT_PURE))
             continue;
         IrBuilder b = ir_builder_before(pass->kernel, value);
-        IrValue *result = rule(&b, pass->target, value);
+        IrValue *result = rule(&b, pass, value);
         if (result)
             ir_replace(value, result);
         changed |= result != NULL;

@@ -5,7 +5,7 @@
 #include "passes/passes.h"
 
 // Builds what replaces an instruction, or gives NULL to keep it. What it builds is not offered to it.
-typedef IrValue *PureRule(IrBuilder *b, const Target *target, const IrValue *value);
+typedef IrValue *PureRule(IrBuilder *b, const Pass *pass, const IrValue *value);
 
 // Returns whether the rule replaced anything.
 bool rewrite_pure_instructions(Pass *pass, PureRule *rule);

@@ -78,19 +78,10 @@ static IrValue *divide_in_full(IrBuilder *b, IrValue *x, IrValue *y, IrValue *up
     return ir_binary(b, IR_PACK, ir_select(b, is_small, lower, guess), upper);
 }
 
-// Most 64-bit divisions are of sizes and indices that fit in a word.
 static IrValue *divide_by_variable(IrBuilder *b, IrValue *x, IrValue *y) {
-    IrValue *is_small = ir_immediate(b, IR_EQ, high_word(b, y), 0), *high = high_word(b, x);
-    IrValue *both_small = ir_binary(b, IR_AND, is_small, ir_immediate(b, IR_EQ, high, 0));
-    IrValue *dividend = ir_select(b, both_small, ir_low_word(b, x), high);
-    IrValue *first = ir_binary(b, IR_DIV_U, dividend, ir_select(b, is_small, ir_low_word(b, y), ir_i32(b, 1)));
-    IrValue *choice = ir_begin_if(b, both_small), *quotient = wide(b, first);
-    ir_build(b, IR_BREAK, IR_VOID, &quotient, 1)->target = choice;
-    ir_begin_else(b, choice);
-    quotient = divide_in_full(b, x, y, ir_select(b, is_small, first, ir_i32(b, 0)));
-    ir_build(b, IR_BREAK, IR_VOID, &quotient, 1)->target = choice;
-    ir_end(b, choice);
-    return ir_add_result(b->function, choice, IR_I64);
+    IrValue *is_small = ir_immediate(b, IR_EQ, high_word(b, y), 0);
+    IrValue *first = ir_binary(b, IR_DIV_U, high_word(b, x), ir_select(b, is_small, ir_low_word(b, y), ir_i32(b, 1)));
+    return divide_in_full(b, x, y, ir_select(b, is_small, first, ir_i32(b, 0)));
 }
 
 // Multiplies by the reciprocal, rounded up to 65 bits of which the leading one is left out.
@@ -116,7 +107,26 @@ static IrValue *divide_signed(IrBuilder *b, IrValue *x, IrValue *y) {
     return build_with_sign(b, quotient, ir_binary(b, IR_XOR, x_sign, y_sign));
 }
 
-IrValue *build_wide_division(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
+static bool is_quotient(IrOp op) { return op == IR_DIV_S || op == IR_DIV_U; }
+
+static IrValue *divide_any(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     IrValue *quotient = op == IR_DIV_S || op == IR_REM_S ? divide_signed(b, x, y) : divide_unsigned(b, x, y);
-    return op == IR_DIV_S || op == IR_DIV_U ? quotient : ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, quotient, y));
+    return is_quotient(op) ? quotient : ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, quotient, y));
+}
+
+// Most 64-bit divisions are of sizes and indices, which are not negative and fit in a word. One by a constant is short
+// enough without that test.
+IrValue *build_wide_division(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
+    if (ir_is_constant(y))
+        return divide_any(b, op, x, y);
+    IrValue *upper = ir_binary(b, IR_OR, high_word(b, x), high_word(b, y));
+    IrValue *choice = ir_begin_if(b, ir_immediate(b, IR_EQ, upper, 0));
+    IrValue *result =
+        wide(b, ir_binary(b, is_quotient(op) ? IR_DIV_U : IR_REM_U, ir_low_word(b, x), ir_low_word(b, y)));
+    ir_build(b, IR_BREAK, IR_VOID, &result, 1)->target = choice;
+    ir_begin_else(b, choice);
+    result = divide_any(b, op, x, y);
+    ir_build(b, IR_BREAK, IR_VOID, &result, 1)->target = choice;
+    ir_end(b, choice);
+    return ir_add_result(b->function, choice, IR_I64);
 }

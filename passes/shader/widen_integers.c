@@ -1,5 +1,6 @@
 // Does 8- and 16-bit arithmetic in 32 bits. Each narrow value becomes its zero extension; simplify then drops the
-// masks that were not needed.
+// masks that were not needed. Narrow cells are still loaded and stored as they are. Simplifying may move narrow values
+// out from those, so the pass runs again afterwards.
 //
 //     lt_s(add(x, y), z) on i8           lt_s(sign of (add(x, y) & 255), sign of z) on i32
 #include "passes/passes.h"
@@ -10,8 +11,7 @@ typedef struct {
     SideTable old_types; // of results and carried values, which change type in place
 } Widening;
 
-static bool is_narrow(IrType type) { return type == IR_I8 || type == IR_I16; }
-static IrType widened(IrType type) { return is_narrow(type) ? IR_I32 : type; }
+static IrType widened(IrType type) { return ir_is_narrow(type) ? IR_I32 : type; }
 
 static IrType old_type(Widening *widening, const IrValue *value) {
     const IrType noted = SIDE(&widening->old_types, IrType, value);
@@ -19,7 +19,7 @@ static IrType old_type(Widening *widening, const IrValue *value) {
 }
 
 static IrValue *with_sign(IrBuilder *b, IrValue *x, IrType type) {
-    if (!is_narrow(type))
+    if (!ir_is_narrow(type))
         return x;
     const unsigned spare = 32 - ir_width(type);
     return ir_immediate(b, IR_SHR_S, ir_immediate(b, IR_SHL, x, spare), spare);
@@ -61,7 +61,7 @@ static bool widen_merges(Widening *widening, const IrValueList *merges) {
     bool changed = false;
     VECTOR_FOR_EACH (item, merges) {
         IrValue *merge = *item;
-        if (!is_narrow(merge->type))
+        if (!ir_is_narrow(merge->type))
             continue;
         SIDE(&widening->old_types, IrType, merge) = merge->type;
         merge->known.zeros |= low_mask(32) ^ low_mask(ir_width(merge->type));
@@ -71,14 +71,32 @@ static bool widen_merges(Widening *widening, const IrValueList *merges) {
     return changed;
 }
 
+// What a store to a narrow cell takes for its old operand.
+static IrValue *narrowed(IrBuilder *b, IrValue *operand, IrType cell) {
+    if (ir_is_constant(operand))
+        return operand;
+    IrValue *source = operand->op == IR_TRUNCATE ? operand->operands[0] : operand;
+    return ir_resize(b, cell, ir_resolve(source->type == IR_I32 ? source : operand));
+}
+
+static IrValue *as_word(IrBuilder *b, IrValue *operand) {
+    return ir_is_constant(operand) ? ir_i32(b, operand->bits) : ir_resize(b, IR_I32, ir_resolve(operand));
+}
+
 static bool widen(Widening *widening, IrValue *value) {
     IrBuilder b = ir_builder_before(widening->kernel, value);
-    bool touches_narrow = is_narrow(value->type);
+    const IrType cell = value->op == IR_STORE ? old_type(widening, value->operands[1]) : IR_VOID;
+    if (ir_is_narrow(cell)) {
+        value->operands[0] = ir_resolve(value->operands[0]);
+        value->operands[1] = narrowed(&b, value->operands[1], cell);
+        return true;
+    }
+    bool touches_narrow = ir_is_narrow(value->type);
     for (uint32_t i = 0; i < value->operand_count; i++) {
         IrValue *operand = value->operands[i];
         const IrType type = old_type(widening, operand);
-        touches_narrow |= is_narrow(type);
-        operand = ir_is_constant(operand) && is_narrow(type) ? ir_i32(&b, operand->bits) : ir_resolve(operand);
+        touches_narrow |= ir_is_narrow(type);
+        operand = ir_is_narrow(type) ? as_word(&b, operand) : ir_resolve(operand);
         value->operands[i] = i < signed_operand_count(value->op) ? with_sign(&b, operand, type) : operand;
     }
     if (ir_is_construct(value)) {
@@ -86,8 +104,8 @@ static bool widen(Widening *widening, IrValue *value) {
         touches_narrow |= widen_merges(widening, &value->construct->carried);
     } else if (touches_narrow && ir_op_has(value->op, TRAIT_PURE)) {
         IrValue *result = compute(&b, value);
-        ir_replace(value,
-                   is_narrow(value->type) ? ir_immediate(&b, IR_AND, result, low_mask(ir_width(value->type))) : result);
+        ir_replace(value, ir_is_narrow(value->type) ? ir_immediate(&b, IR_AND, result, low_mask(ir_width(value->type)))
+                                                    : result);
     }
     return touches_narrow;
 }
@@ -97,5 +115,7 @@ bool widen_integers(Pass *pass) {
     bool changed = false;
     IR_WALK (value, &pass->kernel->body)
         changed |= widen(&widening, value);
+    if (changed)
+        remove_dead_code(pass);
     return changed;
 }

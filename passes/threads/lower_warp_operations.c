@@ -9,10 +9,18 @@
 #include "passes/threads/warp.h"
 #include "support/bits.h"
 
+// Two shared words for each group of threads that vote together. They take turns, and are never cleared: a result is
+// how much its word has grown. So a vote needs one barrier, and that of the next frees its word again.
+typedef struct {
+    IrObject *words;              // NULL until the first vote
+    IrVariable turn, seen, other; // the index of the word to use; what it held last, and what the other one did
+} Tally;
+
 typedef struct {
     Pass *pass;
     IrBuilder b;
-    IrObject *cells, *votes, *count; // made at first need; each operation ends with a wait, which frees them again
+    IrObject *cells; // made at first need; each shuffle ends with a wait, which frees them again
+    Tally of_warps, of_block;
 } Lowering;
 
 static IrValue *shared_word(Lowering *l, IrObject **object, const char *name, uint64_t words, IrValue *index) {
@@ -57,18 +65,49 @@ static IrValue *shuffle_in_block(Lowering *l, IrValue *active, IrValue *value, I
     return ir_select(b, ir_binary(b, IR_LT_U, source, thread_count(b)), found, ir_i32(b, 0));
 }
 
-// The sum of `term` over the threads that share a word and vote. The one whose `place` is 0 clears it.
-static IrValue *tally(IrBuilder *b, IrValue *word, IrValue *place, IrValue *vote, IrValue *term) {
-    IrValue *clears = ir_begin_if(b, ir_immediate(b, IR_EQ, place, 0));
-    ir_store(b, word, ir_i32(b, 0));
+static IrValue *tally_word(Lowering *l, Tally *tally, IrValue *index) {
+    const bool is_of_block = tally == &l->of_block;
+    return shared_word(l, &tally->words, is_of_block ? "block_votes" : "warp_votes",
+                       2 * (is_of_block ? 1 : most_threads(l) / WARP_SIZE), index);
+}
+
+// At the start of the kernel.
+static void start_tally(Lowering *l, Tally *tally, uint32_t group_size) {
+    IrBuilder *b = &l->b;
+    const IrBuilder place = *b;
+    *b = ir_builder_before(b->function, b->function->body.first);
+    IrValue *thread = thread_index(b), *zero = ir_i32(b, 0);
+    IrValue *first = ir_immediate(b, IR_SHL, ir_immediate(b, IR_DIV_U, thread, group_size), 1);
+    IrValue *clears = ir_begin_if(b, ir_immediate(b, IR_EQ, ir_immediate(b, IR_AND, thread, group_size - 1), 0));
+    ir_store(b, tally_word(l, tally, first), zero);
+    ir_store(b, tally_word(l, tally, ir_immediate(b, IR_OR, first, 1)), zero);
     ir_end(b, clears);
     ir_barrier(b);
-    IrValue *votes = ir_begin_if(b, vote);
+    tally->turn = variable_with(b, group_size == MAX_BLOCK_THREADS ? zero : first, "turn");
+    tally->seen = variable_with(b, zero, "votes_seen");
+    tally->other = variable_with(b, zero, "other_votes_seen");
+    *b = place;
+}
+
+// The sum of `term` over the threads of a group that vote.
+static IrValue *count_votes(Lowering *l, Tally *tally, uint32_t group_size, IrValue *vote, IrValue *term) {
+    IrBuilder *b = &l->b;
+    if (!tally->words)
+        start_tally(l, tally, group_size);
+    IrValue *turn = ir_get(b, tally->turn), *word = tally_word(l, tally, turn), *votes = ir_begin_if(b, vote);
     ir_atomic(b, ATOMIC_ADD, word, term);
     ir_end(b, votes);
     ir_barrier(b);
-    IrValue *sum = ir_load(b, IR_I32, word);
-    ir_barrier(b);
+    IrValue *total = ir_load(b, IR_I32, word), *sum = ir_binary(b, IR_SUB, total, ir_get(b, tally->seen));
+    // FXC wants a barrier after a load that decides whether others are reached, and one word is then enough.
+    if (l->pass->target->direct3d.is_set) {
+        ir_barrier(b);
+        ir_set(b, tally->seen, total);
+        return sum;
+    }
+    ir_set(b, tally->turn, ir_immediate(b, IR_XOR, turn, 1));
+    ir_set(b, tally->seen, ir_get(b, tally->other));
+    ir_set(b, tally->other, total);
     return sum;
 }
 
@@ -76,15 +115,11 @@ static IrValue *ballot_in_block(Lowering *l, IrValue *vote) {
     IrBuilder *b = &l->b;
     if (warp_can(l->pass, CAN_BALLOT))
         return build_ballot(b, vote);
-    IrValue *thread = thread_index(b), *lane = ir_immediate(b, IR_AND, thread, WARP_SIZE - 1);
-    IrValue *word = shared_word(l, &l->votes, "warp_votes", most_threads(l) / WARP_SIZE,
-                                ir_immediate(b, IR_DIV_U, thread, WARP_SIZE));
-    return tally(b, word, lane, vote, ir_binary(b, IR_SHL, ir_i32(b, 1), lane));
+    return count_votes(l, &l->of_warps, WARP_SIZE, vote, ir_binary(b, IR_SHL, ir_i32(b, 1), own_lane(b)));
 }
 
 static IrValue *count_in_block(Lowering *l, IrValue *vote) {
-    IrBuilder *b = &l->b;
-    return tally(b, shared_word(l, &l->count, "block_votes", 1, ir_i32(b, 0)), thread_index(b), vote, ir_i32(b, 1));
+    return count_votes(l, &l->of_block, MAX_BLOCK_THREADS, vote, ir_i32(&l->b, 1));
 }
 
 static bool needs_lock_step(void *pass, const IrValue *value) {

@@ -1,7 +1,7 @@
 # Memory that is used at several widths, which has to be declared as cells of one.
 # RUN: %drivers_leak
-# RUN: %python %s %kc 'spirv+all -emulate -atomics=native'
-# RUN: %if lavapipe && vulkan-long-loops %{ %python %s %kc 'spirv+all -atomics=native' %}
+# RUN: %python %s %kc 'spirv+all -emulate -atomics=native' 'spirv+latest -emulate'
+# RUN: %if lavapipe && vulkan-long-loops %{ %python %s %kc 'spirv+all -atomics=native' 'spirv+atomic64+storage8+storage16' %}
 import struct
 
 from harness.launch import Launch

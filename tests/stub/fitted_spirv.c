@@ -16,9 +16,9 @@ static bool is_pretence; // the device lacks what is asked for, so nothing goes 
 
 // Of the last pipeline.
 static struct {
-    unsigned coherent_buffers, shared_arrays, subgroup_needs;
-    bool reconverges, fills_subgroups, has_native_warps;
-    uint32_t subgroup_size;
+    unsigned coherent_buffers, aliased_buffers, constant_buffers, non_private_accesses, shared_arrays, subgroup_needs;
+    bool reconverges, fills_subgroups, has_native_warps, has_new_model;
+    uint32_t subgroup_size, constants[11];
 } seen;
 
 // The numbers are SPIR-V's.
@@ -28,6 +28,11 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
     for (const uint32_t *at = information->pCode + 5; at < information->pCode + information->codeSize / 4;
          at += *at >> 16) {
         seen.coherent_buffers += *at == (3 << 16 | 71) && at[2] == 23;
+        seen.aliased_buffers += *at == (3 << 16 | 71) && at[2] == 20;
+        seen.constant_buffers += *at == (3 << 16 | 71) && at[2] == 24;
+        seen.non_private_accesses +=
+            (*at == (5 << 16 | 61) && at[4] == 0x20) || (*at == (4 << 16 | 62) && at[3] == 0x20);
+        seen.has_new_model |= *at == (3 << 16 | 14) && at[2] == 3;
         seen.shared_arrays += *at == (4 << 16 | 59) && at[3] == 4;
         seen.subgroup_needs += *at == (2 << 16 | 17) && at[1] > 61 && at[1] <= 68;
         seen.subgroup_needs += (*at & 0xffff) >= 333 && (*at & 0xffff) <= 366;
@@ -43,7 +48,8 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *size = information->stage.pNext;
     seen.subgroup_size = size ? size->requiredSubgroupSize : 0;
     seen.fills_subgroups = information->stage.flags == 2;
-    seen.has_native_warps = ((const uint32_t *)information->stage.pSpecializationInfo->pData)[4];
+    memcpy(seen.constants, information->stage.pSpecializationInfo->pData, sizeof seen.constants);
+    seen.has_native_warps = seen.constants[4];
     return is_pretence ? VK_ERROR_DEVICE_LOST
                        : driver.vkCreateComputePipelines(device, cache, count, information, allocator, pipelines);
 }
@@ -60,8 +66,32 @@ static void coherent_only_in_overlap(kc_buffer one, kc_buffer other, kc_buffer o
     DO(kc_zero(context, other));
     DO(fitted_reverse(context, block_of(64, 1), one, other, out));
     EXPECT(seen.coherent_buffers == 0 && cell(out, 3) == 0);
+    EXPECT(seen.aliased_buffers == 0 && seen.constant_buffers == 1 && !seen.has_new_model);
     DO(fitted_reverse(context, block_of(64, 1), other, other, out));
     EXPECT(seen.coherent_buffers == 2 && cell(out, 3) == 160);
+    EXPECT(seen.aliased_buffers == 2 && seen.constant_buffers == 0 && !seen.has_new_model);
+}
+
+static void offsets_only_where_passed(kc_buffer one, kc_buffer other, kc_buffer out) {
+    DO(fitted_reverse(context, block_of(32, 1), one, other, out));
+    EXPECT(seen.constants[7] == 0);
+    const kc_buffer later = {one.handle, 8, one.bytes - 8};
+    DO(fitted_reverse(context, block_of(32, 1), other, later, out));
+    EXPECT(seen.constants[7] == 1 && cell(out, 2) == 100 + 29 + 2);
+}
+
+static void barriers_without_coherent(kc_buffer out) {
+    const uint32_t features = context->limits.features;
+    if (features & KC_FEATURE_MEMORY_MODEL) {
+        DO(fitted_mirror(context, block_of(64, 1), out));
+        EXPECT(seen.has_new_model && !seen.coherent_buffers && seen.non_private_accesses == 3 && cell(out, 3) == 60);
+        DO(fitted_publish(context, block_of(64, 1), out));
+        EXPECT(!seen.has_new_model && seen.coherent_buffers == 1);
+    }
+    context->limits.features &= ~KC_FEATURE_MEMORY_MODEL;
+    DO(fitted_mirror(context, block_of(32, 1), out));
+    EXPECT(!seen.has_new_model && seen.coherent_buffers == 1 && !seen.non_private_accesses && cell(out, 3) == 28);
+    context->limits.features = features;
 }
 
 static void empty_array_takes_no_room(kc_buffer out) {
@@ -102,8 +132,10 @@ static void subgroups_only_with_promises(kc_vulkan *vulkan, kc_buffer out) {
     context->limits.features |= KC_FEATURE_WHOLE_WARPS;
     vulkan->subgroups = (kc_vulkan_subgroups){true, 32, true, 4};
     EXPECT(uses_subgroups(block_of(64, 2), out) && seen.subgroup_size == 32);
-    EXPECT(!uses_subgroups(block_of(16, 4), out) && !seen.subgroup_size);
-    EXPECT(!uses_subgroups(block_of(40, 1), out));
+    EXPECT(seen.constants[0] == 64 && seen.constants[1] == 2 && seen.constants[8] == 0);
+    EXPECT(uses_subgroups(block_of(16, 4), out));
+    EXPECT(seen.constants[0] == 64 && seen.constants[1] == 1 && seen.constants[8] == 16 && seen.constants[9] == 4);
+    EXPECT(!uses_subgroups(block_of(40, 1), out) && !seen.subgroup_size);
     EXPECT(!uses_subgroups(block_of(32, 5), out));
 
     vulkan->subgroups = (kc_vulkan_subgroups){true, 64, false, UINT32_MAX};
@@ -124,6 +156,8 @@ int main(void) {
     for (int i = 0; i < 3; i++)
         DO(kc_alloc(context, 256, &buffers[i]));
     coherent_only_in_overlap(buffers[0], buffers[1], buffers[2]);
+    offsets_only_where_passed(buffers[0], buffers[1], buffers[2]);
+    barriers_without_coherent(buffers[0]);
     empty_array_takes_no_room(buffers[0]);
     runs_without_subgroup_operations(vulkan, buffers[0]);
     subgroups_only_with_promises(vulkan, buffers[0]);

@@ -4,6 +4,19 @@ __global__ void reverse(int *written, const int *read, int *__restrict__ out) {
     out[threadIdx.x] = read[blockDim.x - 1 - threadIdx.x];
 }
 
+__global__ void mirror(int *cells) {
+    cells[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    const int opposite = cells[blockDim.x - 1 - threadIdx.x];
+    __syncthreads();
+    cells[threadIdx.x] = opposite;
+}
+
+__global__ void publish(int *cells) {
+    cells[threadIdx.x] = 1;
+    __threadfence();
+}
+
 template <class T> __device__ void fill(int extra, int *out) {
     __shared__ T fixed[1024 / sizeof(T)];
     extern __shared__ int more[];

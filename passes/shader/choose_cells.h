@@ -1,0 +1,25 @@
+// Decides in what type of cell each access reaches its root: see ir/cells.h.
+#ifndef KC_PASSES_SHADER_CHOOSE_CELLS_H
+#define KC_PASSES_SHADER_CHOOSE_CELLS_H
+
+#include "passes/passes.h"
+
+typedef struct {
+    IrType type;
+    uint32_t bytes; // of the source's memory in each: its size, or less in a local array that is spread over words
+} Cell;
+
+typedef struct {
+    const Target *target;
+    SideTable needs; // by root
+} CellChoices;
+
+// For a kernel as lower_pointers leaves it. It resizes the objects for their cells.
+CellChoices choose_cells(Pass *pass);
+Cell cell_of_access(CellChoices *choices, const IrValue *access);
+
+// Whether the static shared arrays may leave no room on a device. The runtime then gives the accesses of an empty
+// dynamic array to a static one, which must have the same cells, and those are most likely words.
+bool dynamic_array_stays_words(const Pass *pass);
+
+#endif
