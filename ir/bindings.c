@@ -4,7 +4,7 @@
 
 #include "support/bits.h"
 
-enum { LARGEST_TABLE = 1024, VARIABLE_ALIGNMENT = 16 };
+enum { VARIABLE_ALIGNMENT = 16 };
 
 // Whether an object is small and never changes, and so is written into the code.
 static bool is_table(const IrObject *object) {

@@ -22,6 +22,7 @@
 #include "ir/target.h"
 
 enum { BINDING_ALIGNMENT = 256, MAX_PUSH_BYTES = 128 };
+enum { LARGEST_TABLE = 1024 }; // bytes of a `const` object that is written into the code
 
 // Where all this says BINDING_ALIGNMENT, Direct3D has the size of a cell, since a view may start at any. So HLSL runs
 // on Vulkan only with pointers at multiples of BINDING_ALIGNMENT, as those of `kc run` are.

@@ -17,7 +17,7 @@
 // constant, and goes to `truncate`, `high`, `bitcast` or an access. A kernel that only moves doubles has no f64.
 // An i8 or i16 is likewise only a cell on its way to `zero_extend` or from `truncate`.
 // Parameters are read as i32, at multiples of 4 in the argument block, so that `parameter.offset` may be negative
-// (modulo 2^32) or run past the end.
+// (modulo 2^32) or run past the end. A root in SPACE_PARAMETER starts at such a multiple, and has cells of i32.
 //
 // Operations that differ between languages have been narrowed to what all agree on:
 //

@@ -22,7 +22,7 @@ IrObject *ir_object_create(IrModule *module, IrSpace space, const char *name, ui
     IrObject *object = ARENA_NEW(module->arena, IrObject);
     *object =
         (IrObject){.name = name, .id = module->object_count++, .space = space, .size = size, .alignment = alignment};
-    if (space != SPACE_LOCAL)
+    if (space != SPACE_LOCAL && space != SPACE_PARAMETER)
         VECTOR_PUSH(module->arena, &module->objects, object);
     return object;
 }

@@ -34,7 +34,8 @@ typedef struct {
     int64_t addend;
 } IrRelocation;
 
-// A variable in memory. Local objects belong to a function and start unset; all others belong to the module.
+// A variable in memory. Local objects belong to a function and start unset. One in SPACE_PARAMETER is a struct
+// parameter of a kernel, where the launch has put it. All others belong to the module.
 struct IrObject {
     const char *name; // from the source, so not unique
     Location location;
@@ -46,7 +47,13 @@ struct IrObject {
     bool is_immutable;    // `const`: not even the host changes it, so its loads may be folded
     bool is_dynamic;      // `extern __shared__`; the module has one such object at most, and its size is 0
     const HostType *type; // of a variable that the host may name, else NULL
+    uint32_t parameter;   // in SPACE_PARAMETER: its index
 };
+
+// Whether it stays the same while a kernel runs.
+static inline bool ir_is_read_only(const IrObject *object) {
+    return object->space == SPACE_CONSTANT || object->space == SPACE_PARAMETER || object->is_immutable;
+}
 
 // The cache hint of `__ldcg`, `__stwt` and their kin, by PTX's names. It changes no result: an access that must see or
 // be seen by other blocks at once is volatile as well.
@@ -156,7 +163,7 @@ struct IrFunction {
 struct IrModule {
     Arena *arena;
     VECTOR(IrFunction *) functions; // after inlining, kernels alone
-    VECTOR(IrObject *) objects;     // all but local ones
+    VECTOR(IrObject *) objects;     // all but those of a function
     uint32_t object_count;
     bool binds_at_any_cell; // see ir/bindings.h
     bool has_line_info;     // -g: back ends say which source line each instruction came from

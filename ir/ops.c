@@ -25,7 +25,7 @@ const char *ir_type_name(IrType type) {
 }
 
 const char *ir_space_name(IrSpace space) {
-    static const char *const names[] = {"generic", "global", "shared", "constant", "local"};
+    static const char *const names[] = {"generic", "global", "shared", "constant", "parameter", "local"};
     return names[space];
 }
 

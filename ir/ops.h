@@ -67,8 +67,8 @@ static inline bool ir_is_rough(IrOp op) { return op >= IR_ROUGH_EXP2 && op <= IR
 // of one; the bits of the term.
 typedef enum { SUM_LAYOUT, SUM_IS_WANTED, SUM_CELLS, SUM_CELL, SUM_TERM, SUM_OPERAND_COUNT } SumOperand;
 
-// GENERIC means that it is not known at compile time.
-typedef enum { SPACE_GENERIC, SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT, SPACE_LOCAL } IrSpace;
+// GENERIC means that it is not known at compile time. A pointer into a PARAMETER never becomes a generic one.
+typedef enum { SPACE_GENERIC, SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT, SPACE_PARAMETER, SPACE_LOCAL } IrSpace;
 
 // Which threads an atomic or a fence deals with.
 typedef enum { SCOPE_DEVICE, SCOPE_BLOCK, SCOPE_SYSTEM } IrScope;

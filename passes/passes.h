@@ -53,6 +53,7 @@ bool use_reciprocals(Pass *pass);
 bool hoist_remaining_invariants(Pass *pass);
 bool promote_cells(Pass *pass);
 bool forward_memory(Pass *pass);
+bool read_in_place(Pass *pass);
 
 // Lowering for a target.
 bool infer_spaces(Pass *pass);

@@ -71,6 +71,7 @@ static const Step steps[] = {
     {"lower-warp", use_subgroups, THEN_TIDY},
     {"lower-rotates", lower_rotates, THEN_TIDY},
     {"lower-grid", lower_grid, THEN_NOTHING},
+    {"read-in-place", read_in_place, THEN_TIDY}, // after lock step, which would mix its pointers with null
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
     {"flush-subnormals", flush_subnormals, THEN_TIDY},
     {"mark-invariant", mark_invariant_loads, THEN_NOTHING},

@@ -303,6 +303,8 @@ static Expression choice(Writer *writer, const IrValue *value) {
 const char *cell_text(Writer *writer, const IrValue *access) {
     const Array *array = array_of(writer, access);
     const IrValue *index = ir_access_index(access);
+    if (ir_access_root(access)->space == SPACE_PARAMETER)
+        return arena_format(writer->arena, "%s(%s)", array->name, value_text(writer, index, false));
     if (ir_is_constant(index) && array->is_dynamic && index->bits)
         return arena_format(writer->arena, "%s[min(%" PRIu64 "u, KC_SHARED_WORDS / %uu - 1u)]", array->name,
                             index->bits, ir_size(ir_access_type(access)) / 4);

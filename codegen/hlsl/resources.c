@@ -7,6 +7,8 @@
 #include "codegen/hlsl/writer.h"
 #include "support/bits.h"
 
+enum { ROW_BYTES = 16 };
+
 static const char *global_name(Writer *writer, const char *wanted) {
     return names_make(&writer->file->names, arena_format(writer->arena, "%s%s", writer->prefix, wanted));
 }
@@ -44,16 +46,55 @@ static const char *argument_name(Writer *writer, uint32_t index, uint32_t offset
     return global_name(writer, path.bytes);
 }
 
+// The rows of the argument block that hold parameters which are read by a variable index. They are one array, since
+// nothing in a constant buffer may overlap.
+typedef struct {
+    uint32_t first, end;
+    const char *name; // NULL if there are none
+} Rows;
+
+static Rows find_indexed_rows(Writer *writer, const Bindings *bindings) {
+    Rows rows = {.first = UINT32_MAX};
+    VECTOR_FOR_EACH (root, &writer->roots.list)
+        if (root->space == SPACE_PARAMETER) {
+            const uint32_t start = bindings->offsets[root->leaf->object->parameter];
+            rows.first = (uint32_t)smaller(rows.first, start / ROW_BYTES);
+            rows.end = (uint32_t)larger(rows.end, align_up(start + root->leaf->object->size, ROW_BYTES) / ROW_BYTES);
+        }
+    rows.name = rows.end ? global_name(writer, "argument_rows") : NULL;
+    return rows;
+}
+
+static bool is_in_rows(Rows rows, uint32_t word) { return word / 4 >= rows.first && word / 4 < rows.end; }
+
+static void declare_parameter_readers(Writer *writer, const Bindings *bindings, Rows rows, Text *out) {
+    for (uint32_t i = 0; i < writer->roots.list.count; i++) {
+        const Root *root = &writer->roots.list.items[i];
+        if (root->space != SPACE_PARAMETER)
+            continue;
+        const IrObject *object = root->leaf->object;
+        writer->arrays[i].name = global_name(writer, arena_format(writer->arena, "%s_word", object->name));
+        const uint32_t skipped = bindings->offsets[object->parameter] / 4 - 4 * rows.first;
+        const char *index = skipped ? arena_format(writer->arena, "(i + %uu)", skipped) : "i";
+        text_format(out, "uint %s(uint i) { return %s[%s / 4u][%s %% 4u]; }\n", writer->arrays[i].name, rows.name,
+                    index, index);
+    }
+}
+
 static void declare_arguments(Writer *writer, const Bindings *bindings, Text *out) {
     const char **words = ARENA_ARRAY(writer->arena, const char *, bindings->argument_bytes / 4);
-    bool has_any = false;
+    const Rows rows = find_indexed_rows(writer, bindings);
+    bool has_any = rows.name;
     IR_WALK (value, &writer->kernel->body)
         for (uint32_t i = 0; i < value->operand_count; i++) {
             const IrValue *leaf = value->operands[i];
             if (leaf->op != IR_PARAMETER || leaf->type == IR_POINTER)
                 continue;
             const uint32_t word = (bindings->offsets[leaf->parameter.index] + leaf->parameter.offset) / 4;
-            if (!words[word])
+            if (!words[word] && is_in_rows(rows, word))
+                words[word] =
+                    arena_format(writer->arena, "%s[%u].%c", rows.name, word / 4 - rows.first, "xyzw"[word % 4]);
+            else if (!words[word])
                 words[word] = argument_name(writer, leaf->parameter.index, leaf->parameter.offset, true);
             writer->parameters[leaf->id] = words[word];
             has_any = true;
@@ -62,9 +103,12 @@ static void declare_arguments(Writer *writer, const Bindings *bindings, Text *ou
         return;
     text_format(out, "cbuffer %s : register(b0) {\n", global_name(writer, "arguments"));
     for (uint32_t i = 0; i < bindings->argument_bytes / 4; i++)
-        if (words[i])
+        if (rows.name && i == 4 * rows.first)
+            text_format(out, "    uint4 %s[%u] : packoffset(c%u);\n", rows.name, rows.end - rows.first, rows.first);
+        else if (words[i] && !is_in_rows(rows, i))
             text_format(out, "    uint %s : packoffset(c%u.%c);\n", words[i], i / 4, "xyzw"[i % 4]);
     text_append(out, "};\n");
+    declare_parameter_readers(writer, bindings, rows, out);
 }
 
 static void find_signed_arrays(Writer *writer) {

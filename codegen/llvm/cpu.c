@@ -56,15 +56,19 @@ static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
                       offsets[leaf->builtin.which] + sizeof(uint32_t) * leaf->builtin.axis, IR_I32);
 }
 
+static LLVMValueRef parameter_address(Translator *t, uint32_t index) {
+    LLVMValueRef arguments = read_field(t, BLOCK, offsetof(kc_cpu_block, arguments), IR_POINTER);
+    return offset_by(t, arguments, cpu_of(t)->argument_offsets[index]);
+}
+
 static LLVMValueRef cpu_leaf(Translator *t, const IrValue *leaf) {
     const Cpu *cpu = cpu_of(t);
     if (leaf->op == IR_BUILTIN)
         return read_builtin(t, leaf);
-    if (leaf->op == IR_PARAMETER) {
-        LLVMValueRef arguments = read_field(t, BLOCK, offsetof(kc_cpu_block, arguments), IR_POINTER);
-        LLVMValueRef start = offset_by(t, arguments, cpu->argument_offsets[leaf->parameter.index]);
-        return load_parameter(t, leaf, start);
-    }
+    if (leaf->op == IR_PARAMETER)
+        return load_parameter(t, leaf, parameter_address(t, leaf->parameter.index));
+    if (leaf->object->space == SPACE_PARAMETER)
+        return parameter_address(t, leaf->object->parameter);
     if (leaf->object->space == SPACE_LOCAL)
         return offset_by(t, read_frame(t), ir_layout_offset(&cpu->frame, leaf->object));
     if (leaf->object->space == SPACE_SHARED)

@@ -40,6 +40,13 @@ static LLVMValueRef read_parameter(Translator *t, const IrValue *leaf) {
     return bits_as(t, LLVMBuildLShr(t->builder, bits, constant_of(t, integer, 8 * leaf->parameter.offset), ""), leaf);
 }
 
+// As assembly, because LLVM copies a parameter to local memory once a pointer into it passes through a select or a
+// loop.
+static LLVMValueRef parameter_address(Translator *t, uint32_t index) {
+    const char *code = arena_format(t->arena, "mov.b64 \t$0, %s_param_%u;", t->kernel->entry, index);
+    return call_assembly(t, pointer_type(t, SPACE_PARAMETER), code, "=l", false, NULL, 0);
+}
+
 static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
     static const char *const registers[] = {
         [BUILTIN_THREAD_INDEX] = "tid", [BUILTIN_BLOCK_SIZE] = "ntid",      [BUILTIN_BLOCK_INDEX] = "ctaid",
@@ -62,6 +69,8 @@ static LLVMValueRef ptx_leaf(Translator *t, const IrValue *leaf) {
         return read_parameter(t, leaf);
     if (leaf->op == IR_BUILTIN)
         return read_builtin(t, leaf);
+    if (leaf->object->space == SPACE_PARAMETER)
+        return parameter_address(t, leaf->object->parameter);
     return leaf->object->space == SPACE_LOCAL ? ptx_allocate_local(t, leaf->object->size, leaf->object->alignment)
                                               : NULL;
 }
@@ -69,7 +78,8 @@ static LLVMValueRef ptx_leaf(Translator *t, const IrValue *leaf) {
 static void ptx_end_thread(Translator *t) { LLVMBuildRetVoid(t->builder); }
 
 static const Backend ptx_backend = {
-    .address_spaces = {[SPACE_GLOBAL] = 1, [SPACE_SHARED] = 3, [SPACE_CONSTANT] = 4, [SPACE_LOCAL] = 5},
+    .address_spaces =
+        {[SPACE_GLOBAL] = 1, [SPACE_SHARED] = 3, [SPACE_CONSTANT] = 4, [SPACE_PARAMETER] = 101, [SPACE_LOCAL] = 5},
     .private_prefix = "$",
     .granule = 1,
     .block_limit = 256,

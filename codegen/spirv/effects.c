@@ -128,7 +128,9 @@ static void emit_run(Emitter *emitter, const IrValue *access, uint32_t run_lengt
 }
 
 static void emit_load_or_store(Emitter *emitter, const IrValue *access) {
-    if (access->access.run)
+    if (ir_access_root(access)->space == SPACE_PARAMETER)
+        spirv_load_from_parameter(emitter, access);
+    else if (access->access.run)
         emit_run(emitter, access, ir_run_length(access));
     else if (may_meet_atomic(emitter, access))
         emit_atomic_load(emitter, access);

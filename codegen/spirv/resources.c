@@ -133,27 +133,50 @@ static RootView declare_array(Emitter *emitter, const Root *root) {
         .storage = storage, .array = declare_variable(emitter, storage, type, initial, object->name), .length = length};
 }
 
+static uint32_t pushed_address(Emitter *emitter, uint32_t index) {
+    const uint32_t word = spirv_type(emitter, IR_I32), zero = spirv_word(emitter, 0);
+    if (!emitter->push_block)
+        emitter->push_block =
+            declare_variable(emitter, SpvStorageClassPushConstant,
+                             block_type(emitter, word, 4, emitter->bindings.push_bytes / 4), 0, "pushed");
+    return spirv_compute(emitter, SpvOpAccessChain, spirv_pointer_type(emitter, SpvStorageClassPushConstant, word),
+                         WORDS(emitter->push_block, zero, index));
+}
+
+static uint32_t buffered_address(Emitter *emitter, uint32_t row, uint32_t column) {
+    const uint32_t word = spirv_type(emitter, IR_I32), zero = spirv_word(emitter, 0);
+    if (!emitter->argument_block) {
+        const uint32_t count = (uint32_t)align_up(emitter->bindings.argument_bytes, VECTOR_BYTES) / VECTOR_BYTES;
+        const uint32_t type = block_type(emitter, spirv_vector_type(emitter, 4), VECTOR_BYTES, count);
+        emitter->argument_block = declare_variable(emitter, SpvStorageClassUniform, type, 0, "arguments");
+        bind(emitter, emitter->argument_block, emitter->bindings.argument_binding);
+    }
+    return spirv_compute(emitter, SpvOpAccessChain, spirv_pointer_type(emitter, SpvStorageClassUniform, word),
+                         WORDS(emitter->argument_block, zero, row, column));
+}
+
 // The address of the argument block's word at `offset`.
 static uint32_t argument_address(Emitter *emitter, uint32_t offset) {
     const Bindings *bindings = &emitter->bindings;
-    const uint32_t word = spirv_type(emitter, IR_I32), zero = spirv_word(emitter, 0);
-    if (offset - bindings->push_offset < bindings->push_bytes) {
-        if (!emitter->push_block)
-            emitter->push_block = declare_variable(emitter, SpvStorageClassPushConstant,
-                                                   block_type(emitter, word, 4, bindings->push_bytes / 4), 0, "pushed");
-        const uint32_t index = spirv_word(emitter, (offset - bindings->push_offset) / 4);
-        return spirv_compute(emitter, SpvOpAccessChain, spirv_pointer_type(emitter, SpvStorageClassPushConstant, word),
-                             WORDS(emitter->push_block, zero, index));
-    }
-    if (!emitter->argument_block) {
-        const uint32_t count = (uint32_t)align_up(bindings->argument_bytes, VECTOR_BYTES) / VECTOR_BYTES;
-        const uint32_t type = block_type(emitter, spirv_vector_type(emitter, 4), VECTOR_BYTES, count);
-        emitter->argument_block = declare_variable(emitter, SpvStorageClassUniform, type, 0, "arguments");
-        bind(emitter, emitter->argument_block, bindings->argument_binding);
-    }
+    if (offset - bindings->push_offset < bindings->push_bytes)
+        return pushed_address(emitter, spirv_word(emitter, (offset - bindings->push_offset) / 4));
     const uint32_t row = spirv_word(emitter, offset / VECTOR_BYTES), column = spirv_word(emitter, offset / 4 % 4);
-    return spirv_compute(emitter, SpvOpAccessChain, spirv_pointer_type(emitter, SpvStorageClassUniform, word),
-                         WORDS(emitter->argument_block, zero, row, column));
+    return buffered_address(emitter, row, column);
+}
+
+void spirv_load_from_parameter(Emitter *emitter, const IrValue *load) {
+    const uint32_t word = spirv_type(emitter, IR_I32), cell = spirv_id(emitter, ir_access_index(load));
+    const uint32_t first = spirv_word(emitter, emitter->bindings.offsets[ir_access_root(load)->object->parameter] / 4);
+    const uint32_t index = spirv_compute(emitter, SpvOpIAdd, word, WORDS(cell, first));
+    if (load->type != IR_I32)
+        spirv_refuse(emitter, load);
+    if (!emitter->bindings.has_argument_buffer) {
+        spirv_give(emitter, load, SpvOpLoad, WORDS(pushed_address(emitter, index)));
+        return;
+    }
+    const uint32_t row = spirv_compute(emitter, SpvOpShiftRightLogical, word, WORDS(index, spirv_word(emitter, 2)));
+    const uint32_t column = spirv_compute(emitter, SpvOpBitwiseAnd, word, WORDS(index, spirv_word(emitter, 3)));
+    spirv_give(emitter, load, SpvOpLoad, WORDS(buffered_address(emitter, row, column)));
 }
 
 static void read_parameter(Emitter *emitter, const IrValue *leaf) {
@@ -263,7 +286,8 @@ void spirv_declare_resources(Emitter *emitter) {
     for (uint32_t i = 0; i < emitter->roots.list.count; i++) {
         const Root *root = &emitter->roots.list.items[i];
         const Binding *binding = binding_of_root(&emitter->bindings, root);
-        emitter->views[i] = binding ? declare_buffer(emitter, root, binding) : declare_array(emitter, root);
+        if (root->space != SPACE_PARAMETER)
+            emitter->views[i] = binding ? declare_buffer(emitter, root, binding) : declare_array(emitter, root);
     }
     if (emitter->bindings.features & FEATURE_SUBGROUP)
         emitter->subgroup_lane = read_input(emitter, SpvBuiltInSubgroupLocalInvocationId, spirv_type(emitter, IR_I32));

@@ -26,7 +26,7 @@ static const IrObject *base_object(const LinearForm *form) {
 }
 
 static bool is_unshared(const IrObject *object) {
-    return object && (object->space == SPACE_LOCAL || object->space == SPACE_CONSTANT || object->is_immutable);
+    return object && (object->space == SPACE_LOCAL || ir_is_read_only(object));
 }
 
 static void classify(const Origins *origins, Pointer *pointer) {

@@ -117,6 +117,9 @@ void follow_access(OriginFinder *finder, const IrValue *access) {
             continue;
         if (moves_pointer && has_no_pointer(origin->object)) {
             doubts = MAY_BE_ZERO;
+        } else if (moves_pointer && origin->space == SPACE_PARAMETER && finder->view == VIEW_GENERAL) {
+            doubts = 0;
+            flow_into_value(finder, access, (Provenance){.set = finder->origins.global});
         } else if (keeps_pointers(origin)) {
             doubts = 0;
             if (access->op != IR_STORE)

@@ -9,7 +9,7 @@ enum { MOST_LEVELS = 8, LONGEST_HEAD = 48, LONGEST_CHAIN = 4096 };
 
 static bool reads_constant_memory(const IrValue *value) {
     const IrObject *object = value->op == IR_LOAD && is_plain_access(value) ? enclosing_object(value) : NULL;
-    return object && (object->space == SPACE_CONSTANT || object->is_immutable);
+    return object && ir_is_read_only(object);
 }
 
 // On PTX, constant memory at a known address is an operand like any other.

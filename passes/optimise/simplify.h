@@ -39,7 +39,7 @@ typedef struct {
 uint32_t memory_age(MemoryAges *ages, IrValue *pointer);
 void note_memory_effect(MemoryAges *ages, const IrValue *value);
 
-// A load from a `const` object at a known place.
+// A load from a `const` object or a parameter at a known place.
 IrValue *fold_load(IrBuilder *b, const IrValue *load);
 
 // Rules for control flow. They return whether they changed anything.

@@ -21,7 +21,7 @@ static const IrValue *near_base(const IrValue *pointer) {
 
 uint32_t memory_age(MemoryAges *ages, IrValue *pointer) {
     const IrValue *base = near_base(pointer);
-    if (base->op == IR_ADDRESS && base->object->is_immutable)
+    if (base->op == IR_ADDRESS && (base->object->is_immutable || base->object->space == SPACE_PARAMETER))
         return 0;
     if (has_own_age(ages, base))
         return (uint32_t)larger(SIDE(&ages->ages, uint32_t, base), ages->everything);
@@ -43,12 +43,14 @@ void note_memory_effect(MemoryAges *ages, const IrValue *value) {
 IrValue *fold_load(IrBuilder *b, const IrValue *load) {
     int64_t signed_offset;
     const IrValue *base = split_constant_offset(load->operands[0], &signed_offset);
-    if (base->op != IR_ADDRESS || !base->object->is_immutable)
+    if (base->op != IR_ADDRESS || (!base->object->is_immutable && base->object->space != SPACE_PARAMETER))
         return NULL;
     const IrObject *object = base->object;
     const uint64_t offset = (uint64_t)signed_offset, size = ir_size(load->type);
     if (offset > object->size || size > object->size - offset)
         return NULL;
+    if (object->space == SPACE_PARAMETER)
+        return ir_parameter(b, load->type, object->parameter, (uint32_t)offset);
     VECTOR_FOR_EACH (relocation, &object->relocations) {
         if (relocation->offset == offset && load->type == IR_POINTER)
             return ir_offset(b, ir_address(b, relocation->target), relocation->addend);

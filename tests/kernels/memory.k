@@ -191,3 +191,21 @@ __global__ void disguised_pointers(int shift, int *out) {
     out[4 * t + 2] = *(int *)((Address)halves[1] << 32 | halves[0]);
     out[4 * t + 3] = (Address)(shift ? token : (char *)token + 1) >> 38;
 }
+
+// Small enough for Vulkan's push constants. Each is read by an index of the block's, and by one of the thread's own.
+struct Ramp {
+    int8_t steps[5];
+    int16_t ends[3];
+    int64_t total[2];
+};
+struct Pair {
+    uint8_t digits[3];
+};
+
+__global__ void indexed_parameters(char skip, Pair pair, Ramp ramp, Ramp own, int64_t *out) {
+    int16_t squares[5] = {0, 1, 4, 9, -16};
+    int block = blockIdx.x, thread = threadIdx.x;
+    int64_t *next = out + 5 * (block * blockDim.x + thread);
+    *next++ = ramp.steps[block] + skip, *next++ = ramp.ends[block % 3] + ramp.total[block & 1];
+    *next++ = own.steps[thread], *next++ = pair.digits[block % 3], *next++ = squares[thread];
+}

@@ -200,6 +200,19 @@ def disguised_pointers():
     yield Launch(FILE, "disguised_pointers", 1, 64, dict(shift=2, out=i32(256)), dict(out=i32(wanted)))
 
 
+def indexed_parameters():
+    digits, steps, ends, total = (200, 7, 9), (1, -2, 3, -4, 5), (-300, 400, 500), (2**40, -(2**50))
+    own, squares = (9, 8, -7, 6, 5), (0, 1, 4, 9, -16)
+    wanted = [
+        value
+        for block in range(5)
+        for t in range(5)
+        for value in (steps[block] + 1, ends[block % 3] + total[block & 1], own[t], digits[block % 3], squares[t])
+    ]
+    arguments = dict(skip=1, pair=digits, ramp=steps + ends + total, own=own + ends + total, out=i64(len(wanted)))
+    yield Launch(FILE, "indexed_parameters", 5, 5, arguments, dict(out=i64(wanted)), needs=("kc",))
+
+
 CASES = (
     neighbours,
     layout,
@@ -212,4 +225,5 @@ CASES = (
     linked_list,
     reads_back,
     disguised_pointers,
+    indexed_parameters,
 )
