@@ -9,7 +9,7 @@
 // Cell 0 of a parameter is where its binding starts (see ir/bindings.h); the index has the rest of the pointer added
 // already. An object's last cell may reach past its size, and so past its initial bytes: the rest is zeros. Every
 // atomic is one that the target has. Where the target CAN_MOVE_VECTORS, two or four loads or stores in a row may be a
-// run: words of a buffer or a shared array that follow each other from a multiple of the run's size. Their `access.run`
+// run: words of a buffer or an array that follow each other from a multiple of the run's size. Their `access.run`
 // counts down to 1.
 //
 // Values are bool, i32, f32 and f64, and i64 where the target CAN_INT64. Elsewhere an i64 is only the bits of a double

@@ -147,7 +147,7 @@ static const Target targets[] = {
 // What each `+feature` adds to plain SPIR-V. `slow` is as on NVIDIA hardware. None adds CAN_INT64: NVIDIA's driver has
 // too many faults in 64-bit arithmetic, which its hardware does on halves anyway.
 static const struct {
-    const char *name;
+    const char *name, *includes;
     unsigned capabilities, narrow_cells;
     AtomicSet global, shared, slow;
 } features[] = {
@@ -161,7 +161,7 @@ static const struct {
     {.name = "subgroup", .capabilities = CAN_SUBGROUP},
     {.name = "storage8", .narrow_cells = 1},
     {.name = "storage16", .narrow_cells = 2},
-    {.name = "double-atomics", .global = {0, ONE(FADD)}},
+    {.name = "double-atomics", .includes = "atomic64", .global = {0, ONE(FADD)}},
 };
 
 // `+all` is the first of them, and stays so that the same devices take its modules. `+latest` is the whole table.
@@ -186,6 +186,8 @@ static bool add_feature(Target *target, const char *name, size_t length) {
             continue;
         is_known = true;
         target->capabilities |= features[i].capabilities;
+        if (features[i].includes)
+            add_feature(target, features[i].includes, strlen(features[i].includes));
         target->narrow_cells |= features[i].narrow_cells;
         include_atomics(&target->shared_atomics, features[i].shared);
         include_atomics(&target->global_atomics, features[i].global);

@@ -311,8 +311,9 @@ static bool describe_image(Arena *arena, const StubImage *source, const Exports 
 // Among the targets of one API, the newer is the better, and then the one that can do more.
 static unsigned merit(const Target *target) {
     return 256 * (target->sm + target->shader_model) + count_ones(target->capabilities) +
-           count_ones(target->shared_atomics.narrow) + count_ones(target->shared_atomics.wide) +
-           count_ones(target->global_atomics.narrow) + count_ones(target->global_atomics.wide);
+           count_ones(target->narrow_cells) + count_ones(target->shared_atomics.narrow) +
+           count_ones(target->shared_atomics.wide) + count_ones(target->global_atomics.narrow) +
+           count_ones(target->global_atomics.wide);
 }
 
 static uint32_t rank_of(const Stub *stub, uint32_t index) {

@@ -92,27 +92,43 @@ static bool stores_parts_of_words(const IrFunction *kernel) {
     return false;
 }
 
-// A word among its stores would keep a shared array from having narrow cells.
-static bool may_merge(const Target *target, const IrValue *value) {
-    const unsigned size = narrow_size(value);
-    return size && value->access.alignment >= WORD &&
-           !(value->op == IR_STORE && value->operands[0]->space == SPACE_SHARED && target->narrow_cells & size);
+static bool starts_word(const IrValue *value, IrOp op) {
+    return value->op == op && narrow_size(value) && value->access.alignment >= WORD;
 }
 
-bool merge_accesses(Pass *pass) {
+static bool merge_stores(Pass *pass) {
+    const IrBlock *body = &pass->kernel->body;
+    bool changed = false;
+    for (IrValue *value = body->first; value; value = ir_walk_next(body, value)) {
+        // A word among its stores would keep a shared array from having narrow cells.
+        if (!starts_word(value, IR_STORE) ||
+            (value->operands[0]->space == SPACE_SHARED && pass->target->narrow_cells & narrow_size(value)))
+            continue;
+        IrValue *run[WORD];
+        const unsigned count = find_run(value, run);
+        if (count)
+            value = join(pass->kernel, run, count);
+        changed |= count != 0;
+    }
+    return changed;
+}
+
+static bool merge_loads(Pass *pass) {
     const IrBlock *body = &pass->kernel->body;
     const bool may_leave_bytes = !stores_parts_of_words(pass->kernel);
     bool changed = false;
     for (IrValue *value = body->first; value; value = ir_walk_next(body, value)) {
         ir_update_operands(value);
-        if (!may_merge(pass->target, value))
-            continue;
-        IrValue *run[WORD];
-        const bool stores = value->op == IR_STORE;
-        const unsigned count = stores ? find_run(value, run) : find_loads(value, may_leave_bytes, run);
+        IrValue *loads[WORD];
+        const unsigned count = starts_word(value, IR_LOAD) ? find_loads(value, may_leave_bytes, loads) : 0;
         if (count)
-            value = (stores ? join : share_word)(pass->kernel, run, count);
+            value = share_word(pass->kernel, loads, count);
         changed |= count != 0;
     }
     return changed;
+}
+
+bool merge_accesses(Pass *pass) {
+    const bool has_merged_stores = merge_stores(pass);
+    return merge_loads(pass) || has_merged_stores;
 }

@@ -57,6 +57,26 @@ __global__ void none_needed(const int *__restrict__ from, int *to, int *also_to)
     also_to[threadIdx.x] = to[threadIdx.x] += tile[threadIdx.x ^ 1];
 }
 
+// A fence has nothing to order in a buffer that is only read.
+// CHECK: OpDecorate %fenced Coherent
+// HLSL: globallycoherent {{.*}}_fenced :
+__global__ void with_a_fence(const int *__restrict__ input, int *__restrict__ fenced) {
+    fenced[threadIdx.x] = input[threadIdx.x];
+    __threadfence();
+}
+
+// Neither store is beyond a barrier from the other.
+__global__ void either_side(int *__restrict__ once, int way) {
+    __shared__ int tile[64];
+    if (way) {
+        once[threadIdx.x] = 1;
+    } else {
+        tile[threadIdx.x] = threadIdx.x;
+        __syncthreads();
+        once[threadIdx.x ^ 2] = tile[threadIdx.x ^ 1];
+    }
+}
+
 // The first guess of the CAS loop, and the byte.
 // CHECK-LABEL: %reads_back = OpFunction
 // CHECK: OpAtomicLoad

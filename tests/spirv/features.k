@@ -6,6 +6,8 @@
 // RUN: %kc -target=spirv -kernel=add_floats %{check}
 // RUN: %kc -target=spirv -kernel=vote %{check}
 // RUN: %kc -target=spirv+all -kernel=plain %{check}
+// RUN: %kc -target=spirv+latest -kernel=plain %{check}
+// RUN: %kc -target=spirv+all -kernel=integers %{check}
 // RUN: %kc -target=spirv+int64 -kernel=integers %{check}
 // CHECK: OpCapability Shader
 
@@ -28,6 +30,10 @@
 // FLOAT: OpCapability AtomicFloat32AddEXT
 // FLOAT: OpAtomicFAddEXT
 
+// RUN: %kc -target=spirv+double-atomics -kernel=sum_doubles %{check},DOUBLE,INT64,SUM
+// SUM: OpCapability AtomicFloat64AddEXT
+// SUM: OpAtomicFAddEXT %double
+
 // RUN: %kc -target=spirv+subgroup -kernel=vote %{check},SUBGROUP
 // SUBGROUP: OpCapability GroupNonUniformBallot
 // SUBGROUP: OpCapability GroupNonUniformShuffle
@@ -44,6 +50,7 @@ __global__ void integers(long long *wide, short *narrow, char by) { *wide /= nar
 __global__ void move_doubles(double *cells, double other) { cells[threadIdx.x] = threadIdx.x ? cells[64] : other; }
 __global__ void add_doubles(double *cells) { cells[threadIdx.x] += 1; }
 __global__ void add_floats(float *cells) { atomicAdd(cells + threadIdx.x, 1.0f); }
+__global__ void sum_doubles(double *cells, double term) { atomicAdd(cells + threadIdx.x, term); }
 __global__ void wide_max(unsigned long long *cells) { atomicMax(cells + threadIdx.x, 1ull << 40); }
 __global__ void wide_cells(unsigned long long *cells) { cells[64] = atomicMax(cells + threadIdx.x, cells[65] * 3) - 5; }
 __global__ void vote(unsigned *out) { out[threadIdx.x] = __ballot_sync(~0u, out[threadIdx.x] > 3); }

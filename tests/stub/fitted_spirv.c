@@ -3,10 +3,12 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %drivers_leak
 // RUN: %kc -target=spirv+subgroup+float-atomics %S/Inputs/fitted.k
-// RUN: %cc -I. -I%root/runtime %s fitted.kc.c -L%build/lib -lkcrt -pthread -ldl -lm
+// RUN: %kc -target=spirv+storage8 %S/Inputs/bytes.k
+// RUN: %cc -I. -I%root/runtime %s fitted.kc.c bytes.kc.c -L%build/lib -lkcrt -pthread -ldl -lm
 // RUN: %if vulkan-validation %{ env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation %} ./a.out > output
 // RUN: diff /dev/null output
 #include "Inputs/expect.h"
+#include "bytes.kc.h"
 #include "fitted.kc.h"
 #include "vulkan_device.h"
 
@@ -120,6 +122,24 @@ static void runs_without_subgroup_operations(kc_vulkan *vulkan, kc_buffer out) {
     EXPECT(!seen.subgroup_needs && cell(out, 0) == 0xaa);
 }
 
+static void bytes_need_their_feature(kc_buffer out) {
+    const uint32_t features = context->limits.features;
+    const uint64_t max_buffer = context->limits.max_buffer;
+    context->limits.features &= ~KC_FEATURE_BUFFER_STORAGE8;
+    REFUSED(bytes_mark(context, block_of(3, 1), out), KC_ERROR_TARGET, "needs 8-bit accesses to buffers");
+    context->limits.features |= KC_FEATURE_BUFFER_STORAGE8;
+    context->limits.max_buffer = UINT32_MAX;
+    const kc_buffer huge = {1, 0, UINT64_C(3) << 30}; // it is refused before its handle is used
+    REFUSED(bytes_mark(context, block_of(3, 1), huge), KC_ERROR_LIMIT, "the 2 GiB that 8-bit accesses reach");
+    context->limits.features = features;
+    context->limits.max_buffer = max_buffer;
+    if (features & KC_FEATURE_BUFFER_STORAGE8) {
+        DO(kc_zero(context, out));
+        DO(bytes_mark(context, block_of(3, 1), out));
+        EXPECT(cell(out, 0) == 0x030201);
+    }
+}
+
 // Gives whether the launch would use subgroups as warps.
 static bool uses_subgroups(kc_launch launch, kc_buffer out) {
     EXPECT(fitted_vote(context, launch, out) == KC_ERROR_DEVICE);
@@ -158,6 +178,7 @@ int main(void) {
     coherent_only_in_overlap(buffers[0], buffers[1], buffers[2]);
     offsets_only_where_passed(buffers[0], buffers[1], buffers[2]);
     barriers_without_coherent(buffers[0]);
+    bytes_need_their_feature(buffers[0]);
     empty_array_takes_no_room(buffers[0]);
     runs_without_subgroup_operations(vulkan, buffers[0]);
     subgroups_only_with_promises(vulkan, buffers[0]);

@@ -1,0 +1,29 @@
+// A specialisation constant picks the short forms for hardware that does more than Vulkan promises. The repeatable modes
+// have none. tests/unit/float_recipes.c checks their arithmetic.
+// RUN: %kc -target=spirv -S -o - %s | FileCheck %s
+// RUN: %kc -target=spirv -atomics=deterministic -S -o - %s | not grep -E 'native_floats|NMax'
+
+// CHECK: OpDecorate %native_floats SpecId 6
+// CHECK: %native_floats = OpSpecConstant %uint 0
+
+// CHECK-LABEL: %divide = OpFunction
+// CHECK: OpFDiv %float %float_1
+// CHECK-COUNT-3: Fma
+// CHECK: OpFOrdEqual
+// CHECK: OpINotEqual %bool %native_floats
+// CHECK: OpSelectionMerge
+// CHECK: OpIMul
+__global__ void divide(float *x, float y) { *x /= y; }
+
+// CHECK-LABEL: %larger = OpFunction
+// CHECK: [[NATIVE:%.+]] = OpExtInst %float {{.*}} NMax
+// CHECK: [[IS_NATIVE:%.+]] = OpINotEqual %bool %native_floats
+// CHECK: OpSelect %float [[IS_NATIVE]] [[NATIVE]]
+__global__ void larger(float *x, float y) { *x = fmaxf(*x, y); }
+
+// The driver must not see that the two conversions undo each other.
+// CHECK-LABEL: %round_trip = OpFunction
+// CHECK: [[ROUNDED:%.+]] = OpConvertSToF
+// CHECK: [[BITS:%.+]] = OpBitcast %uint [[ROUNDED]]
+// CHECK: OpBitwiseXor %uint %unknown_zero{{.*}} [[BITS]]
+__global__ void round_trip(int *n) { *n = (int)(float)*n; }

@@ -1,0 +1,1 @@
+__global__ void mark(unsigned char *flags) { flags[threadIdx.x] = threadIdx.x + 1; }
