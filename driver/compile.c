@@ -11,6 +11,8 @@ static FrontendOptions frontend_options(const Compilation *compilation, const Ta
     FrontendOptions options = compilation->options->frontend;
     options.target = target;
     options.files_read = files;
+    options.is_repeatable = is_repeatable(compilation->options->passes.atomics);
+    options.is_emulated = compilation->options->run.emulate;
     return options;
 }
 

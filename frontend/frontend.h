@@ -22,6 +22,8 @@ typedef struct {
     StringList kernels;         // each -kernel=; with none, all are wanted
     bool fast_math;             // -use_fast_math
     bool never_overflows;       // -wrap=off
+    bool is_repeatable;         // the math library must give the bits that it always has
+    bool is_emulated;           // the CPU will run what is made for the target
     StringList *files_read;     // if not NULL, gets the path of each file that was opened, once
 } FrontendOptions;
 

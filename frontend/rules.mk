@@ -16,7 +16,7 @@ $(INDEXER): $(INDEXER).o $(call objects,support frontend/preprocessor) $(BUILD)/
 		$(addprefix $(BUILD)/,frontend/syntax/lexeme.o frontend/syntax/outline.o ir/target.o ir/ops.o)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-$(BUILD)/frontend/prelude/index.c: $(INDEXER) $(PRELUDE) $(wildcard frontend/prelude/*/*.k)
+$(BUILD)/frontend/prelude/index.c: $(INDEXER) $(PRELUDE) $(wildcard frontend/prelude/*/*.k frontend/prelude/*/*/*.k)
 	$(INDEXER) $(PRELUDE) > $@
 
 $(GRAMMAR).o $(BUILD)/frontend/prelude/index.o: %.o: %.c

@@ -116,6 +116,10 @@ static double evaluate_float(IrOp op, IrType type, double x, double y, double z)
     case IR_FMA: return type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     case IR_SQRT_LOOSE:
     case IR_SQRT: return sqrt(x);
+    case IR_ESTIMATE_EXP2: return exp2(x);
+    case IR_ESTIMATE_LOG2: return log2(x);
+    case IR_ESTIMATE_RECIPROCAL: return 1 / x;
+    case IR_ESTIMATE_RSQRT: return 1 / sqrt(x);
     case IR_FLOOR: return floor(x);
     case IR_CEIL: return ceil(x);
     case IR_ROUND_EVEN: return nearbyint(x);
@@ -139,6 +143,8 @@ static uint64_t float_to_integer(double x, unsigned width, bool is_signed) {
 static uint64_t evaluate(IrOp op, IrType type, IrType operand_type, const uint64_t bits[3]) {
     const unsigned width = ir_width(operand_type);
     const int64_t integer = sign_extend(bits[0], width);
+    if (op == IR_IS_CONSTANT)
+        return true;
     if (op == IR_SIGNED_TO_FLOAT)
         return ir_float_to_bits(type, type == IR_F32 ? (float)integer : (double)integer);
     if (op == IR_UNSIGNED_TO_FLOAT)
@@ -161,7 +167,7 @@ static uint64_t evaluate(IrOp op, IrType type, IrType operand_type, const uint64
 }
 
 bool ir_evaluate(IrOp op, IrType type, IrType operand_type, const uint64_t operands[3], uint64_t *result) {
-    if (!ir_op_has(op, TRAIT_PURE) || op == IR_OPAQUE || op == IR_APPLY || ir_is_rough(op))
+    if (!ir_op_has(op, TRAIT_PURE) || op == IR_OPAQUE || op == IR_APPLY || ir_is_rough(op) || ir_is_intrinsic(op))
         return false;
     *result = evaluate(op, type, operand_type, operands) & low_mask(ir_width(type));
     return true;

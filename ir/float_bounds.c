@@ -7,7 +7,9 @@ enum { SEARCH_DEPTH = 6 };
 static bool may_be_bounded(const IrValue *x, unsigned depth) {
     switch (x->op) {
     case IR_FABS:
+    case IR_ESTIMATE_EXP2:
     case IR_ROUGH_EXP2:
+    case IR_ROUGH_TANH:
     case IR_ROUGH_SIN:
     case IR_ROUGH_COS: return true;
     case IR_BITCAST: return x->operands[0]->op == IR_AND || x->operands[0]->op == IR_OR;

@@ -160,6 +160,12 @@ bool ir_is_inside(const IrValue *value, const IrValue *construct) {
     return false;
 }
 
+bool ir_follows(const IrValue *later, const IrValue *earlier) {
+    while (later && later->block != earlier->block)
+        later = ir_parent(later);
+    return later;
+}
+
 IrValue *ir_innermost_loop(const IrValue *instruction) {
     IrValue *around = ir_parent(instruction);
     while (around && around->op != IR_LOOP)

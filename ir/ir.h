@@ -121,9 +121,12 @@ struct IrValue {
             IrBuiltin which;
             uint32_t axis;
         } builtin;
-        uint64_t array_bytes;   // OFFSET, until it is simplified: the size of the array that it subscripts, or 0
-        IrAccess access;        // LOAD, STORE, ATOMIC; FENCE uses the scope
-        bool is_apart;          // BARRIER, BARRIER_COUNT: the lanes of a warp may not come to it together
+        uint64_t array_bytes; // OFFSET, until it is simplified: the size of the array that it subscripts, or 0
+        IrAccess access;      // LOAD, STORE, ATOMIC; FENCE uses the scope
+        struct {
+            bool is_apart;       // BARRIER, BARRIER_COUNT: the lanes of a warp may not come to it together
+            bool is_only_tested; // BALLOT, BARRIER_COUNT: if it is not 0, it may give any other value but 0
+        };
         bool is_for_atomics;    // WARP_SYNC: it need only order atomics with other accesses to their cells
         IrFunction *callee;     // CALL, APPLY
         IrConstruct *construct; // IF, LOOP, SCOPE
@@ -227,6 +230,9 @@ static inline IrValue *ir_parent(const IrValue *value) { return value->block->ow
 
 // Whether a value is defined in one of the construct's blocks, at any depth, or is carried by it.
 bool ir_is_inside(const IrValue *value, const IrValue *construct);
+
+// Of two instructions in the order of a walk: whether the second runs only after the first has begun.
+bool ir_follows(const IrValue *later, const IrValue *earlier);
 
 // Whether an instruction inside a construct is a return, or a break that takes the thread out of that construct.
 static inline bool ir_leaves(const IrValue *instruction, const IrValue *construct) {

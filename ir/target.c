@@ -40,6 +40,7 @@ enum {
         .slow_shared_atomics = PTX_SLOW(number),                                                                       \
         .has_system_atomics = (number) >= 60 && (number) != 62,                                                        \
         .has_system_fences = true,                                                                                     \
+        .has_intrinsics = true,                                                                                        \
         .has_cache_hints = true,                                                                                       \
         .max_module_constant = 64 << 10,                                                                               \
         .max_groups = {(number) < 30 ? 65535 : INT32_MAX, 65535, 65535},                                               \
@@ -80,6 +81,7 @@ static const Target targets[] = {
         .capabilities = LIKE_C | CAN_WAIT_APART | CAN_SERIALISE_BLOCKS | CAN_ROTATE | CAN_PRINT | CAN_BALLOT |
                         CAN_SHUFFLE | CAN_MATCH | CAN_WAIT_FOR_BLOCKS,
         .cuda_arch = 700,
+        .has_divider = true,
         .shared_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .global_atomics = {EXCHANGES | LOGIC, EXCHANGES | LOGIC},
         .has_system_atomics = true,

@@ -71,7 +71,9 @@ typedef struct {
     bool may_have_native_floats;                // it has BUILTIN_NATIVE_FLOATS
     bool has_views;                             // one buffer may be declared as arrays of several types at once
     unsigned narrow_cells;                      // the sizes below a word that a cell may have, ORed; see ir/cells.h
-    bool has_cache_hints;                       // a load or a store takes an IrHint, and may move a whole vector
+    bool has_intrinsics;  // directed rounding, dot products and the others that ir/ops.def lists with them
+    bool has_divider;     // a division of any integers or floats is one instruction
+    bool has_cache_hints; // a load or a store takes an IrHint, and may move a whole vector
 
     uint32_t sure_shared; // bytes of shared memory that every device has; passes add none beyond them
     uint32_t max_groups[3], max_block[3];

@@ -69,6 +69,13 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     const IrType type = value->type;
     switch (value->op) {
     case IR_PACK: return takes(value, IR_I32, IR_I32, IR_VOID) && type == IR_I64;
+    case IR_FADD_DIRECTED:
+    case IR_FMUL_DIRECTED:
+    case IR_FDIV_DIRECTED: return ir_is_float(type) && takes(value, type, type, IR_I32);
+    case IR_SQRT_DIRECTED: return ir_is_float(type) && takes(value, type, IR_I32, IR_VOID);
+    case IR_CONVERT_DIRECTED:
+    case IR_CONVERT_UNSIGNED_DIRECTED: return ir_is_float(type) && value->operand_count == 2 && second == IR_I32;
+    case IR_IS_CONSTANT: return value->operand_count == 1 && type == IR_BOOL;
     case IR_SELECT: return takes(value, IR_BOOL, type, type);
     case IR_OFFSET: return takes(value, IR_POINTER, IR_I64, IR_VOID) && type == IR_POINTER;
     case IR_CELL: return takes(value, IR_POINTER, IR_I32, IR_I32) && type == IR_POINTER;
@@ -110,7 +117,7 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     case IR_RETURN: return takes(value, function->result_type, IR_VOID, IR_VOID);
     case IR_RESULT:
     case IR_CARRIED: return false;
-    default: return !value->operand_count && type == IR_VOID;
+    default: return ir_is_intrinsic(value->op) ? is_all_i32(value, 3) : !value->operand_count && type == IR_VOID;
     }
 }
 

@@ -28,9 +28,13 @@ static void guard_conversion(IrBuilder *b, IrValue *conversion) {
     ir_replace(conversion, ir_select(b, ir_binary(b, IR_FEQ, x, x), plain, ir_constant(b, plain->type, 0)));
 }
 
+bool guards_division(const Pass *pass) {
+    return is_repeatable(pass->options->atomics) || pass->options->on_cpu || !target_can(pass->target, CAN_POINT);
+}
+
 bool guard_arithmetic(Pass *pass) {
     const bool must_repeat = is_repeatable(pass->options->atomics);
-    if (!must_repeat && !pass->options->on_cpu && target_can(pass->target, CAN_POINT))
+    if (!guards_division(pass))
         return false;
     bool changed = false;
     IR_WALK (value, &pass->kernel->body) {

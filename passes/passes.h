@@ -40,6 +40,8 @@ bool may_need_forms(const Pass *pass); // no pass: whether fix_order has anythin
 // Optimisation, alike for all targets.
 bool simplify(Pass *pass);
 bool remove_dead_code(Pass *pass);
+bool settle_constants(Pass *pass);
+bool share_branches(Pass *pass);
 bool keep_waits_rolled(Pass *pass);
 bool unroll_loops(Pass *pass);
 bool recognise_rotates(Pass *pass);
@@ -79,7 +81,11 @@ bool use_subgroups(Pass *pass); // runs lower_warp_operations, once for each kin
 bool batch_loads(Pass *pass);
 bool lower_rotates(Pass *pass);
 bool lower_grid(Pass *pass);
+bool fuse_divisions(Pass *pass);
+bool split_divisions(Pass *pass);
 bool guard_arithmetic(Pass *pass);
+bool guards_division(const Pass *pass); // no pass: whether x / 0 and x % 0 are sure to be what ir/ops.def says
+bool mark_votes(Pass *pass);
 bool flush_subnormals(Pass *pass);
 bool mark_invariant_loads(Pass *pass);
 bool add_yields(Pass *pass);

@@ -36,8 +36,10 @@ static const Step steps[] = {
 
     // Shared passes.
     {"simplify", tidy, THEN_NOTHING},
+    {"settle-constants", settle_constants, THEN_TIDY},
     {"roll-waits", keep_waits_rolled, THEN_NOTHING},
     {"unroll", unroll_loops, THEN_TIDY_AND_REPEAT},
+    {"share-branches", share_branches, THEN_TIDY_AND_REPEAT},
     {"recognise-rotates", recognise_rotates, THEN_TIDY_AND_REPEAT},
     {"near-misses", explain_near_misses, THEN_NOTHING},
     {"portability", explain_portability, THEN_NOTHING},
@@ -72,6 +74,8 @@ static const Step steps[] = {
     {"lower-rotates", lower_rotates, THEN_TIDY},
     {"lower-grid", lower_grid, THEN_NOTHING},
     {"read-in-place", read_in_place, THEN_TIDY}, // after lock step, which would mix its pointers with null
+    {"fuse-divisions", fuse_divisions, THEN_TIDY},
+    {"split-divisions", split_divisions, THEN_TIDY},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
     {"flush-subnormals", flush_subnormals, THEN_TIDY},
     {"mark-invariant", mark_invariant_loads, THEN_NOTHING},
@@ -111,6 +115,7 @@ static const Step shader_steps[] = {
 
 static const Step last_steps[] = {
     {"check-limits", check_limits, THEN_NOTHING},
+    {"mark-votes", mark_votes, THEN_NOTHING},
 
     // For the CPU back end.
     {"add-yields", add_yields, THEN_NOTHING},

@@ -62,6 +62,7 @@ static const struct {
     [IR_ROUGH_LOG2] = {.intrinsic = "llvm.log2"},
     [IR_ROUGH_SIN] = {.intrinsic = "llvm.sin"},
     [IR_ROUGH_COS] = {.intrinsic = "llvm.cos"},
+    [IR_ROUGH_TANH] = {.intrinsic = "llvm.tanh"},
     [IR_ROUGH_SQRT] = {.intrinsic = "llvm.sqrt"},
     [IR_ROUGH_DIVIDE] = {.binary = LLVMFDiv},
     [IR_ZERO_EXTEND] = {.cast = LLVMZExt},
@@ -147,6 +148,25 @@ static LLVMValueRef saturating_conversion(Translator *t, const IrValue *value, L
     return call_external(t, t->types[value->type], name, false, &x, 1);
 }
 
+// For -emulate. The hardware's estimates flush subnormal numbers, and know only the upper word of a double.
+static LLVMValueRef coarsened(Translator *t, IrType type, LLVMValueRef x) {
+    LLVMBuilderRef b = t->builder;
+    const IrType bits_type = ir_integer_type(ir_width(type));
+    LLVMValueRef bits = LLVMBuildBitCast(b, x, t->types[bits_type], "");
+    LLVMValueRef exponent = constant_of(t, bits_type, type == IR_F32 ? 0x7f800000 : UINT64_C(0x7ff) << 52);
+    LLVMValueRef kept = LLVMBuildSelect(b, LLVMBuildIsNull(b, LLVMBuildAnd(b, bits, exponent, ""), ""),
+                                        constant_of(t, bits_type, sign_bit(ir_width(type))),
+                                        constant_of(t, bits_type, (uint64_t)UINT32_MAX << (ir_width(type) - 32)), "");
+    return LLVMBuildBitCast(b, LLVMBuildAnd(b, bits, kept, ""), t->types[type], "");
+}
+
+static LLVMValueRef estimate(Translator *t, IrOp op, LLVMValueRef x) {
+    if (op == IR_ESTIMATE_EXP2 || op == IR_ESTIMATE_LOG2)
+        return call_intrinsic(t, op == IR_ESTIMATE_EXP2 ? "llvm.exp2" : "llvm.log2", &x, 1);
+    LLVMValueRef divisor = op == IR_ESTIMATE_RSQRT ? call_intrinsic(t, "llvm.sqrt", &x, 1) : x;
+    return LLVMBuildFDiv(t->builder, LLVMConstReal(LLVMTypeOf(x), 1), divisor, "");
+}
+
 static LLVMValueRef bit_cast(Translator *t, const IrValue *value, LLVMValueRef x) {
     if (value->operands[0]->type == IR_POINTER)
         return LLVMBuildPtrToInt(t->builder, value_as(t, value->operands[0], t->types[IR_POINTER]), t->types[IR_I64],
@@ -211,6 +231,10 @@ LLVMValueRef translate_operation(Translator *t, const IrValue *value) {
     case IR_ROUGH_RSQRT:
         return LLVMBuildFDiv(b, LLVMConstReal(LLVMTypeOf(x), 1), call_intrinsic(t, "llvm.sqrt", &x, 1), "");
     case IR_ROUGH_RECIPROCAL: return LLVMBuildFDiv(b, LLVMConstReal(LLVMTypeOf(x), 1), x, "");
+    case IR_ESTIMATE_EXP2:
+    case IR_ESTIMATE_LOG2:
+    case IR_ESTIMATE_RECIPROCAL:
+    case IR_ESTIMATE_RSQRT: return coarsened(t, value->type, estimate(t, value->op, coarsened(t, value->type, x)));
     case IR_FNEG: return LLVMBuildFNeg(b, x, "");
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED: return saturating_conversion(t, value, x);

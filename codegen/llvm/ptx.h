@@ -24,6 +24,9 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value);
 LLVMValueRef ptx_offset(Translator *t, const IrValue *value);
 LLVMValueRef ptx_wide_product(Translator *t, const IrValue *value);
 
+// NULL for an operation that is no estimate and no intrinsic.
+LLVMValueRef ptx_intrinsic(Translator *t, const IrValue *value);
+
 // NULL if the target lacks it.
 LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value);
 

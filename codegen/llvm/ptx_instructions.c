@@ -60,32 +60,6 @@ static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
     return resize_unsigned(t, shifted, value->type);
 }
 
-// A 64-bit division is a long subroutine, and its operands mostly fit in 32 bits, where it is a few instructions.
-static LLVMValueRef wide_division(Translator *t, const IrValue *value) {
-    if (value->type != IR_I64 || ir_is_constant(value->operands[1]))
-        return NULL;
-    LLVMBuilderRef b = t->builder;
-    LLVMValueRef x = operand_of(t, value, 0), y = operand_of(t, value, 1), results[2];
-    LLVMValueRef fits = LLVMBuildICmp(b, LLVMIntULE, LLVMBuildOr(b, x, y, ""), constant_of(t, IR_I64, UINT32_MAX), "");
-    LLVMBasicBlockRef arms[] = {add_block(t), add_block(t)}, join = add_block(t);
-    LLVMBuildCondBr(b, fits, arms[0], arms[1]);
-
-    LLVMPositionBuilderAtEnd(b, arms[0]);
-    const LLVMOpcode opcode = value->op == IR_DIV_S || value->op == IR_DIV_U ? LLVMUDiv : LLVMURem;
-    LLVMValueRef narrow = LLVMBuildBinOp(b, opcode, resize_unsigned(t, x, IR_I32), resize_unsigned(t, y, IR_I32), "");
-    results[0] = resize_unsigned(t, LLVMBuildFreeze(b, narrow, ""), IR_I64);
-    LLVMBuildBr(b, join);
-
-    LLVMPositionBuilderAtEnd(b, arms[1]);
-    results[1] = translate_operation(t, value);
-    LLVMBuildBr(b, join);
-
-    LLVMPositionBuilderAtEnd(b, join);
-    LLVMValueRef result = LLVMBuildPhi(b, t->types[IR_I64], "");
-    LLVMAddIncoming(result, results, arms, COUNT_OF(arms));
-    return result;
-}
-
 // The top bit of a nibble would make `prmt` spread the byte's sign.
 static LLVMValueRef permute(Translator *t, const IrValue *value) {
     LLVMValueRef selector = operand_of(t, value, 2);
@@ -102,9 +76,11 @@ static LLVMValueRef float_to_integer(Translator *t, const IrValue *value) {
 
 static LLVMValueRef barrier(Translator *t, const IrValue *value) {
     LLVMValueRef operands[] = {constant_of(t, IR_I32, 0), value->operand_count ? operand_of(t, value, 0) : NULL};
-    const char *name = arena_format(t->arena, "llvm.nvvm.barrier.cta.%s%s.all",
-                                    value->operand_count ? "red.popc" : "sync", value->is_apart ? "" : ".aligned");
-    return call_intrinsic(t, name, operands, 1 + value->operand_count);
+    const char *kind = !value->operand_count ? "sync" : value->is_only_tested ? "red.or" : "red.popc";
+    const char *name =
+        arena_format(t->arena, "llvm.nvvm.barrier.cta.%s%s.all", kind, value->is_apart ? "" : ".aligned");
+    LLVMValueRef result = call_intrinsic(t, name, operands, 1 + value->operand_count);
+    return value->is_only_tested ? resize_unsigned(t, result, IR_I32) : result;
 }
 
 static LLVMValueRef fence(Translator *t, IrScope scope) {
@@ -140,10 +116,6 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     LLVMValueRef zero = constant_of(t, IR_I32, 0);
     switch (value->op) {
     case IR_MUL: return ptx_wide_product(t, value);
-    case IR_DIV_S:
-    case IR_DIV_U:
-    case IR_REM_S:
-    case IR_REM_U: return wide_division(t, value);
     case IR_ZERO_EXTEND:
     case IR_SIGN_EXTEND: return extend_high_half(t, value);
     case IR_OFFSET: return ptx_offset(t, value);
@@ -178,6 +150,6 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_YIELD: return zero;
     case IR_PRINT: return print(t, value);
     case IR_FAIL: return fail(t, value);
-    default: return ir_is_warp_operation(value->op) ? ptx_warp_operation(t, value) : NULL;
+    default: return ir_is_warp_operation(value->op) ? ptx_warp_operation(t, value) : ptx_intrinsic(t, value);
     }
 }

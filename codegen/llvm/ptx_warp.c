@@ -57,6 +57,8 @@ static LLVMValueRef with_sync(Translator *t, const IrValue *value) {
     // Code that shuffles through shared memory counts on a vote to order it, as Fermi's does. `vote.sync` does not.
     if (value->op == IR_BALLOT && !target_can(ptx_of(t)->target, CAN_SHUFFLE))
         call_intrinsic(t, forms[IR_WARP_SYNC].intrinsic, operands, 1);
+    if (value->op == IR_BALLOT && value->is_only_tested)
+        return resize_unsigned(t, call_intrinsic(t, "llvm.nvvm.vote.any.sync", operands, 2), IR_I32);
     if (ir_is_reduction(value->op))
         return call_intrinsic(t, intrinsic, VALUES(operands[1], operands[0]));
     if (value->op == IR_MATCH && value->operands[1]->type == IR_I64)
@@ -73,7 +75,8 @@ LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value) {
     if (!target_can(target, forms[value->op].capability))
         return NULL;
     LLVMValueRef result = target->sm < FIRST_WITH_SYNC ? without_sync(t, value) : with_sync(t, value);
-    if (value->op != IR_BALLOT || ir_equals(value->operands[0], UINT32_MAX))
+    if (value->op != IR_BALLOT || ir_equals(value->operands[0], UINT32_MAX) ||
+        (value->is_only_tested && target->sm >= FIRST_WITH_SYNC))
         return result;
     return LLVMBuildAnd(t->builder, result, operand_of(t, value, 0), "");
 }

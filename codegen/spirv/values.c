@@ -58,6 +58,8 @@ static const struct {
     [IR_ROUGH_SQRT] = {.extended = GLSLstd450Sqrt},
     [IR_ROUGH_RSQRT] = {.extended = GLSLstd450InverseSqrt},
     [IR_ROUGH_DIVIDE] = {.core = SpvOpFDiv},
+    [IR_ESTIMATE_EXP2] = {.extended = GLSLstd450Exp2},
+    [IR_ESTIMATE_LOG2] = {.extended = GLSLstd450Log2},
     [IR_SIGNED_TO_FLOAT] = {.core = SpvOpConvertSToF},
     [IR_UNSIGNED_TO_FLOAT] = {.core = SpvOpConvertUToF},
     [IR_FLOAT_TO_SIGNED] = {.core = SpvOpConvertFToS},

@@ -6,6 +6,7 @@
 //     __kc_hint_NAME(p)             *p, of any type, read or written with the IrHint of that name; with `nc`, its
 //                                   value, which nothing writes while the kernel runs
 //     __kc_store_copy(p, byte)      *p = byte, where the byte may be part of a value of any type
+//     __kc_native_floats()            BUILTIN_NATIVE_FLOATS
 //
 // Only the prelude can see them, and the IR's validator is all that checks their operands.
 #include "frontend/check/checker.h"
@@ -31,6 +32,13 @@ static size_t variable_index(const Lexeme *name) {
 
 bool names_builtin_variable(const Lexeme *name) { return variable_index(name) < COUNT_OF(variables); }
 
+static Expression *make_builtin(Checker *checker, IrBuiltin which, unsigned axis, Location location) {
+    Expression *component = make(checker, EXPRESSION_BUILTIN, basic_type(TYPE_UNSIGNED), location, NULL, 0);
+    component->bits = 3 * which + axis;
+    component->is_runtime = true;
+    return component;
+}
+
 Expression *check_builtin_variable(Checker *checker, const Lexeme *name) {
     const size_t which = variable_index(name);
     if (which > BUILTIN_GRID_SIZE) {
@@ -45,12 +53,9 @@ Expression *check_builtin_variable(Checker *checker, const Lexeme *name) {
         return error_expression(checker, name->location);
     const Type *type = found.items[0]->type;
     Expression *parts[3];
-    for (unsigned axis = 0; axis < 3; axis++) {
-        Expression *component = make(checker, EXPRESSION_BUILTIN, basic_type(TYPE_UNSIGNED), name->location, NULL, 0);
-        component->bits = 3 * which + axis;
-        component->is_runtime = true;
-        parts[axis] = make_part(checker, type->record->fields.items[axis], component);
-    }
+    for (unsigned axis = 0; axis < 3; axis++)
+        parts[axis] = make_part(checker, type->record->fields.items[axis],
+                                make_builtin(checker, (IrBuiltin)which, axis, name->location));
     Expression *whole = make(checker, EXPRESSION_LIST, type, name->location, parts, 3);
     whole->is_literal = true;
     return whole;
@@ -75,11 +80,12 @@ static bool find_operation(const char *name, IrOp *op, IrAccess *access) {
 
 static const Type *default_result(IrOp op, ExpressionList operands) {
     const IrShape shape = ir_ops[op].shape;
-    if (shape == SHAPE_COMPARE || shape == SHAPE_FLOAT_COMPARE)
+    if (shape == SHAPE_COMPARE || shape == SHAPE_FLOAT_COMPARE || op == IR_IS_CONSTANT)
         return basic_type(TYPE_BOOL);
     if (op == IR_ATOMIC || op == IR_SELECT)
         return VECTOR_LAST(&operands)->type;
-    return shape == SHAPE_OTHER || !operands.count ? basic_type(TYPE_VOID) : operands.items[0]->type;
+    return (shape == SHAPE_OTHER && !ir_is_intrinsic(op)) || !operands.count ? basic_type(TYPE_VOID)
+                                                                             : operands.items[0]->type;
 }
 
 static Expression *make_hinted(Checker *checker, const char *name, Expression *pointer, Location location) {
@@ -104,6 +110,8 @@ Expression *check_intrinsic(Checker *checker, NamePart *name, ExpressionList arg
         *argument = make_value(checker, *argument);
     if (starts_with(text, "hint_"))
         return make_hinted(checker, text + strlen("hint_"), arguments.items[0], location);
+    if (strcmp(text, "native_floats") == 0)
+        return make_builtin(checker, BUILTIN_NATIVE_FLOATS, 0, location);
     IrOp op;
     IrAccess access = {0};
     TypeList given = {0};

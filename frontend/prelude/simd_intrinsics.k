@@ -18,33 +18,84 @@
     EACH(__v##name##4, sign char, __VA_ARGS__)
 #define UNARY(name, result) BOTH_SIZES(name, signed, (unsigned a), 0, place, result)
 #define BINARY(name, sign, join, result) BOTH_SIZES(name, sign, (unsigned a, unsigned b), b, join, result)
-#define BOTH_SIGNS(name, join, result) BINARY(name##s, signed, join, result) BINARY(name##u, unsigned, join, result)
 #define SATURATED(exact) min(max(exact, lowest), highest)
 
 UNARY(abs, abs(x))
 UNARY(absss, SATURATED(abs(x)))
-UNARY(neg, -x)
 UNARY(negss, SATURATED(-x))
-
-BINARY(add, unsigned, place, x + y)
-BINARY(sub, unsigned, place, x - y)
 BINARY(addss, signed, place, SATURATED(x + y))
-BINARY(addus, unsigned, place, SATURATED(x + y))
 BINARY(subss, signed, place, SATURATED(x - y))
-BINARY(subus, unsigned, place, SATURATED(x - y))
-BINARY(haddu, unsigned, place, (x + y) >> 1)
-BOTH_SIGNS(avg, place, (x + y + (x + y >= 0)) >> 1)
-BOTH_SIGNS(absdiff, place, abs(x - y))
-BOTH_SIGNS(sad, 0, abs(x - y))
-BOTH_SIGNS(min, place, min(x, y))
-BOTH_SIGNS(max, place, max(x, y))
+BINARY(avgs, signed, place, (x + y + (x + y >= 0)) >> 1)
+
+// The rest work on all parts at once. `tops` has the first bit of each part, which is kept out of sums so that no carry
+// crosses to the next. A test leaves its answers in those bits.
+namespace __kc_parts {
+__device__ unsigned sum(unsigned a, unsigned b, unsigned tops) { return (a & ~tops) + (b & ~tops) ^ ((a ^ b) & tops); }
+__device__ unsigned rough_difference(unsigned a, unsigned b, unsigned tops) { return (a | tops) - (b & ~tops); }
+__device__ unsigned difference(unsigned a, unsigned b, unsigned tops) {
+    return rough_difference(a, b, tops) ^ ((a ^ ~b) & tops);
+}
+
+__device__ unsigned differ(unsigned a, unsigned b, unsigned tops) { return ((a ^ b) & ~tops) + ~tops | (a ^ b); }
+__device__ unsigned at_leastu(unsigned a, unsigned b, unsigned tops) {
+    return (a & ~b) | (~(a ^ b) & rough_difference(a, b, tops));
+}
+__device__ unsigned at_leasts(unsigned a, unsigned b, unsigned tops) {
+    return (~a & b) | (~(a ^ b) & rough_difference(a, b, tops));
+}
+}
+
+#define AT_WIDTH(name, width, parameters, result)                                                                      \
+    __device__ unsigned name parameters {                                                                              \
+        using namespace __kc_parts;                                                                                    \
+        const unsigned ones = (1 << width) - 1, lows = ~0u / ones, tops = lows << (width - 1), top = width - 1;        \
+        return result;                                                                                                 \
+    }
+#define AT_ONCE(name, result)                                                                                          \
+    AT_WIDTH(__v##name##2, 16, (unsigned a, unsigned b), result)                                                       \
+    AT_WIDTH(__v##name##4, 8, (unsigned a, unsigned b), result)
+#define AS_BITS(test) ((test) >> top & lows)
+#define AS_MASKS(test) (AS_BITS(test) * ones)
+
+AT_WIDTH(__vneg2, 16, (unsigned a), difference(0, a, tops))
+AT_WIDTH(__vneg4, 8, (unsigned a), difference(0, a, tops))
+AT_ONCE(add, sum(a, b, tops))
+AT_ONCE(sub, difference(a, b, tops))
+AT_ONCE(addus, sum(a, b, tops) | AS_MASKS((a & b) | ((a | b) & ~sum(a, b, tops))))
+AT_ONCE(subus, difference(a, b, tops) & AS_MASKS(at_leastu(a, b, tops)))
+AT_ONCE(haddu, (a & b) + ((a ^ b) >> 1 & ~tops))
+AT_ONCE(avgu, (a | b) - ((a ^ b) >> 1 & ~tops))
 
 // A comparison gives all ones in each part, and a `set` gives 1.
-#define ORDER(name, test) BOTH_SIGNS(cmp##name, place, -(x test y)) BOTH_SIGNS(set##name, place, x test y)
-#define EQUALITY(name, test) BINARY(cmp##name, unsigned, place, -(x test y)) BINARY(set##name, unsigned, place, x test y)
-ORDER(lt, <)
-ORDER(le, <=)
-ORDER(gt, >)
-ORDER(ge, >=)
-EQUALITY(eq, ==)
-EQUALITY(ne, !=)
+#define TEST(name, test) AT_ONCE(cmp##name, AS_MASKS(test)) AT_ONCE(set##name, AS_BITS(test))
+TEST(eq, ~differ(a, b, tops))
+TEST(ne, differ(a, b, tops))
+
+#define ORDERED(sign)                                                                                                  \
+    TEST(lt##sign, ~at_least##sign(a, b, tops))                                                                        \
+    TEST(le##sign, at_least##sign(b, a, tops))                                                                         \
+    TEST(gt##sign, ~at_least##sign(b, a, tops))                                                                        \
+    TEST(ge##sign, at_least##sign(a, b, tops))                                                                         \
+    AT_ONCE(min##sign, a ^ ((a ^ b) & AS_MASKS(at_least##sign(a, b, tops))))                                           \
+    AT_ONCE(max##sign, b ^ ((a ^ b) & AS_MASKS(at_least##sign(a, b, tops))))
+ORDERED(s)
+ORDERED(u)
+
+#if HAS_INTRINSICS && __CUDA_ARCH__ >= 300
+__device__ unsigned __vabsdiffu4(unsigned a, unsigned b) { return __kc_byte_distances(a, b, 0u); }
+__device__ unsigned __vsadu4(unsigned a, unsigned b) { return __kc_byte_distance_sum(a, b, 0u); }
+#else
+__device__ unsigned __vabsdiffu4(unsigned a, unsigned b) { return __vmaxu4(a, b) - __vminu4(a, b); }
+__device__ unsigned __vsadu4(unsigned a, unsigned b) {
+    const unsigned distances = __vabsdiffu4(a, b);
+    return ((distances & 0xff00ff) + (distances >> 8 & 0xff00ff)) * 0x10001 >> 16;
+}
+#endif
+__device__ unsigned __vabsdiffs4(unsigned a, unsigned b) { return __vabsdiffu4(a ^ 0x80808080, b ^ 0x80808080); }
+__device__ unsigned __vsads4(unsigned a, unsigned b) { return __vsadu4(a ^ 0x80808080, b ^ 0x80808080); }
+
+#define DISTANCES(letter, sign)                                                                                        \
+    EACH(__vabsdiff##letter##2, sign short, (unsigned a, unsigned b), b, place, abs(x - y))                            \
+    EACH(__vsad##letter##2, sign short, (unsigned a, unsigned b), b, 0, abs(x - y))
+DISTANCES(s, signed)
+DISTANCES(u, unsigned)

@@ -161,11 +161,21 @@ TokenList preprocess_builtin(Symbols *symbols, const char *path, const char *tex
                              const FrontendOptions *options, Diagnostics *diagnostics) {
     const Target *target = options->target;
     Preprocessor preprocessor = start(symbols, target, diagnostics, NULL);
-    run_definitions(&preprocessor, "<built-in>",
-                    arena_format(preprocessor.arena,
-                                 "#define FAST_MATH %d\n#define CAN_ROUND_EXACTLY %d\n#define CAN_APPROXIMATE %d\n",
-                                 options->fast_math, target_can(target, CAN_ROUND_EXACTLY),
-                                 target_can(target, CAN_APPROXIMATE)));
+    const struct {
+        const char *name;
+        bool holds;
+    } facts[] = {
+        {"FAST_MATH", options->fast_math},
+        {"REPEATABLE", options->is_repeatable},
+        {"CAN_ROUND_EXACTLY", target_can(target, CAN_ROUND_EXACTLY)},
+        {"CAN_APPROXIMATE", target_can(target, CAN_APPROXIMATE)},
+        {"MAY_HAVE_NATIVE_FLOATS", target->may_have_native_floats},
+        {"HAS_INTRINSICS", target->has_intrinsics && !options->is_emulated && !options->is_repeatable},
+    };
+    Text definitions = {.arena = preprocessor.arena};
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        text_format(&definitions, "#define %s %d\n", facts[i].name, facts[i].holds);
+    run_definitions(&preprocessor, "<built-in>", text_string(&definitions));
     open_builtin_text(&preprocessor, path, text, length);
     const TokenList tokens = collect_tokens(&preprocessor);
     finish(&preprocessor);

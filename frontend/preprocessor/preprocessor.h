@@ -30,8 +30,8 @@ typedef struct {
 bool preprocess(Symbols *symbols, const FrontendOptions *options, Diagnostics *diagnostics, Preprocessed *result);
 
 // Tokens of a part of kc, such as a prelude file. The text is not copied. It may use every directive but #include,
-// and neither sees nor changes the macros of any other text. It starts with __CUDA_ARCH__, and with FAST_MATH and the
-// target's CAN_ROUND_EXACTLY and CAN_APPROXIMATE as 0 or 1.
+// and neither sees nor changes the macros of any other text. It starts with __CUDA_ARCH__, and with facts about the
+// target and the options as 0 or 1, such as FAST_MATH and CAN_APPROXIMATE.
 TokenList preprocess_builtin(Symbols *symbols, const char *path, const char *text, size_t length,
                              const FrontendOptions *options, Diagnostics *diagnostics);
 

@@ -76,11 +76,17 @@ static IrValue *scaled_down(IrBuilder *b, IrValue *x, IrValue *fall, uint64_t mo
 
 static IrValue *rough_reciprocal(IrBuilder *b, IrValue *y) { return ir_binary(b, IR_ROUGH_DIVIDE, number(b, y, 1), y); }
 
-static IrValue *double_reciprocal(IrBuilder *b, IrValue *y) {
+IrValue *estimate_reciprocal(IrBuilder *b, IrValue *y) {
+    if (y->type == IR_F32)
+        return rough_reciprocal(b, y);
     IrValue *bits = bits_of(b, y), *fraction = ir_immediate(b, IR_AND, leading_bits(b, bits), low_mask(FLOAT_FRACTION));
     IrValue *leading = ir_reinterpret(b, IR_F32, ir_immediate(b, IR_OR, fraction, FLOAT_BIAS << FLOAT_FRACTION));
     IrValue *field = ir_immediate(b, IR_AND, top_word(b, bits), ~low_mask(TOP_FRACTION));
-    IrValue *first = scaled_down(b, rough_reciprocal(b, leading), field, DOUBLE_BIAS);
+    return scaled_down(b, rough_reciprocal(b, leading), field, DOUBLE_BIAS);
+}
+
+static IrValue *double_reciprocal(IrBuilder *b, IrValue *y) {
+    IrValue *first = estimate_reciprocal(b, y);
     return ir_ternary(b, IR_FMA, first, less_product(b, number(b, y, 1), y, first), first);
 }
 
@@ -132,6 +138,10 @@ static IrValue *rough_double_rsqrt(IrBuilder *b, IrValue *bits) {
     IrValue *half_field =
         ir_immediate(b, IR_SHL, ir_immediate(b, IR_SHR_U, next_field, TOP_FRACTION + 1), TOP_FRACTION);
     return scaled_down(b, ir_unary(b, IR_ROUGH_RSQRT, leading), half_field, (DOUBLE_BIAS + 1) / 2);
+}
+
+IrValue *estimate_rsqrt(IrBuilder *b, IrValue *x) {
+    return x->type == IR_F32 ? ir_unary(b, IR_ROUGH_RSQRT, x) : rough_double_rsqrt(b, bits_of(b, x));
 }
 
 static Attempt attempt_double_root(IrBuilder *b, IrValue *x) {

@@ -33,4 +33,8 @@ AttemptRecipe attempt_signed_conversion;
 AttemptRecipe attempt_unsigned_conversion;
 AttemptRecipe attempt_narrowing;
 
+// The operations of these names, from the hardware's estimates for floats.
+IrValue *estimate_reciprocal(IrBuilder *b, IrValue *y);
+IrValue *estimate_rsqrt(IrBuilder *b, IrValue *x);
+
 #endif

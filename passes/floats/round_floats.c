@@ -159,6 +159,8 @@ static IrValue *attempt_first(Pass *pass, IrBuilder *b, AttemptRecipe *recipe, c
 }
 
 static IrValue *use_routine(Pass *pass, Table *routines, IrBuilder *b, const IrValue *value) {
+    if (value->op == IR_ESTIMATE_RECIPROCAL || value->op == IR_ESTIMATE_RSQRT)
+        return (value->op == IR_ESTIMATE_RSQRT ? estimate_rsqrt : estimate_reciprocal)(b, value->operands[0]);
     const Choice choice = choose(value);
     if (!choice.recipe)
         return NULL;

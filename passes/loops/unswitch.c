@@ -10,7 +10,6 @@
 #include "passes/analysis/fold.h"
 #include "passes/loops/loop.h"
 #include "passes/optimise/simplify.h"
-#include "passes/threads/warp.h"
 
 // In instructions: what all copies of one loop may come to, what a kernel may grow by, and what a warp may run twice.
 enum { LOOP_BUDGET = 480, KERNEL_BUDGET = 4000, MOST_REPEATED = 12 };
@@ -29,10 +28,15 @@ typedef struct {
 } Test;
 
 // The driver settles the tests of its own constants.
-static bool is_candidate(Loop *loop, const IrValue *condition, const IrValue *user) {
+static bool tests_switch(const IrValue *condition) {
+    const IrValue *tested = condition->op == IR_NE || condition->op == IR_EQ ? condition->operands[0] : condition;
+    return tested->op == IR_BUILTIN && ir_is_switch(tested->builtin.which);
+}
+
+static bool is_candidate(Loop *loop, const IrValue *condition) {
     uint64_t bits;
     return condition->type == IR_BOOL && is_invariant_in(loop, condition) && !constant_value(condition, &bits) &&
-           !(user->op == IR_IF && is_for_native_warps(ir_block(user, 0)->first));
+           !tests_switch(condition);
 }
 
 static uint32_t find_tests(Loop *loop, Test tests[MOST_TESTS]) {
@@ -40,7 +44,7 @@ static uint32_t find_tests(Loop *loop, Test tests[MOST_TESTS]) {
     IR_WALK (value, ir_block(loop->construct, 0)) {
         const LoopNote *note = loop_note(loop, value);
         if ((value->op != IR_IF && value->op != IR_SELECT) || note->is_invariant || note->is_final ||
-            !is_candidate(loop, value->operands[0], value))
+            !is_candidate(loop, value->operands[0]))
             continue;
         uint32_t i = 0;
         while (i < count && tests[i].condition != value->operands[0])

@@ -1,6 +1,7 @@
 // What -use_fast_math and -fmad make of each operation, and what a shader's division costs.
 //
-// RUN: %kc -target=sm_30 -o - %s | FileCheck %s --check-prefixes=PTX,FUSED,EXACT --implicit-check-not=ftz
+// RUN: %kc -target=sm_30 -o - %s | FileCheck %s --check-prefixes=PTX,FUSED,EXACT \
+// RUN:     --implicit-check-not=rn.ftz
 // RUN: %kc -target=sm_30 -fmad=false -o - %s | FileCheck %s --check-prefixes=PTX,APART,EXACT
 // RUN: %kc -target=sm_30 --use_fast_math -o - %s | FileCheck %s --check-prefixes=PTX,FUSED,FAST
 // RUN: %kc -target=sm_30 --fmad false -use_fast_math -o - %s | FileCheck %s --check-prefixes=PTX,APART,FAST
@@ -71,7 +72,7 @@ __global__ void stated_roundings(float *p, double *d) {
 }
 
 // PTX-LABEL: .entry functions
-// EXACT-NOT: approx
+// EXACT-NOT: {{sin|cos|sqrt}}.approx
 // FAST: sin.approx.ftz.f32
 // FAST: cos.approx.ftz.f32
 // FAST: ex2.approx.ftz.f32

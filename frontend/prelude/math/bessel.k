@@ -9,7 +9,7 @@
 // Hankel's form, with the phase x - pi / 4 or x - 3 pi / 4 taken apart so that only x itself is reduced.
 __device__ real bessel_wave(real size, int order, real p, real q) {
     const Angle angle = reduce(size, false);
-    const real sine = quick_sine(angle, -order), cosine = quick_sine(angle, 1 - order);
+    const real sine = plain_sine(angle, -order), cosine = plain_sine(angle, 1 - order);
     return isinf(size) ? 0 : loose_quotient(mad(p, cosine + sine, q * (cosine - sine)) * RSQRT_PI, root(size));
 }
 

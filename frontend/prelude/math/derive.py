@@ -5,10 +5,14 @@ Needs mpmath. Its results are kept in the repository, so a build does not run it
 
 Each polynomial is a weighted least-squares fit at Chebyshev nodes, which is within a small factor of the best possible.
 Coefficients are rounded from the lowest up, each fit making up for the roundings before it. The degree is the lowest
-that meets the tolerance.
+that meets the tolerance. Arguments such as `quick_tables` choose which files are written.
+
+An instruction of NVIDIA's holds a double only if its lower word is zero; any other takes two more instructions to load.
+So the quick functions' polynomials have as many of these short coefficients as their tolerance allows.
 """
 import dataclasses
 import pathlib
+import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,13 +21,19 @@ from mpmath import mp  # type: ignore
 
 Number = Any
 Function = Callable[[Number], Number]
+Rounding = Callable[[Number, int], Number]
 NODES = 120
+SHORT_DIGITS = 21
 mp.prec = 400
 
 
 def rounded(value: Number, digits: int) -> Number:
     with mp.workprec(digits):
         return +mp.mpf(value)
+
+
+def rounded_down(value: Number, digits: int) -> Number:
+    return mp.fadd(value, 0, prec=digits, rounding="d")
 
 
 @dataclasses.dataclass
@@ -41,7 +51,7 @@ class Polynomial:
     weight: Function
     tolerance: float = 0.15
 
-    def fit(self, digits: int) -> list[Number]:
+    def fit(self, digits: int, prefers_short: bool) -> list[Number]:
         middle, radius = (mp.mpf(self.low) + self.high) / 2, (mp.mpf(self.high) - self.low) / 2
         nodes = [middle + radius * mp.cospi(mp.mpf(2 * i + 1) / (2 * NODES)) for i in range(NODES)]
         weights = [abs(self.weight(x)) for x in nodes]
@@ -49,14 +59,28 @@ class Polynomial:
         columns: list[list[Number]] = []
         while len(columns) < 40:
             columns.insert(0, [weight * x ** len(columns) for x, weight in zip(nodes, weights)])
-            coefficients = solve_rounded(columns, wanted, digits)
-            error = max(abs(mp.fdot(coefficients, row) - value) for row, value in zip(zip(*columns), wanted))
-            if error <= mp.ldexp(self.tolerance, -digits):
-                return coefficients
+            widths = [digits] * len(columns)
+            best = self.attempt(columns, wanted, widths, digits)
+            if not best:
+                continue
+            for i in range(len(columns) if prefers_short else 0):
+                shorter = widths[:i] + [SHORT_DIGITS] + widths[i + 1:]
+                if coefficients := self.attempt(columns, wanted, shorter, digits):
+                    best, widths = coefficients, shorter
+            return best
         raise ArithmeticError(f"{self.name} does not reach its tolerance")
 
+    def attempt(self, columns: list[list[Number]], wanted: list[Number], widths: list[int],
+                digits: int) -> list[Number]:
+        """Coefficients of these widths, or none if they miss the tolerance. The short ones are rounded first."""
+        order = sorted(range(len(columns)), key=lambda i: -widths[i])
+        solution = solve_rounded([columns[i] for i in order], wanted, [widths[i] for i in order])
+        coefficients = [solution[order.index(i)] for i in range(len(columns))]
+        error = max(abs(mp.fdot(coefficients, row) - value) for row, value in zip(zip(*columns), wanted))
+        return coefficients if error <= mp.ldexp(self.tolerance, -digits) else []
 
-def solve_rounded(columns: list[list[Number]], wanted: list[Number], digits: int) -> list[Number]:
+
+def solve_rounded(columns: list[list[Number]], wanted: list[Number], widths: list[int]) -> list[Number]:
     """Least squares by Cholesky's method. The back substitution rounds as it goes, the last unknown first."""
     count = len(columns)
     rows: list[list[Number]] = []
@@ -68,7 +92,7 @@ def solve_rounded(columns: list[list[Number]], wanted: list[Number], digits: int
     solution = [mp.zero] * count
     for i in reversed(range(count)):
         known = mp.fsum(rows[j][i] * solution[j] for j in range(i + 1, count))
-        solution[i] = rounded((rows[count][i] - known) / rows[i][i], digits)
+        solution[i] = rounded((rows[count][i] - known) / rows[i][i], widths[i])
     return solution
 
 
@@ -91,8 +115,9 @@ def stirling_rest(x: Number) -> Number:
 
 
 def odd_tail(name: str, function: Function, reach: Number, tolerance: float = 0.15) -> Polynomial:
-    return Polynomial(f"{name}_tail", f"{name}(x) = x + x^3 p(x^2)", lambda z: (function(z**0.5) / z**0.5 - 1) / z,
-                      0, reach**2, lambda z: z**1.5 / function(z**0.5), tolerance)
+    return Polynomial(f"{name}_tail", f"{name.removeprefix('quick_')}(x) = x + x^3 p(x^2)",
+                      lambda z: (function(z**0.5) / z**0.5 - 1) / z, 0, reach**2,
+                      lambda z: z**1.5 / function(z**0.5), tolerance)
 
 
 def erfinv_tail(name: str, low: int, high: int, centre: int) -> Polynomial:
@@ -113,10 +138,10 @@ class Format:
         mantissa, exponent = float(value).hex().split("p")
         return f"{mantissa.rstrip('0').rstrip('.')}p{int(exponent)}{self.suffix}"
 
-    def parts(self, value: Number, widths: list[int]) -> Iterator[str]:
-        for width in widths:
-            yield self.literal(rounded(value, width))
-            value -= rounded(value, width)
+    def parts(self, name: str, value: Number, widths: list[int], round_to: Rounding = rounded) -> Iterator[str]:
+        for part, width in zip(["HIGH", "LOW", "LOWEST"], widths):
+            yield f"const real {name}_{part} = {self.literal(round_to(value, width))};"
+            value -= round_to(value, width)
 
 
 def elementary_polynomials(form: Format) -> list[Polynomial]:
@@ -166,6 +191,56 @@ def special_polynomials(form: Format) -> list[Polynomial]:
         Polynomial("stirling_tail", "lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + p(1 / x^2) / x",
                    lambda z: stirling_rest(z**-0.5) / z**0.5, 0, 1 / 64, lambda z: z**0.5, 0.05),
     ]
+
+
+SINH_REACH = mp.mpf(1.5)
+TANH_REACH = {"float": mp.mpf(0.75), "double": mp.mpf(0.625)}
+
+
+def quick_polynomials(form: Format) -> list[Polynomial]:
+    half, root2, quarter_turn = mp.mpf(0.5) * 1.001, mp.sqrt(2) * 1.0001, mp.pi / 4 * 1.02
+    most_square = ((root2 - 1) / (root2 + 1))**2
+    is_float = form.name == "float"
+
+    def atanh_rest(z: Number) -> Number:
+        return 2 * mp.atanh(z**0.5) / z**0.5 - 2
+
+    def logarithm(name: str, base: Number, tolerance: float) -> Polynomial:
+        return Polynomial(f"quick_{name}_tail", f"{name}(1 + x) = x {name}(e) + x^2 p(x)",
+                          lambda x: (mp.log1p(x) - x) / x**2 / mp.log(base), 1 / root2 - 1, root2 - 1,
+                          lambda x: x**2 / mp.log(1 + x, base), tolerance)
+
+    shared = [
+        Polynomial("quick_exp_tail", "exp(x) = 1 + x + x^2 p(x)", lambda x: (mp.expm1(x) - x) / x**2, -half * mp.ln2,
+                   half * mp.ln2, lambda x: x**2 / mp.exp(x), 0.3),
+        Polynomial("quick_exp2_tail", "2^x = 1 + x log(2) + x^2 p(x)", lambda x: (2**x - 1 - x * mp.ln2) / x**2, -half,
+                   half, lambda x: x**2 / 2**x, 0.12),
+        odd_tail("quick_sinh", mp.sinh, SINH_REACH, 0.4),
+        odd_tail("quick_tanh", mp.tanh, TANH_REACH[form.name], 1 if is_float else 0.6),
+        Polynomial("quick_atanh_tail", "2 atanh(x) = 2 x + x^3 p(x^2)", lambda z: atanh_rest(z) / z, 0, most_square,
+                   lambda z: z / 2, 0.15),
+        Polynomial("atanh_bits_tail", "2 atanh(x) / log(2) = 2 x / log(2) + CUBE_FACTOR x^3 + x^5 p(x^2)",
+                   lambda z: (atanh_rest(z) - 2 * z / 3) / z**2 / mp.ln2, 0, most_square, lambda z: z**2 * mp.ln2 / 2,
+                   0.3 / form.log_reach),
+        odd_tail("quick_sin", mp.sin, quarter_turn, 0.4),
+        Polynomial("quick_cos_tail", "cos(x) = 1 + x^2 p(x^2)", lambda z: (mp.cos(z**0.5) - 1) / z, 0, quarter_turn**2,
+                   lambda z: z / mp.cos(z**0.5), 0.4),
+        odd_tail("quick_tan", mp.tan, quarter_turn, 0.6 if is_float else 0.2),
+        Polynomial("sinpi_tail", "sin(pi x) = pi x + x^3 p(x^2)", lambda z: (mp.sinpi(z**0.5) / z**0.5 - mp.pi) / z, 0,
+                   1 / 16, lambda z: z / 3, 0.3),
+        Polynomial("cospi_tail", "cos(pi x) = 1 + x^2 p(x^2)", lambda z: (mp.cospi(z**0.5) - 1) / z, 0, 1 / 16,
+                   lambda z: z, 0.15),
+        odd_tail("quick_asin", mp.asin, mp.mpf(0.5), 0.2),
+        odd_tail("quick_atan", mp.atan, mp.one, 0.4),
+    ]
+    with_estimates = [
+        logarithm("log", mp.e, 0.75),
+        logarithm("log2", 2, 0.75),
+        logarithm("log10", 10, 0.75),
+        Polynomial("log2_erfc", "log2(erfc(x)) = p(x), as closely as erf needs", lambda x: mp.log(mp.erfc(x), 2), 1,
+                   form.erf_reach, lambda x: max(mp.erfc(x), mp.ldexp(1, 2 - form.digits)), 0.5),
+    ]
+    return shared + with_estimates * is_float
 
 
 def bessel_polynomials(form: Format, order: int) -> list[Polynomial]:
@@ -241,8 +316,29 @@ def constants(form: Format) -> Iterator[str]:
     sums.append(("LN2", mp.ln2, [form.digits - form.log_reach.bit_length() - 2, form.digits]))
     sums.append(("HALF_PI", mp.pi / 2, [form.digits] * 3))
     for name, value, widths in sums:
-        for part, literal in zip(["HIGH", "LOW", "LOWEST"], form.parts(value, widths)):
-            yield f"const real {name}_{part} = {literal};"
+        yield from form.parts(name, value, widths)
+
+
+def quick_constants(form: Format) -> Iterator[str]:
+    digits = form.digits
+    left = min((1 + mp.ldexp(i, 1 - min(digits, SHORT_DIGITS)) for i in range(1, 4000)),
+               key=lambda factor: abs(rounded(mp.pi / 2 / factor, digits) * factor - mp.pi / 2))
+    singles = {
+        "SINH_REACH": SINH_REACH, "TANH_REACH": TANH_REACH[form.name], "ERFC_REACH": mp.ceil(mp.sqrt(form.log_reach)),
+        "SHORT_LOG2E": rounded(1 / mp.ln2, SHORT_DIGITS), "LN2_REST": mp.ln2 - rounded(mp.ln2, digits),
+        "HALF_PI_LEFT": left, "HALF_PI_RIGHT": mp.pi / 2 / left,
+    }
+    for name, value in singles.items():
+        yield f"const real {name} = {form.literal(rounded(value, digits))};"
+    if form.name == "float":
+        yield f"const long long FIXED_HALF_PI = {int(mp.nint(mp.ldexp(mp.pi, 61))):#x}; // times 2^62"
+    yield "\n// Sums of parts. Those of a LOWER constant are rounded down, so that all are positive."
+    yield from form.parts("SHORT_LN2", mp.ln2, [min(digits - 9, SHORT_DIGITS), digits])
+    yield from form.parts("CUBE_FACTOR", 2 / mp.ln2 / 3, [digits] * 2)
+    for name, value in {"LOG2E": 1 / mp.ln2, "LOG2_10": mp.log(10, 2), "LOG10_2": mp.log10(2)}.items():
+        yield from form.parts(f"LOWER_{name}", value, [digits] * 2, rounded_down)
+    yield from form.parts("LOWER_LN2", mp.ln2, [digits - 12, digits], rounded_down)
+    yield from form.parts("LOWER_HALF_PI", mp.pi / 2, [digits] * 3, rounded_down)
 
 
 def wrapped(text: str, indent: int) -> str:
@@ -258,8 +354,8 @@ def bits_of_two_over_pi(form: Format) -> str:
             + wrapped(f"__device__ const unsigned TWO_OVER_PI_BITS[] = {{{words}}};", 4))
 
 
-def horner(form: Format, polynomial: Polynomial) -> str:
-    first, *rest = map(form.literal, polynomial.fit(form.digits))
+def horner(form: Format, polynomial: Polynomial, prefers_short: bool) -> str:
+    first, *rest = map(form.literal, polynomial.fit(form.digits, prefers_short))
     print(f"{form.name} {polynomial.name}: degree {len(rest)}")
     steps = [f"real p = {first};"] + [f"p = mad(p, x, {coefficient});" for coefficient in rest] + ["return p;"]
     body = "".join(f"    {step}\n" for step in steps)
@@ -267,7 +363,10 @@ def horner(form: Format, polynomial: Polynomial) -> str:
 
 
 def write(form: Format, name: str, lines: list[str], polynomials: list[Polynomial]) -> None:
-    lines = ["// Written by derive.py.", *lines, *(horner(form, polynomial) for polynomial in polynomials)]
+    if sys.argv[1:] and name not in sys.argv[1:]:
+        return
+    prefers_short = name == "quick_tables" and form.name == "double"
+    lines = ["// Written by derive.py.", *lines, *(horner(form, each, prefers_short) for each in polynomials)]
     pathlib.Path(__file__).with_name(f"{form.name}_{name}.k").write_text("\n".join(lines) + "\n")
 
 
@@ -275,6 +374,7 @@ def main() -> None:
     for form in (Format("float", 24, "f", 4, 104), Format("double", 53, "", 6, 745)):
         write(form, "tables", ["", *constants(form), bits_of_two_over_pi(form)],
               elementary_polynomials(form) + special_polynomials(form))
+        write(form, "quick_tables", ["", *quick_constants(form)], quick_polynomials(form))
         write(form, "bessel_tables", [], bessel_polynomials(form, 0) + bessel_polynomials(form, 1))
 
 

@@ -12,12 +12,14 @@
 #endif
 #define OF_ONE(name) OVERLOADED(T, name, (T x), OWN::name(x))
 #define OF_TWO(name) OVERLOADED(T, name, (T x, T y), OWN::name(x, y))
+#define BEST_OF_ONE(name) OVERLOADED(T, name, (T x), OWN::best_##name(x))
+#define BEST_OF_TWO(name) OVERLOADED(T, name, (T x, T y), OWN::best_##name(x, y))
 
 // -use_fast_math puts intrinsics in place of these.
 #if IS_FLOAT && FAST_MATH
 #define CHOSEN(name) __##name##f
 #else
-#define CHOSEN(name) OWN::name
+#define CHOSEN(name) OWN::best_##name
 #endif
 #define REPLACEABLE(name) OVERLOADED(T, name, (T x), CHOSEN(name)(x))
 REPLACEABLE(exp) REPLACEABLE(exp10) REPLACEABLE(log) REPLACEABLE(log2) REPLACEABLE(log10)
@@ -27,17 +29,20 @@ OVERLOADED(void, sincos, (T x, T *sine, T *cosine), CHOSEN(sincos)(x, sine, cosi
 #if IS_FLOAT && FAST_MATH && CAN_APPROXIMATE
 OVERLOADED(T, exp2, (T x), __kc_rough_exp2(x))
 #else
-OF_ONE(exp2)
+BEST_OF_ONE(exp2)
 #endif
 
-OF_ONE(expm1) OF_ONE(log1p) OF_ONE(sinh) OF_ONE(cosh) OF_ONE(asinh) OF_ONE(acosh) OF_ONE(atanh)
-OF_ONE(sinpi) OF_ONE(cospi) OF_ONE(asin) OF_ONE(acos) OF_ONE(atan) OF_TWO(atan2)
-OF_ONE(rsqrt) OF_ONE(cbrt) OF_ONE(rcbrt) OF_TWO(hypot) OF_TWO(fmod) OF_TWO(remainder)
-OF_ONE(erf) OF_ONE(erfc) OF_ONE(erfcx) OF_ONE(erfinv) OF_ONE(erfcinv) OF_ONE(normcdf) OF_ONE(normcdfinv)
+BEST_OF_ONE(expm1) BEST_OF_ONE(log1p) BEST_OF_ONE(sinh) BEST_OF_ONE(cosh) BEST_OF_ONE(sinpi) BEST_OF_ONE(cospi)
+BEST_OF_ONE(asin) BEST_OF_ONE(acos) BEST_OF_ONE(atan) BEST_OF_TWO(atan2)
+BEST_OF_ONE(rsqrt) BEST_OF_ONE(cbrt) BEST_OF_TWO(hypot) BEST_OF_TWO(fmod)
+BEST_OF_ONE(erf) BEST_OF_ONE(erfc) BEST_OF_ONE(normcdf)
+
+OF_ONE(asinh) OF_ONE(acosh) OF_ONE(atanh) OF_ONE(rcbrt) OF_TWO(remainder)
+OF_ONE(erfcx) OF_ONE(erfinv) OF_ONE(erfcinv) OF_ONE(normcdfinv)
 OF_ONE(lgamma) OF_ONE(tgamma) OF_ONE(cyl_bessel_i0) OF_ONE(cyl_bessel_i1)
 OF_ONE(rint) OF_ONE(trunc) OF_ONE(round) OF_ONE(logb) OF_TWO(copysign) OF_TWO(fdim) OF_TWO(nextafter)
 
-OVERLOADED(void, sincospi, (T x, T *sine, T *cosine), OWN::sincospi(x, sine, cosine))
+OVERLOADED(void, sincospi, (T x, T *sine, T *cosine), OWN::best_sincospi(x, sine, cosine))
 OVERLOADED(T, remquo, (T x, T y, int *quotient), OWN::remquo(x, y, quotient))
 OVERLOADED(T, modf, (T x, T *whole), OWN::modf(x, whole))
 OVERLOADED(T, frexp, (T x, int *exponent), OWN::frexp(x, exponent))
@@ -88,6 +93,8 @@ __device__ bool islessgreater(T x, T y) { return x < y || x > y; }
 #undef REPLACEABLE
 #undef OF_ONE
 #undef OF_TWO
+#undef BEST_OF_ONE
+#undef BEST_OF_TWO
 #undef IS_FLOAT
 #undef T
 #undef OWN

@@ -50,7 +50,7 @@ __device__ Angle reduce(real x, bool needs_low) {
 }
 
 // The sine of an angle and further quarter turns.
-__device__ real quick_sine(Angle angle, int quarters) {
+__device__ real plain_sine(Angle angle, int quarters) {
     const real x = angle.rest.high, square = x * x;
     const real sine = mad(sin_tail(square) * square, x, x), cosine = mad(cos_tail(square), square, 1);
     quarters += angle.quarters;
@@ -69,13 +69,13 @@ __device__ Pair careful_sine(Angle angle, int quarters) {
     return quarters & 2 ? negated(chosen) : chosen;
 }
 
-__device__ real sin(real x) { return x == 0 ? x : quick_sine(reduce(x, false), 0); }
-__device__ real cos(real x) { return quick_sine(reduce(x, false), 1); }
+__device__ real sin(real x) { return x == 0 ? x : plain_sine(reduce(x, false), 0); }
+__device__ real cos(real x) { return plain_sine(reduce(x, false), 1); }
 
 __device__ void sincos(real x, real *sine, real *cosine) {
     const Angle angle = reduce(x, false);
-    *sine = x == 0 ? x : quick_sine(angle, 0);
-    *cosine = quick_sine(angle, 1);
+    *sine = x == 0 ? x : plain_sine(angle, 0);
+    *cosine = plain_sine(angle, 1);
 }
 
 __device__ real tan(real x) {

@@ -150,6 +150,22 @@ BY_HOST(exact_n, n)
 TWO(narrowed_down) { return (void)y, mpfr_set_flt(r, mpfr_get_flt(x, MPFR_RNDD), mode); }
 TWO(narrowed_inward) { return (void)y, mpfr_set_flt(r, mpfr_get_flt(x, MPFR_RNDZ), mode); }
 
+#define POWER(name, exponent)                                                                                          \
+    ONE(name) {                                                                                                        \
+        TEMPORARY(y);                                                                                                  \
+        return mpfr_set_d(y, exponent, mode), mpfr_pow(r, x, y, mode);                                                 \
+    }
+POWER(cube, 3)
+POWER(fourth_power, 4)
+POWER(high_power, 31)
+POWER(inverse_square, -2)
+POWER(inverse_power, -13)
+POWER(half_power, 0.5)
+POWER(inverse_half_power, -0.5)
+POWER(three_halves_power, 1.5)
+ONE(power_of_ten) { return mpfr_ui_pow(r, 10, x, mode); }
+ONE(seventh) { return mpfr_div_si(r, x, -7, mode); }
+
 #define SLACK(name, expression)                                                                                        \
     static double name(double x, double y, double exact, bool is_float) {                                              \
         return (void)x, (void)y, (void)exact, (void)is_float, (expression);                                            \
@@ -200,6 +216,17 @@ const Case cases[] = {
     {"log10@(x)", 2, 1, 4, .of_one = mpfr_log10},
     {"log1p@(x)", 1, 1, 4, .of_one = mpfr_log1p},
     {"pow@(x, y)", 4, 2, 2000, .of_two = mpfr_pow},
+    {"pow@(x, 3)", 4, 2, 8, .of_one = cube},
+    {"pow@(x, 4)", 4, 2, 8, .of_one = fourth_power},
+    {"pow@(x, 31)", 4, 2, 20, .of_one = high_power},
+    {"pow@(x, -1)", 4, 2, 8, .of_one = reciprocal},
+    {"pow@(x, -2)", 4, 2, 8, .of_one = inverse_square},
+    {"pow@(x, -13)", 4, 2, 2000, .of_one = inverse_power},
+    {"pow@(x, 0.5)", 4, 2, 8, .of_one = half_power},
+    {"pow@(x, -0.5)", 4, 2, 8, .of_one = inverse_half_power},
+    {"pow@(x, 1.5)", 4, 2, 8, .of_one = three_halves_power},
+    {"pow@(2, x)", 4, 2, 1100, .of_one = mpfr_exp2},
+    {"pow@(10, x)", 4, 2, 330, .of_one = power_of_ten},
     {"sinh@(x)", 3, 2, 750, .of_one = mpfr_sinh},
     {"cosh@(x)", 2, 1, 750, .of_one = mpfr_cosh},
     {"tanh@(x)", 2, 1, 20, .of_one = mpfr_tanh},
@@ -246,6 +273,7 @@ const Case cases[] = {
     {"(sincos@(x, &other, &x), other)", 2, 2, 2e5, .of_one = mpfr_sin},
     {"(sincos@(x, &x, &other), other)", 2, 2, 2e5, .of_one = mpfr_cos},
     {"(sincospi@(x, &x, &other), other)", 1, 2, 100, .of_one = mpfr_cospi},
+    {"x / -7", 0, 0, 8, .of_one = seventh},
     {"fmod@(x, y)", 0, 0, 100, .of_two = mpfr_fmod},
     {"remainder@(x, y)", 0, 0, 100, .of_two = mpfr_remainder},
     {"isnan(remquo@(x, y, &count)) ? 0 : count % 8", 0, 0, 100, .of_two = exact_quotient_bits,

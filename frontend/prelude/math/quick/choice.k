@@ -1,0 +1,28 @@
+// For each function that has a quick form, `best_NAME` is the form that this target and mode use.
+
+#if REPEATABLE || !(CAN_ROUND_EXACTLY || MAY_HAVE_NATIVE_FLOATS)
+#define CHOICE(name, ...) name(__VA_ARGS__)
+#else
+#define ESTIMATES_FLOATS (IS_SINGLE && CAN_APPROXIMATE)
+#include "basics.k"
+#include "exponentials.k"
+#include "logarithms.k"
+#include "trigonometry.k"
+#include "algebraic.k"
+#include "special.k"
+#if CAN_ROUND_EXACTLY
+#define CHOICE(name, ...) quick_##name(__VA_ARGS__)
+#else // the driver drops one of the two
+#define CHOICE(name, ...) __kc_native_floats() ? quick_##name(__VA_ARGS__) : name(__VA_ARGS__)
+#endif
+#endif
+
+#define OF_ONE(name) __device__ real best_##name(real x) { return CHOICE(name, x); }
+#define OF_TWO(name) __device__ real best_##name(real x, real y) { return CHOICE(name, x, y); }
+#define GIVES_TWO(name) __device__ void best_##name(real x, real *sine, real *cosine) { CHOICE(name, x, sine, cosine); }
+OF_ONE(exp) OF_ONE(exp2) OF_ONE(exp10) OF_ONE(expm1) OF_ONE(sinh) OF_ONE(cosh) OF_ONE(tanh)
+OF_ONE(log) OF_ONE(log2) OF_ONE(log10) OF_ONE(log1p) OF_TWO(pow)
+OF_ONE(sin) OF_ONE(cos) OF_ONE(tan) GIVES_TWO(sincos) OF_ONE(sinpi) OF_ONE(cospi) GIVES_TWO(sincospi)
+OF_ONE(asin) OF_ONE(acos) OF_ONE(atan) OF_TWO(atan2)
+OF_ONE(rsqrt) OF_ONE(cbrt) OF_TWO(hypot) OF_TWO(fmod)
+OF_ONE(erf) OF_ONE(erfc) OF_ONE(normcdf)
