@@ -54,6 +54,7 @@ bool unswitch_loops(Pass *pass);
 bool use_reciprocals(Pass *pass);
 bool hoist_remaining_invariants(Pass *pass);
 bool promote_cells(Pass *pass);
+bool version_loops(Pass *pass);
 bool forward_memory(Pass *pass);
 bool read_in_place(Pass *pass);
 

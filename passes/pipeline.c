@@ -64,6 +64,7 @@ static const Step steps[] = {
     {"reciprocals", use_reciprocals, THEN_TIDY},
     {"hoist-again", hoist_remaining_invariants, THEN_TIDY},
     {"promote-cells", promote_cells, THEN_TIDY},
+    {"version", version_loops, THEN_TIDY},
     {"forward-memory", forward_memory, THEN_TIDY},
     {"lower-sums", lower_sums, THEN_TIDY},
     {"lower-atomics", lower_atomics, THEN_TIDY},

@@ -15,7 +15,7 @@ typedef struct {
 } Pointer;
 
 Aliases find_aliases(Arena *arena, const IrFunction *kernel) {
-    return (Aliases){find_origins(arena, kernel), SIDE_TABLE(arena, Pointer *)};
+    return (Aliases){find_origins(arena, kernel), SIDE_TABLE(arena, Pointer *), {.arena = arena}};
 }
 
 static const IrObject *base_object(const LinearForm *form) {
@@ -132,9 +132,20 @@ static bool are_apart(const Pointer *x, unsigned size, const Pointer *y, unsigne
            (step && falls_between((uint64_t)((range.least % step + step) % step), range.step, size, other_size));
 }
 
+static uint64_t key_of_pair(const IrValue *x, const IrValue *y) {
+    return larger(x->id, y->id) << 32 | smaller(x->id, y->id);
+}
+
+void assume_apart(Aliases *aliases, IrValue *access, const IrValue *other) {
+    const uint64_t key = key_of_pair(access, other);
+    *table_slot(&aliases->apart, &key, sizeof key) = access;
+}
+
 bool may_overlap(Aliases *aliases, const IrValue *access, const IrValue *other) {
     const Pointer *x = pointer_of(aliases, access), *y = pointer_of(aliases, other);
-    return may_share_origin(x, y) && !are_apart(x, ir_size(ir_access_type(access)), y, ir_size(ir_access_type(other)));
+    const uint64_t key = key_of_pair(access, other);
+    return may_share_origin(x, y) && !(aliases->apart.count && table_find(&aliases->apart, &key, sizeof key)) &&
+           !are_apart(x, ir_size(ir_access_type(access)), y, ir_size(ir_access_type(other)));
 }
 
 bool find_distance(Aliases *aliases, const IrValue *access, const IrValue *other, int64_t *bytes) {

@@ -13,6 +13,7 @@
 typedef struct {
     Origins origins;
     SideTable pointers;
+    Table apart; // pairs of accesses
 } Aliases;
 
 // A pointer that is made afterwards may point anywhere, unless it is an offset from an older one or from a variable.
@@ -21,6 +22,9 @@ Aliases find_aliases(Arena *arena, const IrFunction *kernel);
 // These take loads, stores and atomics. The second tells whether one is always so many bytes after the other.
 bool may_overlap(Aliases *aliases, const IrValue *access, const IrValue *other);
 bool find_distance(Aliases *aliases, const IrValue *access, const IrValue *other, int64_t *bytes);
+
+// For two accesses that run only after a test has shown that they never overlap.
+void assume_apart(Aliases *aliases, IrValue *access, const IrValue *other);
 
 // Whether a thread may pass on its writes there, or learn of those of others: a barrier, a fence, a warp operation, an
 // atomic or a volatile access. Printing and -check's calls count too.

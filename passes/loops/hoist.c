@@ -15,18 +15,18 @@ enum { MOST_LOADS = 32, MOST_TRIES = 128, MOST_SPECULATED = 16 * HEAVY };
 enum { LARGEST_CONSTRUCT = 400 };
 
 typedef struct {
-    Aliases aliases;
+    Loop *loop;
     bool follows_unswitching;
-    uint32_t loads, tries, speculated; // in the loop at hand
+    uint32_t loads, tries, speculated;
     bool changed;
 } Hoister;
 
-static bool may_move_load(Loop *loop, const IrValue *load, bool is_sure) {
-    Hoister *hoister = loop->data;
+static bool may_move_load(Hoister *hoister, const IrValue *load, bool is_sure) {
+    Loop *loop = hoister->loop;
     if (!is_plain_access(load) || (!is_sure && !enclosing_object(load)) || ++hoister->tries > MOST_TRIES)
         return false;
     VECTOR_FOR_EACH (effect, &loop->effects)
-        if (may_change(&hoister->aliases, *effect, load))
+        if (may_change(loop->aliases, *effect, load))
             return false;
     return true;
 }
@@ -40,7 +40,8 @@ static bool has_invariant_operands(Loop *loop, IrValue *value, const IrValue *co
 }
 
 // The size of a construct that only works out its results, and the same ones in every round; else 0.
-static uint32_t invariant_size(Loop *loop, IrValue *construct) {
+static uint32_t invariant_size(Hoister *hoister, IrValue *construct) {
+    Loop *loop = hoister->loop;
     const bool is_sure = loop_note(loop, construct)->is_sure;
     uint32_t size = 1;
     if (!has_invariant_operands(loop, construct, NULL) || (construct->op == IR_LOOP && !is_sure))
@@ -53,30 +54,30 @@ static uint32_t invariant_size(Loop *loop, IrValue *construct) {
                 return 0;
     for (unsigned i = 0; i < ir_block_count(construct); i++)
         IR_WALK (value, ir_block(construct, i))
-            if (ir_op_has(value->op, TRAIT_READS) && !(value->op == IR_LOAD && may_move_load(loop, value, is_sure)))
+            if (ir_op_has(value->op, TRAIT_READS) && !(value->op == IR_LOAD && may_move_load(hoister, value, is_sure)))
                 return 0;
     return size;
 }
 
 // What moving an instruction saves in each round, or 0 if it stays.
-static uint32_t gain_of(Loop *loop, IrValue *value) {
-    const Hoister *hoister = loop->data;
+static uint32_t gain_of(Hoister *hoister, IrValue *value) {
+    Loop *loop = hoister->loop;
     const LoopNote *note = loop_note(loop, value);
     if (ir_is_construct(value))
-        return invariant_size(loop, value);
+        return invariant_size(hoister, value);
     if (value->op == IR_LOAD && hoister->loads >= MOST_LOADS)
         return 0;
     if (note->is_invariant)
         return note->weight >= HEAVY ? note->weight : 0;
-    const bool moves =
-        value->op == IR_LOAD && has_invariant_operands(loop, value, NULL) && may_move_load(loop, value, note->is_sure);
+    const bool moves = value->op == IR_LOAD && has_invariant_operands(loop, value, NULL) &&
+                       may_move_load(hoister, value, note->is_sure);
     return moves ? HEAVY : 0;
 }
 
-static bool try_to_hoist(Loop *loop, IrValue *value) {
-    Hoister *hoister = loop->data;
+static bool try_to_hoist(Hoister *hoister, IrValue *value) {
+    Loop *loop = hoister->loop;
     const bool is_sure = loop_note(loop, value)->is_sure;
-    const uint32_t gain = gain_of(loop, value);
+    const uint32_t gain = gain_of(hoister, value);
     if (!gain || (!is_sure && hoister->speculated + gain > MOST_SPECULATED))
         return false;
     hoister->speculated += is_sure ? 0 : gain;
@@ -88,37 +89,30 @@ static bool try_to_hoist(Loop *loop, IrValue *value) {
 }
 
 // What stands under an invariant condition waits for unswitching, after which it need not run in vain.
-static void hoist_from(Loop *loop, const IrBlock *block) {
-    Hoister *hoister = loop->data;
+static void hoist_from(Hoister *hoister, const IrBlock *block) {
+    Loop *loop = hoister->loop;
     IR_FOR_EACH (value, block) {
         if (loop_note(loop, value)->is_final)
             return;
         weigh(loop, value);
-        if (try_to_hoist(loop, value))
+        if (try_to_hoist(hoister, value))
             hoister->changed = true;
         else if (hoister->follows_unswitching || value->op != IR_IF || !is_invariant_in(loop, value->operands[0]))
             for (unsigned i = 0; i < ir_block_count(value); i++)
-                hoist_from(loop, ir_block(value, i));
+                hoist_from(hoister, ir_block(value, i));
     }
 }
 
 // A loop that changes nothing can only be waiting for another thread, even if its load is not volatile.
-static bool hoist_from_loop(Loop *loop) {
-    Hoister *hoister = loop->data;
-    if (!loop->construct->operand_count && !loop->effects.count)
-        return false;
-    hoister->loads = hoister->tries = hoister->speculated = 0;
-    hoister->changed = false;
-    hoist_from(loop, ir_block(loop->construct, 0));
-    return hoister->changed;
+bool hoist_from_loop(Loop *loop, bool follows_unswitching) {
+    Hoister hoister = {loop, .follows_unswitching = follows_unswitching};
+    if (loop->construct->operand_count || loop->effects.count)
+        hoist_from(&hoister, ir_block(loop->construct, 0));
+    return hoister.changed;
 }
 
-static bool hoist_all(Pass *pass, bool follows_unswitching) {
-    if (!wants_loop_passes(pass))
-        return false;
-    Hoister hoister = {find_aliases(pass->scratch, pass->kernel), .follows_unswitching = follows_unswitching};
-    return for_each_loop(pass, hoist_from_loop, &hoister);
-}
+static bool hoist_first(Loop *loop) { return hoist_from_loop(loop, false); }
+static bool hoist_again(Loop *loop) { return hoist_from_loop(loop, true); }
 
-bool hoist_invariants(Pass *pass) { return hoist_all(pass, false); }
-bool hoist_remaining_invariants(Pass *pass) { return hoist_all(pass, true); }
+bool hoist_invariants(Pass *pass) { return for_each_loop(pass, hoist_first, WITH_ALIASES, NULL); }
+bool hoist_remaining_invariants(Pass *pass) { return for_each_loop(pass, hoist_again, WITH_ALIASES, NULL); }

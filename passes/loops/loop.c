@@ -145,7 +145,8 @@ void survey_loop(Loop *loop, IrValue *construct) {
     survey_block(loop, body, 0, true, false);
 }
 
-IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when) {
+// Puts the loop into one side of a new if, which takes its results over. Gives a builder for the other, empty side.
+static IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when) {
     IrFunction *kernel = loop->pass->kernel;
     IrValue *construct = loop->construct;
     IrBuilder b = ir_builder_before(kernel, construct);
@@ -165,6 +166,16 @@ IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when) {
     ir_build(&b, IR_BREAK, IR_VOID, results->items, results->count)->target = branch;
     b.block = ir_block(branch, when);
     return b;
+}
+
+IrValue *copy_loop_unless(Loop *loop, IrValue *condition) {
+    IrBuilder b = put_under_condition(loop, condition, true);
+    Arena *scratch = arena_create_child(loop->pass->scratch);
+    IrValue *copy = ir_clone(&(IrCloner){.b = &b, .copies = SIDE_TABLE(scratch, IrValue *)}, loop->construct);
+    arena_destroy(scratch);
+    const IrValueList *results = &copy->construct->results;
+    ir_build(&b, IR_BREAK, IR_VOID, results->items, results->count)->target = b.block->owner;
+    return copy;
 }
 
 void guard_loop(Loop *loop) {
@@ -233,16 +244,18 @@ static unsigned visit_loops_in(Loop *loop, const IrBlock *block, bool visit(Loop
     return most;
 }
 
-// -check reports each access as the source has it.
-bool wants_loop_passes(const Pass *pass) {
-    IR_WALK (value, &pass->kernel->body)
+static bool has_loop(const IrFunction *kernel) {
+    IR_WALK (value, &kernel->body)
         if (value->op == IR_LOOP)
-            return !pass->options->observer;
+            return true;
     return false;
 }
 
-bool for_each_loop(Pass *pass, bool visit(Loop *), void *data) {
-    Loop loop = {pass, data, .notes = SIDE_TABLE(pass->scratch, LoopNote)};
+bool for_each_loop(Pass *pass, bool visit(Loop *), LoopNeeds needs, void *data) {
+    if (pass->options->observer || !has_loop(pass->kernel)) // -check reports each access as the source has it
+        return false;
+    Aliases aliases = needs == WITH_ALIASES ? find_aliases(pass->scratch, pass->kernel) : (Aliases){0};
+    Loop loop = {pass, &aliases, data, .notes = SIDE_TABLE(pass->scratch, LoopNote)};
     bool changed = false;
     visit_loops_in(&loop, &pass->kernel->body, visit, &changed);
     return changed;

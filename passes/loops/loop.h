@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     Pass *pass;
-    void *data; // the pass's own
+    Aliases *aliases; // if they were asked for
+    void *data;       // the pass's own
     SideTable notes;
     uint32_t survey;
 
@@ -35,11 +36,10 @@ typedef struct {
     bool head_reads;
 } Loop;
 
-// Surveys and visits each loop, inner ones first, and returns whether any visit changed something.
-bool for_each_loop(Pass *pass, bool visit(Loop *loop), void *data);
+typedef enum { WITHOUT_ALIASES, WITH_ALIASES } LoopNeeds;
 
-// Whether for_each_loop may find anything to visit.
-bool wants_loop_passes(const Pass *pass);
+// Surveys and visits each loop, inner ones first, and returns whether any visit changed something.
+bool for_each_loop(Pass *pass, bool visit(Loop *loop), LoopNeeds needs, void *data);
 
 // Makes `loop` describe this construct as it is now.
 void survey_loop(Loop *loop, IrValue *construct);
@@ -64,7 +64,11 @@ void guard_loop(Loop *loop);
 // to a value from outside. A load or a construct is moved on the caller's word.
 void hoist(Loop *loop, IrValue *value);
 
-// Puts the loop into one side of a new if, which takes its results over. Gives a builder for the other, empty side.
-IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when);
+// Puts the loop into an if, and a copy of it into the else. Gives the copy.
+IrValue *copy_loop_unless(Loop *loop, IrValue *condition);
+
+// The work of hoist.c and promote_cells.c on one loop. They need its aliases, and return whether they changed it.
+bool hoist_from_loop(Loop *loop, bool follows_unswitching);
+bool promote_in_loop(Loop *loop, bool explains);
 
 #endif

@@ -42,7 +42,7 @@ static void add_access(Loop *loop, Cell *cell, IrValue *access) {
 
 // False if anything else may write the cell.
 static bool find_cell(Loop *loop, IrValue *store, Cell *cell) {
-    Aliases *aliases = loop->data;
+    Aliases *aliases = loop->aliases;
     *cell = (Cell){.store = store, .access = store->access};
     VECTOR_FOR_EACH (effect, &loop->effects) {
         if (is_plain_access(*effect) && is_same_cell(aliases, *effect, store))
@@ -134,7 +134,7 @@ static uint32_t find_cells(Loop *loop, Cell cells[MOST_CELLS]) {
         IrValue *store = *access;
         if (count < MOST_CELLS && tries < MOST_TRIES && store->op == IR_STORE && !loop_note(loop, store)->is_final &&
             is_invariant_in(loop, store->operands[0]) && !is_own_variable(store->operands[0]) &&
-            !is_known(loop->data, cells, count, store)) {
+            !is_known(loop->aliases, cells, count, store)) {
             tries++;
             count += find_cell(loop, store, &cells[count]);
         }
@@ -142,7 +142,7 @@ static uint32_t find_cells(Loop *loop, Cell cells[MOST_CELLS]) {
     return count;
 }
 
-static bool promote_in_loop(Loop *loop) {
+bool promote_in_loop(Loop *loop, bool explains) {
     IrFunction *kernel = loop->pass->kernel;
     Cell cells[MOST_CELLS];
     const uint32_t count = find_cells(loop, cells);
@@ -150,11 +150,12 @@ static bool promote_in_loop(Loop *loop) {
         return false;
     guard_loop(loop);
     for (Cell *cell = cells; cell < cells + count; cell++) {
-        report_remark(loop->pass->diagnostics, cell->store->location,
-                      cell->is_observed
-                          ? "this cell is kept in a register during the loop, but is still stored in each "
-                            "round: something else in the loop may read it"
-                          : "this cell is kept in a register during the loop, and stored after it");
+        if (explains)
+            report_remark(loop->pass->diagnostics, cell->store->location,
+                          cell->is_observed
+                              ? "this cell is kept in a register during the loop, but is still stored in each "
+                                "round: something else in the loop may read it"
+                              : "this cell is kept in a register during the loop, and stored after it");
         begin_cell(loop, cell);
         VECTOR_FOR_EACH (access, &cell->accesses)
             replace_access(kernel, cell, *access);
@@ -166,9 +167,6 @@ static bool promote_in_loop(Loop *loop) {
     return true;
 }
 
-bool promote_cells(Pass *pass) {
-    if (!wants_loop_passes(pass))
-        return false;
-    Aliases aliases = find_aliases(pass->scratch, pass->kernel);
-    return for_each_loop(pass, promote_in_loop, &aliases);
-}
+static bool promote_and_explain(Loop *loop) { return promote_in_loop(loop, true); }
+
+bool promote_cells(Pass *pass) { return for_each_loop(pass, promote_and_explain, WITH_ALIASES, NULL); }

@@ -66,5 +66,5 @@ static bool divide_in_loop(Loop *loop) {
 
 // HLSL has no instruction for the upper half of a product.
 bool use_reciprocals(Pass *pass) {
-    return !pass->target->direct3d.is_set && wants_loop_passes(pass) && for_each_loop(pass, divide_in_loop, NULL);
+    return !pass->target->direct3d.is_set && for_each_loop(pass, divide_in_loop, WITHOUT_ALIASES, NULL);
 }

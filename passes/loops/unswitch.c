@@ -5,7 +5,6 @@
 // A loop that orders memory, as one with a barrier, a warp operation or an atomic does, is never split: threads that
 // met in it would no longer. And a warp whose lanes disagree runs both copies, one after the other. So a test that may
 // differ between threads is taken out only if the loop does little apart from it.
-#include "ir/clone.h"
 #include "passes/analysis/divergence.h"
 #include "passes/analysis/fold.h"
 #include "passes/loops/loop.h"
@@ -91,16 +90,6 @@ static void assume(IrFunction *kernel, IrValue *construct, const IrValue *condit
     }
 }
 
-static IrValue *copy_for_other_outcome(Loop *loop, IrValue *condition) {
-    IrBuilder b = put_under_condition(loop, condition, true);
-    Arena *scratch = arena_create_child(loop->pass->scratch);
-    IrValue *copy = ir_clone(&(IrCloner){.b = &b, .copies = SIDE_TABLE(scratch, IrValue *)}, loop->construct);
-    arena_destroy(scratch);
-    const IrValueList *results = &copy->construct->results;
-    ir_build(&b, IR_BREAK, IR_VOID, results->items, results->count)->target = b.block->owner;
-    return copy;
-}
-
 static bool unswitch(Loop *loop, uint32_t budget) {
     Unswitcher *unswitcher = loop->data;
     if (loop->has_inner_loop || loop->orders_memory || 2 * loop->size > budget ||
@@ -123,7 +112,7 @@ static bool unswitch(Loop *loop, uint32_t budget) {
         report_remark(loop->pass->diagnostics, loop->construct->location,
                       "this loop is unswitched: a test that does not change in it now picks one of its copies");
     unswitcher->growth += loop->size;
-    IrValue *copies[] = {copy_for_other_outcome(loop, best.condition), loop->construct};
+    IrValue *copies[] = {copy_loop_unless(loop, best.condition), loop->construct};
     for (unsigned truth = 0; truth < 2; truth++) {
         assume(loop->pass->kernel, copies[truth], best.condition, truth);
         survey_loop(loop, copies[truth]);
@@ -134,6 +123,4 @@ static bool unswitch(Loop *loop, uint32_t budget) {
 
 static bool unswitch_loop(Loop *loop) { return unswitch(loop, LOOP_BUDGET); }
 
-bool unswitch_loops(Pass *pass) {
-    return wants_loop_passes(pass) && for_each_loop(pass, unswitch_loop, &(Unswitcher){0});
-}
+bool unswitch_loops(Pass *pass) { return for_each_loop(pass, unswitch_loop, WITHOUT_ALIASES, &(Unswitcher){0}); }

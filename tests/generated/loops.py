@@ -17,7 +17,7 @@ from harness.launch import DETERMINISTIC, Launch
 from harness.reference import awkward_integer, u32
 
 BLOCKS, THREADS = 2, 32
-WORDS, INPUTS, REALS = 48, 40, 4  # For each thread.
+WORDS, SLICE, INPUTS, REALS = 48, 64, 40, 4  # For each thread. A slice of a buffer has words to spare.
 SHORT, LONG = 6, 37  # No loop has more rounds than one of these.
 WIDTHS = {"uint8_t": 1, "int8_t": 1, "uint16_t": 2, "int16_t": 2, "uint32_t": 4, "int32_t": 4, "uint64_t": 8}
 HOST_SIDE = """#ifdef ON_HOST
@@ -51,9 +51,11 @@ class Context:
 class Writer:
     def __init__(self, seed):
         self.random = random = Random(f"loops {seed}")
-        self.restricted = random.choice((0, 0.6, 1, 1))
+        self.restricted = random.choice((0, 0, 0.6, 1, 1))
         self.has_barriers, self.has_order = random.random() < 0.25, random.random() < 0.25
         self.wraps = random.random() < 0.4  # Signed integers overflow, which C leaves undefined.
+        # `b` is a few words into `a`. Shaders take a pointer to stay in the buffer that it came from.
+        self.overlap = random.choice((0, 1, 2, 4, 8)) * 2 if not self.restricted and random.random() < 0.6 else None
         self.table_words, self.table_is_written = random.choice((8, 8, 40, 150)), random.random() < 0.1
         self.names = 0
         self.inputs = [
@@ -283,6 +285,19 @@ class Writer:
         step = self.one("blockDim.x * gridDim.x", f"{BLOCKS * THREADS}")
         return [f"for ({self.one('int', 'uint32_t', 'uint64_t')} {i} = id; {i} < total; {i} += {step}) {work}"]
 
+    def summing_loop(self, context):
+        """A few cells of one buffer take in elements of the other, which the loop may come to or just miss."""
+        own, other = self.random.sample(self.views[:2], 2)
+        opening, start, closing, counter = self.head(context, False)
+        inner = Context((counter,), depth=1)
+        casts = [f"(({self.one('uint32_t', 'uint32_t', 'uint8_t', 'uint16_t')} *){view.name})" for view in (own, other)]
+        cell = self.one(self.fixed_index(), f"{self.random.randrange(24)} + slot")
+        lines = [
+            f"{casts[0]}[({cell}) + {step}] {self.one('+=', '^=', '=')} {casts[1]}[{self.index(other, inner)}] + x0++;"
+            for step in range(self.one(1, 1, 2))
+        ]
+        return opening[:-1] + braces(opening[-1], start + lines, closing)
+
     def block(self, context, most, may_jump=False):
         room = context.depth < 3
         weights = {self.update: 10, self.observe: 6, self.real: 1, self.one_writer: 0.7, self.wild: 1}
@@ -293,8 +308,8 @@ class Writer:
     def body(self):
         lines = [self.declare_view() for _ in range(self.one(1, 2, 4))]
         lines += ["table.words[slot] = u0;"] * self.table_is_written
-        for _ in range(self.one(2, 3, 4)):
-            lines += self.one(self.loop, self.loop, self.loop, self.loop, self.grid_loop)(Context())
+        for _ in range(self.one(3, 4, 5)):
+            lines += pick(self.random, {self.loop: 4, self.grid_loop: 1, self.summing_loop: 4 - 3 * self.restricted})(Context())
             lines += self.block(Context(depth=2), 3) if self.chance(0.4) else []
         return lines
 
@@ -307,13 +322,15 @@ class Writer:
         buffers = [pointer("const uint32_t", "inputs"), pointer("float", "floats")]
         buffers += [pointer("uint32_t", name) for name in ("first", "second", "stream", "common", "hashes")]
         numbers = "uint32_t uniform, int few, int none, int many, int total, int64_t limit, uint32_t all_ones, int lowest"
+        distance = "0" if self.overlap is None else f"((first - second) ^ none) + {self.overlap}"
         opening = [
             f"__shared__ __attribute__((aligned(16))) uint32_t pool[{THREADS * WORDS}];",
             f"__attribute__((aligned(16))) uint32_t own[{WORDS}];",
             f"uint32_t id = blockIdx.x * {THREADS} + threadIdx.x, next = (threadIdx.x + 1) % {THREADS};",
             f"const uint32_t *input = inputs + id * {INPUTS};",
-            f"uint32_t *a = first + id * {WORDS}, *b = second + id * {WORDS}, *shared = pool + threadIdx.x * {WORDS};",
-            f"uint32_t *next_a = first + (id - threadIdx.x + next) * {WORDS}, *next_shared = pool + next * {WORDS};",
+            f"uint32_t *a = first + id * {SLICE}, *shared = pool + threadIdx.x * {WORDS};",
+            f"uint32_t *b = second + {distance} + id * {SLICE};",
+            f"uint32_t *next_a = first + (id - threadIdx.x + next) * {SLICE}, *next_shared = pool + next * {WORDS};",
             f"float *reals = floats + id * {REALS};",
             "const uint32_t u0 = input[0], u1 = input[1], u2 = input[2];",
             f"const int slot = input[{INPUTS - 1}], rounds = input[{INPUTS - 2}];",
@@ -350,8 +367,8 @@ def arguments(seed, table_words):
     return dict(
         inputs=u32(inputs),
         floats=array.array("f", (random.uniform(1, 9) for _ in range(count * REALS))),
-        first=array.array("I", random.randbytes(4 * count * WORDS)),
-        second=array.array("I", random.randbytes(4 * count * WORDS)),
+        first=array.array("I", random.randbytes(4 * count * SLICE)),
+        second=array.array("I", random.randbytes(4 * count * SLICE)),
         stream=array.array("I", random.randbytes(4 * total + 4)),
         common=u32(count),
         hashes=u32(count),
@@ -376,7 +393,7 @@ def launches(seeds, lines=None):
     body = writer.body()
     source = writer.source(body if lines is None else lines)
     flags = ("-fmad=false",) if seed % 8 else DETERMINISTIC  # Each turns contraction off.
-    needs = ("kc", "wrapping") if writer.wraps else ("kc",)
+    needs = ("kc", *["wrapping"] * writer.wraps, *["stored-pointers"] * (writer.overlap is not None))
     launch = Launch(source, "run", BLOCKS, THREADS, arguments(seed, writer.table_words), {}, flags=flags, needs=needs)
     yield with_host_answers(launch, ("floats", "first", "second", "stream", "common", "hashes"))
 

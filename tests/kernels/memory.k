@@ -209,3 +209,14 @@ __global__ void indexed_parameters(char skip, Pair pair, Ramp ramp, Ramp own, in
     *next++ = ramp.steps[block] + skip, *next++ = ramp.ends[block % 3] + ramp.total[block & 1];
     *next++ = own.steps[thread], *next++ = pair.digits[block % 3], *next++ = squares[thread];
 }
+
+// `terms` is made to lead into `sums`. Each thread has a row, and a pair of sums that lies elsewhere in it.
+__global__ void sum_among_terms(uint16_t *sums, uint8_t *terms, int first, int stride, int step, int limit) {
+    terms += ((uint8_t *)sums - terms) ^ blockIdx.x;
+    uint16_t *pair = sums + 33 * threadIdx.x;
+    for (int k = 1; k <= limit; k += step) {
+        const uint8_t *term = terms + (64 * threadIdx.x + first + k * stride);
+        pair[0] += term[0] + 257;
+        pair[1] += term[2] + 257;
+    }
+}

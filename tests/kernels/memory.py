@@ -213,6 +213,19 @@ def indexed_parameters():
     yield Launch(FILE, "indexed_parameters", 5, 5, arguments, dict(out=i64(wanted)), needs=("kc",))
 
 
+def sum_among_terms():
+    for first, stride, step, limit in ((20, 3, 1, 6), (41, -2, 1, 9), (17, 1, 4, 21), (30, 0, 1, 3), (50, -1, 7, 27)):
+        start = Random(first).randbytes(31 * 64)
+        memory = bytearray(start)
+        sums = memoryview(memory).cast("H")
+        for t in range(31):
+            for k in range(1, limit + 1, step):
+                for i in (0, 1):
+                    sums[33 * t + i] = (sums[33 * t + i] + memory[64 * t + first + k * stride + 2 * i] + 257) % 2**16
+        arguments = dict(sums=start, terms=u8(4), first=first, stride=stride, step=step, limit=limit)
+        yield Launch(FILE, "sum_among_terms", 1, 31, arguments, dict(sums=memory), needs=("kc", "stored-pointers"))
+
+
 CASES = (
     neighbours,
     layout,
@@ -226,4 +239,5 @@ CASES = (
     reads_back,
     disguised_pointers,
     indexed_parameters,
+    sum_among_terms,
 )
