@@ -63,7 +63,7 @@ static inline bool ir_is_float_arithmetic(IrOp op) {
 }
 static inline bool ir_is_rough(IrOp op) { return op >= IR_ROUGH_EXP2 && op <= IR_ROUGH_DIVIDE; }
 static inline bool ir_is_estimate(IrOp op) { return op >= IR_ESTIMATE_EXP2 && op <= IR_ESTIMATE_RSQRT; }
-static inline bool ir_is_intrinsic(IrOp op) { return op >= IR_FADD_DIRECTED && op <= IR_DOT2_U; }
+static inline bool ir_is_intrinsic(IrOp op) { return op >= IR_FADD_DIRECTED && op <= IR_HALVES_MAX_U; }
 
 // The constant index of a ROLE_SUM_LAYOUT; whether to add at all; the i64 count of the buffer's cells, and the number
 // of one; the bits of the term.

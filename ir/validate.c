@@ -117,7 +117,9 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
     case IR_RETURN: return takes(value, function->result_type, IR_VOID, IR_VOID);
     case IR_RESULT:
     case IR_CARRIED: return false;
-    default: return ir_is_intrinsic(value->op) ? is_all_i32(value, 3) : !value->operand_count && type == IR_VOID;
+    default:
+        return ir_is_intrinsic(value->op) ? is_all_i32(value, value->op < IR_HALVES_ADD ? 3 : 2)
+                                          : !value->operand_count && type == IR_VOID;
     }
 }
 

@@ -67,6 +67,7 @@ bool instrument(Pass *pass);
 bool schedule_waits(Pass *pass);
 bool recognise_cas_loops(Pass *pass);
 bool approximate_floats(Pass *pass);
+bool drop_scaling(Pass *pass);
 bool contract_floats(Pass *pass);
 bool aggregate_locks(Pass *pass);
 bool replicate_bins(Pass *pass);

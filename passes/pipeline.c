@@ -53,6 +53,7 @@ static const Step steps[] = {
     {"schedule-waits", schedule_waits, THEN_TIDY},
     {"cas-loops", recognise_cas_loops, THEN_TIDY},
     {"approximate-floats", approximate_floats, THEN_TIDY},
+    {"drop-scaling", drop_scaling, THEN_NOTHING},
     {"contract-floats", contract_floats, THEN_TIDY}, // before atomics become adds, which must not be fused
     {"aggregate-locks", aggregate_locks, THEN_TIDY},
     {"replicate-bins", replicate_bins, THEN_TIDY},

@@ -100,7 +100,7 @@ enum {
     KC_FEATURE_SHARED_ATOMIC64 = 1 << 3,  // shaderSharedInt64Atomics
     KC_FEATURE_BUFFER_FLOAT_ADD = 1 << 4, // shaderBufferFloat32AtomicAdd
     KC_FEATURE_SHARED_FLOAT_ADD = 1 << 5, // shaderSharedFloat32AtomicAdd
-    KC_FEATURE_SUBGROUP = 1 << 6,         // basic, ballot and shuffle operations, which need no enabling
+    KC_FEATURE_SUBGROUP = 1 << 6,         // basic, vote, ballot and shuffle operations, which need no enabling
     // No code needs these two. With the first, warp operations are faster; with the second, floats are nearer CUDA's.
     KC_FEATURE_WHOLE_WARPS = 1 << 7,    // subgroupSizeControl, computeFullSubgroups and shaderMaximalReconvergence
     KC_FEATURE_FLOAT_CONTROLS = 1 << 8, // the extension VK_KHR_shader_float_controls, or Vulkan 1.2

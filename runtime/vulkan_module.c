@@ -5,7 +5,8 @@
 // - The other kernels are cut out, since NVIDIA's driver gives a pipeline the shared memory of every entry point.
 // - It asks for as much of CUDA's arithmetic as the device has: rounding to nearest, NaN, infinity, -0 and subnormals.
 // - Where subgroups serve as warps, it asks for their threads to meet again after each branch.
-// - On a device without ballots and shuffles, it loses them. They are in a branch that such a device never takes.
+// - On a device without votes, ballots and shuffles, it loses them. They are in a branch that such a device never
+// takes.
 // - What it says of its buffers is fitted to those of the launch, by vulkan_coherence.c.
 // - An empty dynamic shared array is left out if there is no room for the one cell that an array must have.
 #include <stdlib.h>
@@ -17,7 +18,8 @@
 // From the SPIR-V specification.
 enum { MODE_RECONVERGES = 6023 };
 enum { FIRST_MODE = 4459, FIRST_CAPABILITY = 4464 }; // each of these modes has a capability, in the same order
-enum { CAPABILITY_SUBGROUPS = 61, CAPABILITY_BALLOT = 64, CAPABILITY_SHUFFLE = 65 }; // every device has the first
+// Every device has the first.
+enum { CAPABILITY_SUBGROUPS = 61, CAPABILITY_VOTE = 62, CAPABILITY_BALLOT = 64, CAPABILITY_SHUFFLE = 65 };
 enum { KEEP_SUBNORMALS, FLUSH_SUBNORMALS, KEEP_SPECIAL_VALUES, ROUND_TO_NEAREST, MODE_COUNT };
 
 static const char float_extension[24] = "SPV_KHR_float_controls", warp_extension[32] = "SPV_KHR_maximal_reconvergence";
@@ -205,9 +207,10 @@ static uint32_t *drop_subgroup_operations(uint32_t *start, const uint32_t *end) 
     uint32_t *out = start;
     for (uint32_t *at = start, *next; at < end; at = next) {
         next = at + length_of(at);
-        if (op_of(at) == OP_CAPABILITY && (operand(at, 1) == CAPABILITY_BALLOT || operand(at, 1) == CAPABILITY_SHUFFLE))
+        if (op_of(at) == OP_CAPABILITY && (operand(at, 1) == CAPABILITY_VOTE || operand(at, 1) == CAPABILITY_BALLOT ||
+                                           operand(at, 1) == CAPABILITY_SHUFFLE))
             at[1] = CAPABILITY_SUBGROUPS;
-        if ((op_of(at) == OP_BALLOT || op_of(at) == OP_SHUFFLE) && length_of(at) > 3)
+        if ((op_of(at) == OP_ANY || op_of(at) == OP_BALLOT || op_of(at) == OP_SHUFFLE) && length_of(at) > 3)
             *at = head(OP_UNDEF, 3);
         const uint32_t length = length_of(at);
         memmove(out, at, 4 * (size_t)length);

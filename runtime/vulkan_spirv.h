@@ -29,6 +29,7 @@ enum {
     OP_DECORATE = 71,
     OP_CONTROL_BARRIER = 224,
     OP_MEMORY_BARRIER = 225,
+    OP_ANY = 335,
     OP_BALLOT = 339,
     OP_SHUFFLE = 345,
 };

@@ -14,8 +14,8 @@ kc_vulkan_subgroups kc_vulkan_find_subgroups(const kc_vulkan *vulkan, bool has_s
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &usual};
     vulkan->vk.vkGetPhysicalDeviceProperties2(vulkan->physical_device, &all);
 
-    const uint32_t needed =
-        VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    const uint32_t needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                            VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
     if (!(usual.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) || (usual.supportedOperations & needed) != needed)
         return (kc_vulkan_subgroups){0};
     if (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT && sizes.minSubgroupSize <= WARP &&

@@ -27,6 +27,12 @@ static const struct {
     [IR_DOT4_U] = {"dp4a.u32.u32", PLAIN, 0},
     [IR_DOT2_S] = {"dp2a.lo.s32.s32", PLAIN, 0},
     [IR_DOT2_U] = {"dp2a.lo.u32.u32", PLAIN, 0},
+    [IR_PERMUTE_SIGNS] = {"prmt.b32", PLAIN, 0},
+    [IR_HALVES_ADD] = {"add.s16x2", PLAIN, 80},
+    [IR_HALVES_MIN_S] = {"min.s16x2", PLAIN, 80},
+    [IR_HALVES_MIN_U] = {"min.u16x2", PLAIN, 80},
+    [IR_HALVES_MAX_S] = {"max.s16x2", PLAIN, 80},
+    [IR_HALVES_MAX_U] = {"max.u16x2", PLAIN, 80},
 };
 
 static LLVMValueRef estimate(Translator *t, const IrValue *value) {

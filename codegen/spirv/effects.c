@@ -170,13 +170,26 @@ static void emit_fence(Emitter *emitter, const IrValue *fence) {
     spirv_code(emitter, SpvOpMemoryBarrier, WORDS(scope, ordering(emitter)));
 }
 
-// Each warp of the subgroup has one word of the ballot.
+// Each warp of the subgroup has one word of the ballot. Where the subgroup is one warp, which the driver knows, that is
+// the first word, and a ballot that is only tested is the subgroup's own vote.
 static void emit_ballot(Emitter *emitter, const IrValue *ballot) {
     const uint32_t scope = spirv_word(emitter, SpvScopeSubgroup), vote = spirv_operand(emitter, ballot, 1);
     const uint32_t votes =
         spirv_compute(emitter, SpvOpGroupNonUniformBallot, spirv_vector_type(emitter, 4), WORDS(scope, vote));
-    spirv_give(emitter, ballot, SpvOpVectorExtractDynamic,
-               WORDS(votes, with_constant(emitter, SpvOpUDiv, emitter->subgroup_lane, WARP_SIZE)));
+    const uint32_t word = spirv_type(emitter, IR_I32), truth = spirv_type(emitter, IR_BOOL);
+    const uint32_t place = with_constant(emitter, SpvOpUDiv, emitter->subgroup_lane, WARP_SIZE);
+    const uint32_t of_warp = spirv_compute(emitter, SpvOpVectorExtractDynamic, word, WORDS(votes, place));
+    uint32_t of_subgroup;
+    if (ballot->is_only_tested) {
+        const uint32_t any = spirv_compute(emitter, SpvOpGroupNonUniformAny, truth, WORDS(scope, vote));
+        const uint32_t one = spirv_word(emitter, 1), zero = spirv_word(emitter, 0);
+        of_subgroup = spirv_compute(emitter, SpvOpSelect, word, WORDS(any, one, zero));
+    } else {
+        of_subgroup = spirv_compute(emitter, SpvOpCompositeExtract, word, WORDS(votes, 0));
+    }
+    const uint32_t is_one_warp =
+        spirv_compute(emitter, SpvOpIEqual, truth, WORDS(emitter->subgroup_size, spirv_word(emitter, WARP_SIZE)));
+    spirv_give(emitter, ballot, SpvOpSelect, WORDS(is_one_warp, of_subgroup, of_warp));
 }
 
 static void emit_shuffle(Emitter *emitter, const IrValue *shuffle) {

@@ -32,6 +32,7 @@ typedef struct {
     WordList inputs;                     // the built-in variables that it reads
     uint32_t push_block, argument_block; // 0 until they are read
     uint32_t subgroup_lane;              // the thread's index in its subgroup, if warp operations need it
+    uint32_t subgroup_size;              // likewise
     uint32_t label;                      // of the open block
     Location line;                       // what the last OpLine in that block said
 } Emitter;

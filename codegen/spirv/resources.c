@@ -220,8 +220,7 @@ static uint32_t block_size(Emitter *emitter, uint32_t axis) {
 // subgroup by subgroup, which needs every subgroup to be full.
 static uint32_t index_by_subgroups(Emitter *emitter, uint32_t axis) {
     const uint32_t word = spirv_type(emitter, IR_I32), subgroup = read_input(emitter, SpvBuiltInSubgroupId, word);
-    const uint32_t size = read_input(emitter, SpvBuiltInSubgroupSize, word);
-    const uint32_t first = spirv_compute(emitter, SpvOpIMul, word, WORDS(subgroup, size));
+    const uint32_t first = spirv_compute(emitter, SpvOpIMul, word, WORDS(subgroup, emitter->subgroup_size));
     uint32_t index = spirv_compute(emitter, SpvOpIAdd, word, WORDS(first, emitter->subgroup_lane));
     for (uint32_t i = 0; i <= axis; i++) {
         const uint32_t extent = block_size(emitter, i);
@@ -289,8 +288,10 @@ void spirv_declare_resources(Emitter *emitter) {
         if (root->space != SPACE_PARAMETER)
             emitter->views[i] = binding ? declare_buffer(emitter, root, binding) : declare_array(emitter, root);
     }
-    if (emitter->bindings.features & FEATURE_SUBGROUP)
+    if (emitter->bindings.features & FEATURE_SUBGROUP) {
         emitter->subgroup_lane = read_input(emitter, SpvBuiltInSubgroupLocalInvocationId, spirv_type(emitter, IR_I32));
+        emitter->subgroup_size = read_input(emitter, SpvBuiltInSubgroupSize, spirv_type(emitter, IR_I32));
+    }
     IR_WALK (value, &emitter->kernel->body)
         read_leaves(emitter, value);
 }

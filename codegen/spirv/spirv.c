@@ -9,6 +9,7 @@ static const struct {
     {FEATURE_INT64, SpvCapabilityInt64},
     {FEATURE_BUFFER_ATOMIC64 | FEATURE_SHARED_ATOMIC64, SpvCapabilityInt64Atomics},
     {FEATURE_BUFFER_FLOAT_ADD | FEATURE_SHARED_FLOAT_ADD, SpvCapabilityAtomicFloat32AddEXT},
+    {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformVote},
     {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformBallot},
     {FEATURE_SUBGROUP, SpvCapabilityGroupNonUniformShuffle},
     {FEATURE_BUFFER_STORAGE8, SpvCapabilityStorageBuffer8BitAccess},

@@ -54,12 +54,24 @@ __device__ unsigned at_leasts(unsigned a, unsigned b, unsigned tops) {
 #define AT_ONCE(name, result)                                                                                          \
     AT_WIDTH(__v##name##2, 16, (unsigned a, unsigned b), result)                                                       \
     AT_WIDTH(__v##name##4, 8, (unsigned a, unsigned b), result)
+// Hopper has instructions for some operations on halves.
+#if HAS_INTRINSICS && __CUDA_ARCH__ >= 900
+#define OR_NATIVE(name, operation, result)                                                                             \
+    __device__ unsigned __v##name##2(unsigned a, unsigned b) { return __kc_halves_##operation(a, b); }                 \
+    AT_WIDTH(__v##name##4, 8, (unsigned a, unsigned b), result)
+#else
+#define OR_NATIVE(name, operation, result) AT_ONCE(name, result)
+#endif
 #define AS_BITS(test) ((test) >> top & lows)
+#if HAS_INTRINSICS
+#define AS_MASKS(test) __kc_permute_signs(test, 0u, top == 7 ? 0xba98u : 0xbb99u)
+#else
 #define AS_MASKS(test) (AS_BITS(test) * ones)
+#endif
 
 AT_WIDTH(__vneg2, 16, (unsigned a), difference(0, a, tops))
 AT_WIDTH(__vneg4, 8, (unsigned a), difference(0, a, tops))
-AT_ONCE(add, sum(a, b, tops))
+OR_NATIVE(add, add, sum(a, b, tops))
 AT_ONCE(sub, difference(a, b, tops))
 AT_ONCE(addus, sum(a, b, tops) | AS_MASKS((a & b) | ((a | b) & ~sum(a, b, tops))))
 AT_ONCE(subus, difference(a, b, tops) & AS_MASKS(at_leastu(a, b, tops)))
@@ -76,8 +88,8 @@ TEST(ne, differ(a, b, tops))
     TEST(le##sign, at_least##sign(b, a, tops))                                                                         \
     TEST(gt##sign, ~at_least##sign(b, a, tops))                                                                        \
     TEST(ge##sign, at_least##sign(a, b, tops))                                                                         \
-    AT_ONCE(min##sign, a ^ ((a ^ b) & AS_MASKS(at_least##sign(a, b, tops))))                                           \
-    AT_ONCE(max##sign, b ^ ((a ^ b) & AS_MASKS(at_least##sign(a, b, tops))))
+    OR_NATIVE(min##sign, min_##sign, a ^ ((a ^ b) & AS_MASKS(at_least##sign(a, b, tops))))                             \
+    OR_NATIVE(max##sign, max_##sign, b ^ ((a ^ b) & AS_MASKS(at_least##sign(a, b, tops))))
 ORDERED(s)
 ORDERED(u)
 

@@ -1,5 +1,7 @@
 // A ballot or a count that is only compared with zero is a vote. tests/kernels/warps.k has results.
 // RUN: %kc -target=sm_70 -o - %s | FileCheck %s --implicit-check-not=vote. --implicit-check-not=.red.
+// RUN: %kc -target=spirv+subgroup -kernel=tested -S -o - %s | FileCheck %s --check-prefix=SPIRV
+// SPIRV: OpGroupNonUniformAny
 
 // CHECK-LABEL: .entry tested
 // CHECK-COUNT-2: vote.sync.any.pred

@@ -45,6 +45,12 @@ SCALAR = {
     "__dp4a(a, b, 5u)": lambda a, b: dot(parts(a, 8, False), parts(b, 8, False)) + 5,
     "__dp2a_lo((int)a, (int)b, 5)": lambda a, b: dot(parts(a, 16, True), parts(b, 8, True)) + 5,
     "__dp2a_hi(a, b, 5u)": lambda a, b: dot(parts(a, 16, False), parts(b, 8, False)[2:]) + 5,
+    "__dp4a(((const char4 *)pairs)[2 * t], ((const char4 *)pairs)[2 * t + 1], 5)": (
+        lambda a, b: dot(parts(a, 8, True), parts(b, 8, True)) + 5
+    ),
+    "__dp2a_hi(((const short2 *)pairs)[2 * t], ((const char4 *)pairs)[2 * t + 1], 5)": (
+        lambda a, b: dot(parts(a, 16, True), parts(b, 8, True)[2:]) + 5
+    ),
     "__ldcg(pairs + 2 * t) + __ldcv((const uint2 *)pairs + t).y": operator.add,
 }
 
@@ -67,6 +73,9 @@ def simd(count):
     yield f"__vabsss{count}(a)", packed(width, True, lambda x, y: abs(x), True)
     yield f"__vnegss{count}(a)", packed(width, True, lambda x, y: -x, True)
     yield f"__vadd{count}(a, b)", packed(width, False, operator.add)
+    yield f"__vsub{count}(a, b)", packed(width, False, operator.sub)
+    yield f"__vneg{count}(a)", packed(width, True, lambda x, y: -x)
+    yield f"__vseteq{count}(a, b)", packed(width, False, operator.eq)
     yield f"__vhaddu{count}(a, b)", packed(width, False, lambda x, y: (x + y) // 2)
     yield f"__vcmpne{count}(a, b)", packed(width, False, lambda x, y: -(x != y))
     for letter, signed in (("s", True), ("u", False)):
@@ -78,6 +87,9 @@ def simd(count):
         )
         yield f"__vabsdiff{letter}{count}(a, b)", packed(width, signed, lambda x, y: abs(x - y))
         yield f"__vmin{letter}{count}(a, b)", packed(width, signed, min)
+        yield f"__vmax{letter}{count}(a, b)", packed(width, signed, max)
+        yield f"__vcmpgt{letter}{count}(a, b)", packed(width, signed, lambda x, y: -(x > y))
+        yield f"__vsetle{letter}{count}(a, b)", packed(width, signed, operator.le)
         yield f"__vcmplt{letter}{count}(a, b)", packed(width, signed, lambda x, y: -(x < y))
         yield f"__vsetge{letter}{count}(a, b)", packed(width, signed, operator.ge)
         yield (
@@ -88,10 +100,36 @@ def simd(count):
         )
 
 
+def dpx(name, extreme):
+    for kind, width, signed in (("s32", 32, True), ("u32", 32, False), ("s16x2", 16, True), ("u16x2", 16, False)):
+        for suffix, floor in (("", -(2**31)), ("_relu", 0))[: 1 + signed]:
+
+            def wrapped(x, width=width, signed=signed):
+                return parts(x % 2**32, width, signed)[0]
+
+            yield (
+                f"__vi{name}3_{kind}{suffix}(a, b, ~a)",
+                packed(width, signed, lambda x, y, f=floor, w=wrapped: max(extreme(x, y, w(~x)), f)),
+            )
+            yield (
+                f"__viadd{name}_{kind}{suffix}(a, b, a)",
+                packed(width, signed, lambda x, y, f=floor, w=wrapped: max(extreme(w(x + y), x), f)),
+            )
+        answers = "&first" if width == 32 else "&second, &first"
+        yield f"__vib{name}_{kind}(a, b, {answers})", packed(width, signed, extreme)
+        yield (
+            f"(__vib{name}_{kind}(a, b, {answers}), first | {'0' if width == 32 else 'second << 16'})",
+            packed(width, signed, lambda x, y: extreme(x, y) == x),
+        )
+        if signed:
+            yield f"__vi{name}_{kind}_relu(a, b)", packed(width, signed, lambda x, y: max(extreme(x, y), 0))
+
+
 def all_of_them():
-    calls = {**SCALAR, **dict(simd(2)), **dict(simd(4))}
+    calls = {**SCALAR, **dict(simd(2)), **dict(simd(4)), **dict(dpx("min", min)), **dict(dpx("max", max))}
     source = (
         "__global__ void apply(const unsigned *pairs, unsigned *results) {\n"
+        "    bool first, second;\n"
         f"    unsigned t = threadIdx.x, a = pairs[2 * t], b = pairs[2 * t + 1], *next = results + {len(calls)} * t;\n"
         + "".join(f"    *next++ = {call};\n" for call in calls)
         + "}\n"

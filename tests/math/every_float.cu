@@ -2,13 +2,13 @@
 // On a GPU, stride=1 takes a second or so. For each row of the table, `found` gets the largest distance from the
 // correctly rounded result, the largest error in thousandths of an ulp, and the bits of an argument past CUDA's bound.
 //
-// RUN: %kc run %s -grid=8,33 -block=64 stride=65521 flushes=0 found=zeros:99 passed=0 -save=passed:%t.txt
+// RUN: %kc run %s -grid=8,39 -block=64 stride=65521 flushes=0 found=zeros:117 passed=0 -save=passed:%t.txt
 // RUN: FileCheck %s --match-full-lines < %t.txt
-// RUN: %kc run -target=sm_90 -emulate %s -grid=8,33 -block=64 stride=65521 flushes=0 found=zeros:99 passed=0 -save=passed:%t.txt
+// RUN: %kc run -target=sm_90 -emulate %s -grid=8,39 -block=64 stride=65521 flushes=0 found=zeros:117 passed=0 -save=passed:%t.txt
 // RUN: FileCheck %s --match-full-lines < %t.txt
-// RUN: %if cuda-gpu %{ %kc run -target=sm_30 %s -grid=512,33 -block=64 stride=1 flushes=0 found=zeros:99 passed=0 -save=passed:%t.txt %}
-// RUN: %if cuda-gpu %{ FileCheck %s --match-full-lines -DTHREADS=1081344 --check-prefix=GPU < %t.txt %}
-// CHECK: 16896
+// RUN: %if cuda-gpu %{ %kc run -target=sm_30 %s -grid=512,39 -block=64 stride=1 flushes=0 found=zeros:117 passed=0 -save=passed:%t.txt %}
+// RUN: %if cuda-gpu %{ FileCheck %s --match-full-lines -DTHREADS=1277952 --check-prefix=GPU < %t.txt %}
+// CHECK: 19968
 // GPU: [[THREADS]]
 
 // The bound, and the call for a float and for a double. y is any float, and z an exponent that keeps x^z finite.
@@ -18,6 +18,7 @@
     OF_X(1, log) OF_X(1, log2) OF_X(2, log10) OF_X(1, log1p)                                                           \
     OF_X(2, sin) OF_X(2, cos) OF_X(4, tan) OF_X(1, sinpi) OF_X(1, cospi) OF_X(2, asin) OF_X(2, acos) OF_X(2, atan)     \
     OF_X(2, rsqrt) OF_X(1, cbrt) OF_X(2, erf) OF_X(4, erfc) OF_X(5, normcdf) OF_X(0, sqrt)                             \
+    OF_X(3, asinh) OF_X(4, acosh) OF_X(3, atanh) OF_X(2, erfinv) OF_X(4, erfcinv) OF_X(5, normcdfinv)                  \
     ROW(4, powf(x, z), pow(a, (double)z))                                                                              \
     ROW(3, atan2f(x, y), atan2(a, b))                                                                                  \
     ROW(3, hypotf(x, y), hypot(a, b))                                                                                  \

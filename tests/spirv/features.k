@@ -35,6 +35,7 @@
 // SUM: OpAtomicFAddEXT %double
 
 // RUN: %kc -target=spirv+subgroup -kernel=vote %{check},SUBGROUP
+// SUBGROUP: OpCapability GroupNonUniformVote
 // SUBGROUP: OpCapability GroupNonUniformBallot
 // SUBGROUP: OpCapability GroupNonUniformShuffle
 // SUBGROUP: OpDecorate %native_warps SpecId 4

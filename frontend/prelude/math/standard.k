@@ -35,10 +35,10 @@ BEST_OF_ONE(exp2)
 BEST_OF_ONE(expm1) BEST_OF_ONE(log1p) BEST_OF_ONE(sinh) BEST_OF_ONE(cosh) BEST_OF_ONE(sinpi) BEST_OF_ONE(cospi)
 BEST_OF_ONE(asin) BEST_OF_ONE(acos) BEST_OF_ONE(atan) BEST_OF_TWO(atan2)
 BEST_OF_ONE(rsqrt) BEST_OF_ONE(cbrt) BEST_OF_TWO(hypot) BEST_OF_TWO(fmod)
-BEST_OF_ONE(erf) BEST_OF_ONE(erfc) BEST_OF_ONE(normcdf)
+BEST_OF_ONE(erf) BEST_OF_ONE(erfc) BEST_OF_ONE(normcdf) BEST_OF_ONE(erfinv) BEST_OF_ONE(erfcinv)
+BEST_OF_ONE(normcdfinv) BEST_OF_ONE(asinh) BEST_OF_ONE(acosh) BEST_OF_ONE(atanh)
 
-OF_ONE(asinh) OF_ONE(acosh) OF_ONE(atanh) OF_ONE(rcbrt) OF_TWO(remainder)
-OF_ONE(erfcx) OF_ONE(erfinv) OF_ONE(erfcinv) OF_ONE(normcdfinv)
+OF_ONE(rcbrt) OF_TWO(remainder) OF_ONE(erfcx)
 OF_ONE(lgamma) OF_ONE(tgamma) OF_ONE(cyl_bessel_i0) OF_ONE(cyl_bessel_i1)
 OF_ONE(rint) OF_ONE(trunc) OF_ONE(round) OF_ONE(logb) OF_TWO(copysign) OF_TWO(fdim) OF_TWO(nextafter)
 

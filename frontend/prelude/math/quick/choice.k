@@ -21,8 +21,8 @@
 #define OF_TWO(name) __device__ real best_##name(real x, real y) { return CHOICE(name, x, y); }
 #define GIVES_TWO(name) __device__ void best_##name(real x, real *sine, real *cosine) { CHOICE(name, x, sine, cosine); }
 OF_ONE(exp) OF_ONE(exp2) OF_ONE(exp10) OF_ONE(expm1) OF_ONE(sinh) OF_ONE(cosh) OF_ONE(tanh)
-OF_ONE(log) OF_ONE(log2) OF_ONE(log10) OF_ONE(log1p) OF_TWO(pow)
+OF_ONE(log) OF_ONE(log2) OF_ONE(log10) OF_ONE(log1p) OF_TWO(pow) OF_ONE(asinh) OF_ONE(acosh) OF_ONE(atanh)
 OF_ONE(sin) OF_ONE(cos) OF_ONE(tan) GIVES_TWO(sincos) OF_ONE(sinpi) OF_ONE(cospi) GIVES_TWO(sincospi)
 OF_ONE(asin) OF_ONE(acos) OF_ONE(atan) OF_TWO(atan2)
 OF_ONE(rsqrt) OF_ONE(cbrt) OF_TWO(hypot) OF_TWO(fmod)
-OF_ONE(erf) OF_ONE(erfc) OF_ONE(normcdf)
+OF_ONE(erf) OF_ONE(erfc) OF_ONE(normcdf) OF_ONE(erfinv) OF_ONE(erfcinv) OF_ONE(normcdfinv)

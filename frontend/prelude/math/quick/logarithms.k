@@ -8,11 +8,16 @@ struct Split {
 
 #if ESTIMATES_FLOATS
 // The hardware's logarithm gives the nearest exponent and all the special values. Infinite digits stay infinite.
+__device__ Split split_unless_subnormal(real x) {
+    const real shifter = WHOLE + WHOLE / 2, sum = __kc_estimate_log2(x) + shifter;
+    Split result = {shifted(x, -bits_of(sum)), sum - shifter};
+    return result;
+}
+
 __device__ Split split(real x) {
     const bool is_tiny = x < SMALLEST_NORMAL;
-    const real normal = is_tiny ? x * WHOLE : x, shifter = WHOLE + WHOLE / 2;
-    const real sum = __kc_estimate_log2(normal) + shifter;
-    Split result = {shifted(normal, -bits_of(sum)), sum - (is_tiny ? shifter + (DIGITS - 1) : shifter)};
+    Split result = split_unless_subnormal(is_tiny ? x * WHOLE : x);
+    result.twos = is_tiny ? result.twos - (DIGITS - 1) : result.twos;
     return result;
 }
 #else
@@ -30,6 +35,8 @@ __device__ Split split(real x) {
     }
     return result;
 }
+
+__device__ Split split_unless_subnormal(real x) { return split(x); }
 #endif
 
 // From the series of 2 atanh(s), where s = (digits - 1) / (digits + 1). That gives about five more bits than a real has,
@@ -103,14 +110,37 @@ __device__ real quick_log10(real x) {
 }
 #endif
 
-// What the sum 1 + x loses is made up for to first order.
-__device__ real quick_log1p(real x) {
+// As log1p, but for the sign of zero. What the sum 1 + x loses is made up for to first order.
+__device__ real log_after_one(real x) {
     const real sum = 1 + x;
-    const Split parts = split(sum);
-    const bool is_near = parts.twos == 0;
-    const real extra = either(is_near || !is_below(x, WHOLE), (real)0, (x - (sum - 1)) * near_reciprocal(sum));
-    const real ordinary = log_and_extra(is_near ? x : parts.digits - 1, parts.twos, extra);
-    return x == 0 ? x : is_below(parts.twos, WHOLE) ? ordinary : parts.twos;
+    const Split parts = split_unless_subnormal(sum);
+    const bool loses = parts.twos != 0 && is_below(parts.twos, DIGITS);
+    const real extra = either(loses, (x - (sum - 1)) * near_reciprocal(sum), 0);
+    const real f = ESTIMATES_FLOATS ? __kc_fmin(parts.digits - 1, (real)1) : parts.digits - 1; // finite
+    return log_and_extra(parts.twos == 0 ? x : f, parts.twos, extra);
+}
+
+__device__ real quick_log1p(real x) { return either(x == 0, x, log_after_one(x)); }
+
+// Beside a huge x the 1 under the root is lost, and the logarithm is that of 2 x.
+__device__ real quick_asinh(real x) {
+    const real size = magnitude(x), square = mad(x, x, 1), root = near_root(square, square);
+    const bool is_huge = size > WHOLE;
+    const real angle = log_after_one(either(is_huge, size, mad(size * near_reciprocal(root + 1), size, size)));
+    return flipped_by(is_huge ? angle + LN2 : angle, top_word(x));
+}
+
+__device__ real quick_acosh(real x) {
+    const real excess = x - 1, square = mad(x, x, -1), root = near_root(square, square + SMALLEST_NORMAL);
+    const bool is_huge = x > WHOLE;
+    const real angle = log_after_one(either(is_huge, excess, excess + root));
+    return x < 1 ? not_a_number() : is_huge ? angle + LN2 : angle;
+}
+
+__device__ real quick_atanh(real x) {
+    const real size = magnitude(x), ratio = 2 * mad(size * near_reciprocal(1 - size), size, size);
+    const real beyond = size == 1 ? infinity() : not_a_number();
+    return flipped_by(0.5f * log_after_one(either(size < 1, ratio, beyond)), top_word(x));
 }
 
 __device__ real unusual_pow(real x, real y, Power power) {

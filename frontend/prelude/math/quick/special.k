@@ -1,4 +1,4 @@
-// The error function and its complement.
+// The error function and its relatives.
 
 __device__ real quick_erf(real x) {
     const real size = magnitude(x);
@@ -33,3 +33,16 @@ __device__ real erfc_of_multiple(real x, real factor, int twos) {
 
 __device__ real quick_erfc(real x) { return erfc_of_multiple(x, 1, 0); }
 __device__ real quick_normcdf(real x) { return erfc_of_multiple(x, -SQRT2_HIGH / 2, -1); }
+
+// As inverse_erf.
+__device__ real quick_inverse_erf(real x, real complement) {
+    const real w = -quick_log(complement), t = w - 1;
+    if (w < 4)
+        return mad(x, ERFINV_LEAD_HIGH, x * mad(t, erfinv_near(t), ERFINV_LEAD_LOW));
+    const real v = quick_log(w), root = near_root(w, w);
+    return x * (w == infinity() ? w : mad(root, w < 20 ? erfinv_middle(v - 2) : erfinv_far(v - 4), root));
+}
+
+__device__ real quick_erfinv(real x) { return flipped_by(quick_inverse_erf(magnitude(x), mad(-x, x, 1)), top_word(x)); }
+__device__ real quick_erfcinv(real y) { return quick_inverse_erf(1 - y, y * (2 - y)); }
+__device__ real quick_normcdfinv(real p) { return mad(quick_erfcinv(2 * p), -SQRT2_HIGH, 0); }

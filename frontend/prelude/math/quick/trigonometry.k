@@ -20,9 +20,25 @@ __device__ Turn far_turn(real x) {
     return result;
 }
 #else
+// A double takes 192 bits, and needs the first four words of the product. They go into a pair.
 __device__ Turn far_turn(real x) {
-    const Angle angle = reduce_large(x);
-    Turn result = {angle.rest.high, (unsigned)angle.quarters};
+    const unsigned low_digits = (unsigned)bits_of(x), high_digits = (top_word(x) & 0xfffff) | 0x100000;
+    const unsigned place = (top_word(x) << 1 >> 21) - BIAS + 42;
+    unsigned first = 0, second = 0, third = 0, fourth = 0;
+    unsigned long long carry = 0;
+#pragma unroll 1
+    for (int i = 5; i >= 0; i--) {
+        const unsigned *words = TWO_OVER_PI_BITS + ((place >> 5) + i);
+        const unsigned factor = __funnelshift_l(words[0], words[-1], place);
+        const unsigned long long low = (unsigned long long)low_digits * factor + (unsigned)carry;
+        carry = (unsigned long long)high_digits * factor + (low >> 32) + (carry >> 32);
+        fourth = third, third = second, second = first, first = (unsigned)low;
+    }
+    const real lead = (int)(first << 2) * 0x1p-32, high = mad(second, 0x1p-62, lead);
+    const real low = mad(mad(fourth, 0x1p-32, third), 0x1p-94, mad(second, 0x1p-62, lead - high));
+    const real rest = mad(high, HALF_PI_HIGH, mad(low, HALF_PI_HIGH, high * HALF_PI_LOW));
+    const unsigned quarters = first + (1u << 29) >> 30;
+    Turn result = {flipped_by(rest, top_word(x)), signbit(x) ? -quarters : quarters};
     return result;
 }
 #endif
