@@ -18,11 +18,17 @@ Aliases find_aliases(Arena *arena, const IrFunction *kernel) {
     return (Aliases){find_origins(arena, kernel), SIDE_TABLE(arena, Pointer *), {.arena = arena}};
 }
 
-static const IrObject *base_object(const LinearForm *form) {
+// The leaf that an address is an offset from, or NULL.
+static const IrValue *base_leaf(const LinearForm *form) {
     for (uint32_t i = 0; i < form->count; i++)
-        if (form->multiples[i].value->op == IR_ADDRESS)
-            return form->multiples[i].value->object;
+        if (form->multiples[i].value->type == IR_POINTER && ir_is_leaf(form->multiples[i].value))
+            return form->multiples[i].value;
     return NULL;
+}
+
+static const IrObject *base_object(const LinearForm *form) {
+    const IrValue *leaf = base_leaf(form);
+    return leaf && leaf->op == IR_ADDRESS ? leaf->object : NULL;
 }
 
 static bool is_unshared(const IrObject *object) {
@@ -55,6 +61,10 @@ static const Pointer *pointer_of(Aliases *aliases, const IrValue *access) {
         origins = origins_of(&aliases->origins, pointer_base(access->operands[0]));
     if (names_memory(origins))
         pointer->origins = *origins;
+    // A pointer in a struct parameter may be any buffer but one that is `__restrict__`.
+    const IrValue *leaf = base_leaf(&pointer->whole);
+    if (leaf && leaf->op == IR_PARAMETER && origins->count > 1)
+        pointer->origins = index_set_of(aliases->origins.arena, ORIGIN_OUTSIDE);
     classify(&aliases->origins, pointer);
     return pointer;
 }

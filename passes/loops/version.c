@@ -5,6 +5,7 @@
 //
 // Addresses are compared in their low 32 bits, which is right even if an index wraps. Now and then two buffers meet in
 // those, and a thread takes the slow loop. A shader need only ask whether the two are one buffer: see ir/bindings.h.
+#include "passes/analysis/fold.h"
 #include "passes/loops/counters.h"
 #include "support/bits.h"
 
@@ -60,19 +61,22 @@ static bool groups_may_overlap(Aliases *aliases, const Group *group, const Group
     return false;
 }
 
-// The one buffer or variable that a group is in, or NULL.
-static const Origin *origin_of(Loop *loop, const Group *group) {
+// The pointer that a group's address comes from. It is a leaf if that is known to be one buffer or variable.
+static IrValue *root_of(Loop *loop, const Group *group) {
     const OriginSet *set = origins_of(&loop->aliases->origins, address_of(group));
-    return set->count == 1 && set->items[0] > ORIGIN_OUTSIDE ? &loop->aliases->origins.list.items[set->items[0]] : NULL;
+    IrBuilder b = ir_builder_before(loop->pass->kernel, loop->construct);
+    return set->count == 1 && set->items[0] > ORIGIN_OUTSIDE
+               ? origin_start(&b, &loop->aliases->origins.list.items[set->items[0]])
+               : pointer_base(address_of(group));
 }
 
 // Two accesses through one pointer are likely enough to meet.
 static bool can_test(Loop *loop, const Plan *plan, const Group *cell, const Group *other) {
-    const Origin *x = origin_of(loop, cell), *y = origin_of(loop, other);
-    if (!x || !y || x == y)
+    const IrValue *x = root_of(loop, cell), *y = root_of(loop, other);
+    if (x == y)
         return false;
     if (!target_can(loop->pass->target, CAN_POINT))
-        return x->kind == ORIGIN_BUFFER && y->kind == ORIGIN_BUFFER;
+        return x->op == IR_PARAMETER && y->op == IR_PARAMETER;
     return is_invariant_in(loop, address_of(other)) || (plan->counting_test && is_progression(loop, address_of(other)));
 }
 
@@ -99,9 +103,9 @@ static bool make_plan(Loop *loop, Plan *plan) {
     return plan->pair_count;
 }
 
-static IrValue *are_two_buffers(IrBuilder *b, const Origin *x, const Origin *y) {
-    IrValue *start = ir_reinterpret(b, IR_I64, origin_start(b, x));
-    IrValue *distance = ir_binary(b, IR_SUB, start, ir_reinterpret(b, IR_I64, origin_start(b, y)));
+static IrValue *are_two_buffers(IrBuilder *b, IrValue *x, IrValue *y) {
+    IrValue *start = ir_reinterpret(b, IR_I64, x);
+    IrValue *distance = ir_binary(b, IR_SUB, start, ir_reinterpret(b, IR_I64, y));
     IrValue *moved = ir_unary(b, IR_HIGH, ir_immediate(b, IR_ADD, distance, UINT64_C(1) << FAR_APART));
     return ir_binary(b, IR_LE_U, ir_i32(b, 2 << (FAR_APART - 32)), moved);
 }
@@ -126,7 +130,7 @@ static IrValue *build_test(Loop *loop, const Plan *plan) {
         const Group *cell = plan->pairs[i].cell, *other = plan->pairs[i].other;
         IrValue *holds;
         if (!target_can(loop->pass->target, CAN_POINT)) {
-            holds = are_two_buffers(&b, origin_of(loop, cell), origin_of(loop, other));
+            holds = are_two_buffers(&b, root_of(loop, cell), root_of(loop, other));
         } else {
             if (!last_round && !is_invariant_in(loop, address_of(other))) {
                 last_round = build_last_round(loop, &b, plan->counting_test, &holds);

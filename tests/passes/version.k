@@ -35,3 +35,25 @@ __global__ void one_pointer(float *cells, int n) {
     for (int k = 0; k < n; k++)
         cells[threadIdx.x] += cells[k];
 }
+
+struct Vectors {
+    float *sums;
+    const float *terms;
+};
+
+// CHECK-LABEL: kernel fields(
+// CHECK-COUNT-2: loop ^
+__global__ void fields(Vectors vectors, int n) {
+    for (int k = 0; k < n; k++)
+        vectors.sums[threadIdx.x] += vectors.terms[k];
+}
+
+// CHECK-LABEL: kernel field_and_restrict(
+// CHECK: loop ^
+// CHECK-NOT: {{store|loop}}
+// CHECK: repeat
+// CHECK-NOT: loop ^
+__global__ void field_and_restrict(Vectors vectors, const float *__restrict__ terms, int n) {
+    for (int k = 0; k < n; k++)
+        vectors.sums[threadIdx.x] += terms[k];
+}
