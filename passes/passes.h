@@ -57,6 +57,7 @@ bool promote_cells(Pass *pass);
 bool version_loops(Pass *pass);
 bool forward_memory(Pass *pass);
 bool read_in_place(Pass *pass);
+bool share_constants(Pass *pass);
 
 // Lowering for a target.
 bool infer_spaces(Pass *pass);

@@ -59,8 +59,7 @@ static const Step steps[] = {
     {"replicate-bins", replicate_bins, THEN_TIDY},
     {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
     {"fast-atomics", use_fast_atomics, THEN_TIDY},
-    {"hoist", hoist_invariants,
-     THEN_TIDY}, // after contraction and the forms of atomics, which go by the source's loops
+    {"hoist", hoist_invariants, THEN_TIDY}, // after the passes that go by the source's loops and accesses
     {"unswitch", unswitch_loops, THEN_TIDY},
     {"reciprocals", use_reciprocals, THEN_TIDY},
     {"hoist-again", hoist_remaining_invariants, THEN_TIDY},
@@ -76,6 +75,7 @@ static const Step steps[] = {
     {"lower-rotates", lower_rotates, THEN_TIDY},
     {"lower-grid", lower_grid, THEN_NOTHING},
     {"read-in-place", read_in_place, THEN_TIDY}, // after lock step, which would mix its pointers with null
+    {"share-constants", share_constants, THEN_TIDY},
     {"fuse-divisions", fuse_divisions, THEN_TIDY},
     {"split-divisions", split_divisions, THEN_TIDY},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},

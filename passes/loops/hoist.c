@@ -78,9 +78,10 @@ static bool try_to_hoist(Hoister *hoister, IrValue *value) {
     Loop *loop = hoister->loop;
     const bool is_sure = loop_note(loop, value)->is_sure;
     const uint32_t gain = gain_of(hoister, value);
-    if (!gain || (!is_sure && hoister->speculated + gain > MOST_SPECULATED))
+    const uint32_t risk = is_sure || value->op == IR_LOAD ? 0 : gain; // loads have a limit of their own
+    if (!gain || hoister->speculated + risk > MOST_SPECULATED)
         return false;
-    hoister->speculated += is_sure ? 0 : gain;
+    hoister->speculated += risk;
     hoister->loads += value->op == IR_LOAD;
     if (is_sure)
         guard_loop(loop);

@@ -66,7 +66,7 @@ class Writer:
             View("table.longs", "uint64_t", 8),
             View("copy.words", "uint32_t", self.table_words),
             View("primes", "uint32_t", 8),
-            View("weights", "uint32_t", 8),
+            *[View("weights", "uint32_t", 8)] * 2,
         ]
         self.views = [View(name, "uint32_t", WORDS, name != "own") for name in ("a", "b", "shared", "own")]
 

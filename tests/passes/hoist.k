@@ -108,3 +108,13 @@ __global__ void remainder_in_loop(int *out, int width, int n) {
     for (int k = 0; k < n; k++)
         out[k] %= width;
 }
+
+// Each copy of the chain would wait for its own loads. For PTX they are operands.
+// RUN: %kc -target=spirv -kernel=ladder -dump-ir=share-constants %s -o %t.spv | FileCheck %s --check-prefix=LADDER
+// LADDER-COUNT-3: load.constant
+// LADDER-NOT: load.constant
+__constant__ float fences[3];
+__global__ void ladder(const float *x, int *out) {
+    for (int k = 0; k < 4; k++)
+        out[k] = x[k] < fences[0] ? 1 : x[k] < fences[1] ? 2 : x[k] < fences[2] ? 3 : 4;
+}
