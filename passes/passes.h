@@ -113,6 +113,7 @@ bool pin_local_cells(Pass *pass);
 bool group_accesses(Pass *pass);
 bool round_floats(Pass *pass);
 bool hide_negations(Pass *pass);
+bool hide_narrow_loads(Pass *pass);
 bool lower_arithmetic(Pass *pass);
 bool hide_special_values(Pass *pass);
 // Afterwards there is no scope, and a break either leaves the innermost loop around it or is the last instruction of a

@@ -109,6 +109,7 @@ static const Step shader_steps[] = {
     {"group-accesses", group_accesses, THEN_NOTHING},
     {"round-floats", round_floats, THEN_NOTHING},
     {"hide-negations", hide_negations, THEN_NOTHING},
+    {"hide-narrow-loads", hide_narrow_loads, THEN_NOTHING},
     {"lower-arithmetic", lower_arithmetic, THEN_NOTHING},
     {"hide-special-values", hide_special_values, THEN_NOTHING},
     {"lower-breaks", lower_breaks, THEN_NOTHING},

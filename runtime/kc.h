@@ -110,8 +110,10 @@ enum {
     KC_FEATURE_INT8 = 1 << 11,              // shaderInt8
     KC_FEATURE_INT16 = 1 << 12,             // shaderInt16
     KC_FEATURE_BUFFER_DOUBLE_ADD = 1 << 13, // shaderBufferFloat64AtomicAdd
-    // No code needs this either. With it, what a block passes through a buffer may stay in the block's cache.
-    KC_FEATURE_MEMORY_MODEL = 1 << 14 // vulkanMemoryModel and vulkanMemoryModelDeviceScope
+    // No code needs these either. With the first, what a block passes through a buffer may stay in the block's cache.
+    // With the second, kc turns off the driver's checks of bounds for its own kernels.
+    KC_FEATURE_MEMORY_MODEL = 1 << 14,       // vulkanMemoryModel and vulkanMemoryModelDeviceScope
+    KC_FEATURE_PIPELINE_ROBUSTNESS = 1 << 15 // pipelineRobustness
 };
 
 // Your own Vulkan handles, of version 1.1 or later. They stay yours, and must outlast the kc_context.

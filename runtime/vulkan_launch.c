@@ -130,9 +130,15 @@ static kc_status compile(kc_context *context, const kc_job *job, Pipeline *pipel
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = vulkan->subgroups.size};
+    // NVIDIA's driver checks bounds unless it is told not to, and then a load waits for the one before it.
+    const VkPipelineRobustnessCreateInfoEXT unchecked = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
+        .storageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT,
+        .uniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT};
     const bool is_native = pipeline->variant.has_native_warps;
     const VkComputePipelineCreateInfo information = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .pNext = context->limits.features & KC_FEATURE_PIPELINE_ROBUSTNESS ? &unchecked : NULL,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .pNext = is_native && vulkan->subgroups.is_asked_for ? &size : NULL,
                   .flags = is_native ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0,

@@ -14,6 +14,7 @@
 
 enum { VULKAN_1_1 = 1 << 22 | 1 << 12, MAX_DEVICES = 64, MAX_QUEUE_FAMILIES = 32 };
 enum { MESA_VENDOR = 0x10005, FIRST_SOUND_LAVAPIPE = 25 << 22 };
+enum { NVIDIA_RELEASE_SHIFT = 22, FIRST_TESTED_NVIDIA = 580 };
 
 // The device extensions that kc enables wherever they are present. The last is that of a driver on top of another API,
 // such as MoltenVK, and has to be.
@@ -27,6 +28,7 @@ typedef enum {
     INT8_ARITHMETIC,
     MEMORY_MODEL,
     DRIVER_PROPERTIES,
+    ROBUSTNESS,
     PORTABILITY,
     EXTENSION_COUNT
 } Extension;
@@ -35,7 +37,7 @@ static const char *const extension_names[EXTENSION_COUNT] = {
     "VK_KHR_shader_atomic_int64",          "VK_EXT_shader_atomic_float",   "VK_EXT_subgroup_size_control",
     "VK_KHR_shader_maximal_reconvergence", "VK_KHR_shader_float_controls", "VK_KHR_8bit_storage",
     "VK_KHR_shader_float16_int8",          "VK_KHR_vulkan_memory_model",   "VK_KHR_driver_properties",
-    "VK_KHR_portability_subset",
+    "VK_EXT_pipeline_robustness",          "VK_KHR_portability_subset",
 };
 
 kc_status kc_vulkan_check(kc_context *context, VkResult result, const char *doing) {
@@ -227,6 +229,7 @@ typedef struct {
     VkPhysicalDevice16BitStorageFeatures storage16;
     VkPhysicalDeviceShaderFloat16Int8Features narrow;
     VkPhysicalDeviceVulkanMemoryModelFeatures model;
+    VkPhysicalDevicePipelineRobustnessFeaturesEXT robustness;
 } Features;
 
 // Puts a struct at the head of the chain. `next` is its pNext.
@@ -246,7 +249,8 @@ static void ask_features(const kc_vulkan *vulkan, const bool present[EXTENSION_C
                            {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES},
                            {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES},
                            {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES},
-                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES}};
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES},
+                           {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT}};
     chain_if(present[ATOMIC_INT64], features, &features->integers, &features->integers.pNext);
     chain_if(present[ATOMIC_FLOAT], features, &features->floats, &features->floats.pNext);
     chain_if(present[SUBGROUP_SIZE], features, &features->sizes, &features->sizes.pNext);
@@ -255,6 +259,7 @@ static void ask_features(const kc_vulkan *vulkan, const bool present[EXTENSION_C
     chain_if(true, features, &features->storage16, &features->storage16.pNext);
     chain_if(present[INT8_ARITHMETIC], features, &features->narrow, &features->narrow.pNext);
     chain_if(present[MEMORY_MODEL], features, &features->model, &features->model.pNext);
+    chain_if(present[ROBUSTNESS], features, &features->robustness, &features->robustness.pNext);
     vulkan->vk.vkGetPhysicalDeviceFeatures2(vulkan->physical_device, &features->core);
 
     // The other core features stay off: robust buffer access, for one, slows every load.
@@ -286,6 +291,7 @@ static uint32_t feature_bits(const bool present[EXTENSION_COUNT], const Features
         {KC_FEATURE_INT16, features->core.features.shaderInt16},
         {KC_FEATURE_BUFFER_DOUBLE_ADD, features->floats.shaderBufferFloat64AtomicAdd},
         {KC_FEATURE_MEMORY_MODEL, features->model.vulkanMemoryModel},
+        {KC_FEATURE_PIPELINE_ROBUSTNESS, features->robustness.pipelineRobustness},
     };
     uint32_t bits = 0;
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
@@ -330,15 +336,16 @@ static void take_limits(kc_limits *limits, const VkPhysicalDeviceLimits *device)
     limits->version = UINT32_MAX;
 }
 
-// No feature of Vulkan says so. This is the driver on which kc's tests have shown it.
+// No feature of Vulkan says so. This is the driver on which kc's tests have shown it, under these modes.
 static bool has_native_floats(const kc_vulkan *vulkan) {
     VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
     vulkan->vk.vkGetPhysicalDeviceProperties2(vulkan->physical_device, &all);
     const VkPhysicalDeviceFloatControlsProperties *can = &vulkan->float_controls;
-    return driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY && can->shaderRoundingModeRTEFloat32 &&
-           can->shaderRoundingModeRTEFloat64 && can->shaderSignedZeroInfNanPreserveFloat32 &&
-           can->shaderSignedZeroInfNanPreserveFloat64;
+    return driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY &&
+           all.properties.driverVersion >> NVIDIA_RELEASE_SHIFT >= FIRST_TESTED_NVIDIA &&
+           can->shaderRoundingModeRTEFloat32 && can->shaderRoundingModeRTEFloat64 &&
+           can->shaderSignedZeroInfNanPreserveFloat32 && can->shaderSignedZeroInfNanPreserveFloat64;
 }
 
 static void describe_device(kc_context *context, const bool present[EXTENSION_COUNT]) {

@@ -49,7 +49,8 @@ void spirv_emit_pure(Emitter *emitter, const IrValue *value);
 
 // resources.c
 void spirv_declare_block_size(Emitter *emitter);
-void spirv_declare_resources(Emitter *emitter); // at the start of a kernel's first block
+uint32_t spirv_is_set(Emitter *emitter, uint32_t constant); // a bool: that specialisation constant is not 0
+void spirv_declare_resources(Emitter *emitter);             // at the start of a kernel's first block
 void spirv_load_from_parameter(Emitter *emitter, const IrValue *load);
 
 // effects.c: accesses, barriers and warp operations

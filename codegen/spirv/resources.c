@@ -203,7 +203,8 @@ static uint32_t read_input(Emitter *emitter, SpvBuiltIn builtin, uint32_t type) 
     return spirv_compute(emitter, SpvOpLoad, type, WORDS(*variable));
 }
 
-static uint32_t is_set(Emitter *emitter, uint32_t word) {
+uint32_t spirv_is_set(Emitter *emitter, uint32_t constant) {
+    const uint32_t word = specialisation_constant(emitter, constant);
     return spirv_compute(emitter, SpvOpINotEqual, spirv_type(emitter, IR_BOOL), WORDS(word, spirv_word(emitter, 0)));
 }
 
@@ -213,7 +214,7 @@ static uint32_t block_size(Emitter *emitter, uint32_t axis) {
         return own;
     const uint32_t folded = specialisation_constant(emitter, CONSTANT_FOLDED_X + axis);
     return spirv_compute(emitter, SpvOpSelect, spirv_type(emitter, IR_I32),
-                         WORDS(is_set(emitter, folded), folded, own));
+                         WORDS(spirv_is_set(emitter, CONSTANT_FOLDED_X + axis), folded, own));
 }
 
 // Vulkan does not say which invocations make up a subgroup. So where warps are subgroups, the threads are numbered
@@ -238,7 +239,7 @@ static void read_thread_index(Emitter *emitter, const IrValue *leaf) {
     }
     const uint32_t usual =
         spirv_compute(emitter, SpvOpCompositeExtract, spirv_type(emitter, IR_I32), WORDS(indexes, axis));
-    const uint32_t is_native = is_set(emitter, specialisation_constant(emitter, CONSTANT_NATIVE_WARPS));
+    const uint32_t is_native = spirv_is_set(emitter, CONSTANT_NATIVE_WARPS);
     spirv_give(emitter, leaf, SpvOpSelect, WORDS(is_native, index_by_subgroups(emitter, axis), usual));
 }
 

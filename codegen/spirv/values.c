@@ -39,6 +39,8 @@ static const struct {
     [IR_FADD] = {.core = SpvOpFAdd},
     [IR_FSUB] = {.core = SpvOpFSub},
     [IR_FMUL] = {.core = SpvOpFMul},
+    [IR_FDIV] = {.core = SpvOpFDiv},
+    [IR_SQRT] = {.extended = GLSLstd450Sqrt},
     [IR_FMIN] = {.extended = GLSLstd450NMin},
     [IR_FMAX] = {.extended = GLSLstd450NMax},
     [IR_FMA] = {.extended = GLSLstd450Fma},
@@ -140,17 +142,22 @@ static void emit_half(Emitter *emitter, const IrValue *value, uint32_t whole, ui
 }
 
 // A bit cast of a vector would be shorter, but lavapipe crashes on one when its subgroups are 16 wide, and on an `or`
-// if a half is constant.
+// if a half is constant. NVIDIA's driver leaves the add in its code, so the switch that only it gets picks the bit
+// cast.
 static void emit_pack(Emitter *emitter, const IrValue *value, uint32_t low, uint32_t high) {
     if (is_pair(emitter, IR_I64)) {
         spirv_give(emitter, value, SpvOpCompositeConstruct, WORDS(low, high));
         return;
     }
     const uint32_t type = spirv_type(emitter, IR_I64), count = spirv_word(emitter, 32);
+    const uint32_t pair =
+        spirv_compute(emitter, SpvOpCompositeConstruct, spirv_vector_type(emitter, 2), WORDS(low, high));
+    const uint32_t cast = spirv_compute(emitter, SpvOpBitcast, type, WORDS(pair));
     low = spirv_compute(emitter, SpvOpUConvert, type, WORDS(low));
     high = spirv_compute(emitter, SpvOpUConvert, type, WORDS(high));
     high = spirv_compute(emitter, SpvOpShiftLeftLogical, type, WORDS(high, count));
-    spirv_give(emitter, value, SpvOpIAdd, WORDS(low, high));
+    const uint32_t sum = spirv_compute(emitter, SpvOpIAdd, type, WORDS(low, high));
+    spirv_give(emitter, value, SpvOpSelect, WORDS(spirv_is_set(emitter, CONSTANT_NATIVE_FLOATS), cast, sum));
 }
 
 static void emit_zero_extend(Emitter *emitter, const IrValue *value, uint32_t operand) {

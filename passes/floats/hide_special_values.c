@@ -7,16 +7,10 @@
 // shown a zero, an infinity or a NaN, or that two operands are the same. It has to leave the work to the hardware.
 // Nor is it shown the constant in a comparison that it might settle by bounds (ir/float_bounds.h). Nor does it see that
 // the `opaque` bits of a conversion come from that.
-//
-// An expression that is always zero would not do, since an optimiser may prove that it is. This zero comes from the
-// launch: from the upper word of a pointer among the arguments, since no address is as high as HIGHEST_WORD allows.
 #include "ir/cells.h"
 #include "ir/float_bounds.h"
 #include "passes/floats/float_parts.h"
-#include "passes/passes.h"
-
-// Any word up to this gives zero. Those above it set the sign and exponent of what is hidden to anything at all.
-enum { HIGHEST_WORD = 0x7fff0000, WORD_SHIFT = 16 };
+#include "passes/shader/unknown_zero.h"
 
 typedef struct {
     Pass *pass;
@@ -26,34 +20,10 @@ typedef struct {
     SideTable floats; // by root: whether floats are loaded from it
 } Hider;
 
-// For a kernel that reaches no buffer through a pointer. A further argument would move what people lay out by hand.
-// Direct3D's block indices are small. Vulkan's need not be, but none is past the size of its dispatch.
-static IrValue *small_builtin(IrBuilder *b, const Target *target) {
-    IrValue *index = ir_builtin(b, BUILTIN_DISPATCH_INDEX, 0);
-    if (target->direct3d.is_set)
-        return index;
-    IrValue *size = ir_builtin(b, BUILTIN_DISPATCH_SIZE, 0);
-    return ir_binary(b, IR_SUB, ir_binary(b, IR_MAX_U, index, size), size);
-}
-
-static IrValue *small_word(Hider *hider) {
-    IrFunction *kernel = hider->pass->kernel;
-    const Roots roots = ir_roots(hider->pass->scratch, kernel);
-    VECTOR_FOR_EACH (root, &roots.list) {
-        const IrValue *leaf = root->leaf;
-        if (leaf->op == IR_PARAMETER && kernel->parameters.items[leaf->parameter.index].type->alignment >= 4 &&
-            leaf->parameter.offset % 4 == 0)
-            return ir_parameter(&hider->start, IR_I32, leaf->parameter.index, leaf->parameter.offset + 4);
-    }
-    return small_builtin(&hider->start, hider->pass->target);
-}
-
 static IrValue *unknown_zero(Hider *hider) {
-    if (hider->zero)
-        return hider->zero;
-    IrBuilder *b = &hider->start;
-    IrValue *zero = ir_immediate(b, IR_SHL, ir_immediate(b, IR_MAX_S, small_word(hider), HIGHEST_WORD), WORD_SHIFT);
-    return hider->zero = named(zero, "unknown_zero");
+    if (!hider->zero)
+        hider->zero = build_unknown_zero(hider->pass, &hider->start);
+    return hider->zero;
 }
 
 static IrValue *with_unknown_zero(Hider *hider, IrBuilder *b, IrValue *word) {

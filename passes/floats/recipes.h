@@ -17,23 +17,7 @@ Recipe build_signed_conversion;
 Recipe build_unsigned_conversion;
 Recipe build_narrowing;
 
-// attempts.c: far shorter ways, for a device with native floats (see ir/bindings.h). They serve most operands, and tell
-// when they have.
-typedef struct {
-    IrValue *result;
-    IrValue *is_right; // a bool, or NULL if the result always is
-} Attempt;
-
-typedef Attempt AttemptRecipe(IrBuilder *b, IrValue *const *operands);
-
-AttemptRecipe attempt_division;
-AttemptRecipe attempt_square_root;
-AttemptRecipe attempt_double_scaling;
-AttemptRecipe attempt_signed_conversion;
-AttemptRecipe attempt_unsigned_conversion;
-AttemptRecipe attempt_narrowing;
-
-// The operations of these names, from the hardware's estimates for floats.
+// estimates.c: the operations of these names, from the hardware's estimates for floats.
 IrValue *estimate_reciprocal(IrBuilder *b, IrValue *y);
 IrValue *estimate_rsqrt(IrBuilder *b, IrValue *x);
 

@@ -1,6 +1,6 @@
 // On a target that does not round them correctly, gives division, square root and conversions to float a routine that
 // does. The routine is called where the target can do that, and is copied in elsewhere. A device with native floats
-// tries a shorter way first.
+// gets its own instruction.
 //
 //     fdiv(x, y)                         apply divide(x, y)
 #include <math.h>
@@ -17,7 +17,6 @@ enum { FLOAT_DIGITS = 24, MOST_OPERANDS = 2, SEARCH_DEPTH = 4 };
 typedef struct {
     Recipe *recipe; // NULL where the instruction is right as it is
     const char *name;
-    AttemptRecipe *attempt; // or NULL
 } Choice;
 
 // How many bits hold an i32 with its sign.
@@ -57,18 +56,13 @@ static Choice choose(const IrValue *value) {
     switch (value->op) {
     case IR_FDIV:
         if (is_scale(value->operands[1], &exponent))
-            return (Choice){build_scaling, is_double ? "divide_double_by_power_of_two" : "divide_by_power_of_two",
-                            is_double ? attempt_double_scaling : NULL};
-        return (Choice){build_division, is_double ? "divide_double" : "divide", attempt_division};
-    case IR_SQRT:
-        return (Choice){build_square_root, is_double ? "square_root_double" : "square_root", attempt_square_root};
-    case IR_SIGNED_TO_FLOAT:
-        return (Choice){converts_exactly(value) ? NULL : build_signed_conversion, "int_to_float",
-                        attempt_signed_conversion};
+            return (Choice){build_scaling, is_double ? "divide_double_by_power_of_two" : "divide_by_power_of_two"};
+        return (Choice){build_division, is_double ? "divide_double" : "divide"};
+    case IR_SQRT: return (Choice){build_square_root, is_double ? "square_root_double" : "square_root"};
+    case IR_SIGNED_TO_FLOAT: return (Choice){converts_exactly(value) ? NULL : build_signed_conversion, "int_to_float"};
     case IR_UNSIGNED_TO_FLOAT:
-        return (Choice){converts_exactly(value) ? NULL : build_unsigned_conversion, "uint_to_float",
-                        attempt_unsigned_conversion};
-    case IR_FLOAT_TO_FLOAT: return (Choice){is_double ? NULL : build_narrowing, "double_to_float", attempt_narrowing};
+        return (Choice){converts_exactly(value) ? NULL : build_unsigned_conversion, "uint_to_float"};
+    case IR_FLOAT_TO_FLOAT: return (Choice){is_double ? NULL : build_narrowing, "double_to_float"};
     default: return (Choice){0};
     }
 }
@@ -145,17 +139,26 @@ static bool has_branches(const IrFunction *routine) {
     return false;
 }
 
-static IrValue *attempt_first(Pass *pass, IrBuilder *b, AttemptRecipe *recipe, const IrFunction *routine,
-                              const IrValue *value) {
-    Attempt attempt = recipe(b, value->operands);
-    IrValue *serves = has_native_floats(b);
-    if (!attempt.is_right && !has_branches(routine))
-        return ir_select(b, serves, attempt.result, copy_in(pass, b, routine, value));
-    if (attempt.is_right)
-        serves = ir_binary(b, IR_AND, serves, attempt.is_right);
-    IrValue *branch = ir_begin_if(b, ir_not(b, serves)), *sure = copy_in(pass, b, routine, value);
-    end_exception(b, branch, &attempt.result, &sure, 1);
-    return attempt.result;
+// What rounds correctly on a device with native floats.
+static IrValue *build_native(IrBuilder *b, const IrValue *value) {
+    IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
+    int exponent;
+    if (value->op == IR_FDIV && is_scale(y, &exponent))
+        return ir_binary(b, IR_FMUL, x, ir_float_constant(b, y->type, 1 / ir_float_from_bits(y->type, y->bits)));
+    if (value->op == IR_FDIV || value->op == IR_SQRT)
+        return ir_build(b, value->op, value->type, value->operands, value->operand_count);
+    // hide_special_values keeps a driver from seeing through the `opaque`, and so from dropping the rounding.
+    IrValue *bits = ir_reinterpret(b, IR_I32, ir_convert(b, value->op, IR_F32, x));
+    return ir_reinterpret(b, IR_F32, ir_unary(b, IR_OPAQUE, bits));
+}
+
+static IrValue *native_or_copy(Pass *pass, IrBuilder *b, const IrFunction *routine, const IrValue *value) {
+    IrValue *native = build_native(b, value), *is_native = has_native_floats(b);
+    if (!has_branches(routine))
+        return ir_select(b, is_native, native, copy_in(pass, b, routine, value));
+    IrValue *branch = ir_begin_if(b, ir_not(b, is_native)), *portable = copy_in(pass, b, routine, value);
+    end_exception(b, branch, &native, &portable, 1);
+    return native;
 }
 
 static IrValue *use_routine(Pass *pass, Table *routines, IrBuilder *b, const IrValue *value) {
@@ -166,8 +169,8 @@ static IrValue *use_routine(Pass *pass, Table *routines, IrBuilder *b, const IrV
         return NULL;
     const bool is_called = target_can(pass->target, CAN_APPLY) && !pass->options->on_cpu;
     IrFunction *routine = find_routine(pass, routines, choice, value, is_called);
-    if (choice.attempt && may_use_native_floats(pass))
-        return attempt_first(pass, b, choice.attempt, routine, value);
+    if (may_use_native_floats(pass))
+        return native_or_copy(pass, b, routine, value);
     if (!is_called)
         return copy_in(pass, b, routine, value);
     IrValue *call = ir_build(b, IR_APPLY, value->type, value->operands, value->operand_count);

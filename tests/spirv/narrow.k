@@ -5,6 +5,8 @@
 // BYTES: OpCapability StorageBuffer8BitAccess
 // BYTES: OpExtension "SPV_KHR_8bit_storage"
 // BYTES: OpLoad %uchar
+// The driver must not see that what it computes with is a byte.
+// BYTES: OpBitwiseXor
 // BYTES: [[BYTE:%.+]] = OpUConvert %uchar
 // BYTES: OpStore {{%[0-9]+}} [[BYTE]]
 // RUN: %kc -target=spirv+all -kernel=bytes %{check}=LOOP --implicit-check-not=%uchar

@@ -1,5 +1,5 @@
 // A specialisation constant picks the short forms for hardware that does more than Vulkan promises. The repeatable modes
-// have none. tests/unit/float_recipes.c checks their arithmetic.
+// have none.
 // RUN: %kc -target=spirv -S -o - %s | FileCheck %s
 // RUN: %kc -target=spirv -atomics=deterministic -S -o - %s | not grep -E 'native_floats|NMax'
 
@@ -7,12 +7,11 @@
 // CHECK: %native_floats = OpSpecConstant %uint 0
 
 // CHECK-LABEL: %divide = OpFunction
-// CHECK: OpFDiv %float %float_1
-// CHECK-COUNT-3: Fma
-// CHECK: OpFOrdEqual
+// CHECK: [[NATIVE:%.+]] = OpFDiv %float
 // CHECK: OpINotEqual %bool %native_floats
 // CHECK: OpSelectionMerge
 // CHECK: OpIMul
+// CHECK: OpPhi %float [[NATIVE]]
 __global__ void divide(float *x, float y) { *x /= y; }
 
 // CHECK-LABEL: %larger = OpFunction

@@ -1,6 +1,5 @@
 // The routines for division and square root against the host's arithmetic, interpreted on the worst device that Vulkan
 // or Direct3D allows: its estimates are far off, it rounds any way, does not fuse an fma, and flushes subnormal numbers.
-// The attempts run on a device that is as bad, but for an fma that rounds once and to nearest.
 //
 // With an argument, this tries that many operands in place of the usual few, and the root of every significand.
 #include <fenv.h>
@@ -34,7 +33,6 @@ typedef struct {
     uint64_t arguments[2], *values;
     double error; // from -1 to 1, as a share of the most that an estimate may have
     int rounding;
-    bool is_native, flushes;
 } Device;
 
 static uint64_t random_bits(Suite *suite) {
@@ -45,33 +43,19 @@ static uint64_t random_bits(Suite *suite) {
 
 static unsigned fraction_width(IrType type) { return type == IR_F32 ? 23 : 52; }
 
-static IrBuilder start_routine(Suite *suite, IrType type, IrValue *operands[2]) {
+static Device make_device(Suite *suite, Recipe *recipe, IrType type) {
     IrFunction *routine = ir_function_create(ir_module_create(suite->arena), "routine", (Location){0});
     routine->result_type = type;
     IrBuilder b = ir_builder_at_end(routine, &routine->body);
-    for (uint32_t i = 0; i < 2; i++)
-        operands[i] = ir_parameter(&b, type, i, 0);
-    return b;
-}
-
-static Device device_of(Suite *suite, IrFunction *routine, IrType type) {
-    return (Device){.routine = routine,
-                    .type = type,
-                    .values = ARENA_ARRAY(suite->arena, uint64_t, routine->value_count),
-                    .flushes = true};
-}
-
-static Device make_device(Suite *suite, Recipe *recipe, IrType type) {
-    IrValue *operands[2];
-    IrBuilder b = start_routine(suite, type, operands);
+    IrValue *operands[] = {ir_parameter(&b, type, 0, 0), ir_parameter(&b, type, 1, 0)};
     ir_return(&b, recipe(&b, operands));
     Target target;
     Diagnostics diagnostics = {.arena = suite->arena};
     assert_true(target_find("hlsl", &target));
-    lower_routine(&(Pass){.target = &target, .options = &(PassOptions){0}, .diagnostics = &diagnostics}, b.function,
-                  true);
+    lower_routine(&(Pass){.target = &target, .options = &(PassOptions){0}, .diagnostics = &diagnostics}, routine, true);
     assert_int_equal(diagnostics.error_count, 0);
-    return device_of(suite, b.function, type);
+    return (Device){
+        .routine = routine, .type = type, .values = ARENA_ARRAY(suite->arena, uint64_t, routine->value_count)};
 }
 
 static uint64_t value_of(const Device *device, const IrValue *value) {
@@ -95,29 +79,11 @@ static uint64_t estimate(const Device *device, double exact, int most_error) {
     return ir_float_to_bits(IR_F32, exact) + (uint64_t)lround(device->error * most_error);
 }
 
-static uint64_t native_arithmetic(const Device *device, const IrValue *value, uint64_t *operands) {
-    const IrType type = value->operands[0]->type;
-    uint64_t result = 0;
-    for (uint32_t i = 0; i < value->operand_count && device->flushes; i++)
-        operands[i] = flushed(type, operands[i]);
-    const double x = ir_float_from_bits(type, operands[0]), y = ir_float_from_bits(type, operands[1]);
-    if (value->op == IR_ROUGH_DIVIDE || value->op == IR_ROUGH_RSQRT) {
-        const double exact = value->op == IR_ROUGH_DIVIDE ? x / y : 1 / sqrt(x);
-        const bool is_number = isfinite((float)exact) && exact != 0;
-        result = estimate(device, exact, !is_number ? 0 : value->op == IR_ROUGH_DIVIDE ? DIVISION_ERROR : ROOT_ERROR);
-    } else {
-        assert_true(ir_evaluate(value->op, value->type, type, operands, &result));
-    }
-    return device->flushes && ir_is_float(value->type) ? flushed(value->type, result) : result;
-}
-
 static uint64_t compute(const Device *device, const IrValue *value) {
     uint64_t operands[3] = {0}, result = 0;
     for (uint32_t i = 0; i < value->operand_count; i++)
         operands[i] = value_of(device, value->operands[i]);
     const IrType type = value->type;
-    if (device->is_native && ir_is_float(value->operands[0]->type) && value->op != IR_BITCAST)
-        return native_arithmetic(device, value, operands);
     switch (value->op) {
     case IR_ROUGH_DIVIDE:
         return estimate(device, ir_float_from_bits(type, operands[0]) / ir_float_from_bits(type, operands[1]),
@@ -125,7 +91,6 @@ static uint64_t compute(const Device *device, const IrValue *value) {
     case IR_ROUGH_RSQRT: return estimate(device, 1 / sqrt(ir_float_from_bits(type, operands[0])), ROOT_ERROR);
     case IR_FMA: return arithmetic(IR_FADD, type, arithmetic(IR_FMUL, type, operands[0], operands[1]), operands[2]);
     case IR_FMUL: return arithmetic(IR_FMUL, type, operands[0], operands[1]);
-    case IR_OPAQUE: return operands[0];
     default: break;
     }
     if (ir_ops[value->op].shape == SHAPE_SHIFT)
@@ -239,95 +204,6 @@ static void every_float_root(void **state) {
         }
 }
 
-typedef struct {
-    Device device;
-    Attempt attempt;
-} Trial;
-
-static Trial make_trial(Suite *suite, AttemptRecipe *recipe, IrType type) {
-    IrValue *operands[2];
-    IrBuilder b = start_routine(suite, type, operands);
-    const Attempt attempt = recipe(&b, operands);
-    ir_return(&b, attempt.result);
-    Trial trial = {device_of(suite, b.function, type), attempt};
-    trial.device.is_native = true;
-    return trial;
-}
-
-// Gives whether the attempt vouches for its result, which must then be right.
-static bool try_operands(Suite *suite, Trial *trial, uint64_t x, uint64_t y, double exact) {
-    Device *device = &trial->device;
-    vary(suite, device);
-    device->flushes = random_bits(suite) % 2;
-    device->arguments[0] = x;
-    device->arguments[1] = y;
-    run_block(device, &device->routine->body);
-    if (!value_of(device, trial->attempt.is_right))
-        return false;
-    const IrType type = trial->attempt.result->type;
-    const uint64_t found = value_of(device, trial->attempt.result);
-    if (isnan(exact) ? !isnan(ir_float_from_bits(type, found)) : found != ir_float_to_bits(type, exact))
-        fail_msg("%a and %a give %a, not %a, with %g of the error", ir_float_from_bits(device->type, x),
-                 ir_float_from_bits(device->type, y), ir_float_from_bits(type, found), exact, device->error);
-    return true;
-}
-
-static uint64_t everyday_number(Suite *suite, IrType type) {
-    const double size = ldexp((double)(random_bits(suite) >> 11 | 1), (int)(random_bits(suite) % 100) - 103);
-    return ir_float_to_bits(type, size);
-}
-
-static bool try_division(Suite *suite, Trial *trial, uint64_t x, uint64_t y) {
-    const IrType type = trial->device.type;
-    return try_operands(suite, trial, x, y, ir_float_from_bits(type, x) / ir_float_from_bits(type, y));
-}
-
-static void attempted_division(void **state) {
-    Suite *suite = *state;
-    for (IrType type = IR_F32; type <= IR_F64; type++) {
-        Trial trial = make_trial(suite, attempt_division, type);
-        uint64_t misses = 0;
-        for (uint64_t i = 0; i < suite->count; i++) {
-            const uint64_t x = awkward_number(suite, type), y = awkward_number(suite, type);
-            try_division(suite, &trial, i % 2 ? x : near_a_tie(suite, type, y, x, 1), y);
-            const uint64_t zero = x & sign_bit(ir_width(type)), sign = y & sign_bit(ir_width(type));
-            misses += !try_division(suite, &trial, i % 16 ? everyday_number(suite, type) : zero,
-                                    everyday_number(suite, type) | sign);
-        }
-        assert_in_range(misses, 0, suite->count / 2000);
-    }
-}
-
-static bool try_root(Suite *suite, Trial *trial, uint64_t x) {
-    return try_operands(suite, trial, x, 0, sqrt(ir_float_from_bits(trial->device.type, x)));
-}
-
-static void attempted_root(void **state) {
-    Suite *suite = *state;
-    for (IrType type = IR_F32; type <= IR_F64; type++) {
-        Trial trial = make_trial(suite, attempt_square_root, type);
-        uint64_t misses = 0;
-        for (uint64_t i = 0; i < suite->count; i++) {
-            const uint64_t x = awkward_number(suite, type);
-            try_root(suite, &trial, i % 2 ? x : near_a_tie(suite, type, x, x, 2));
-            misses += !try_root(suite, &trial, everyday_number(suite, type));
-        }
-        assert_in_range(misses, 0, suite->count / 2000);
-    }
-}
-
-static void attempted_narrowing(void **state) {
-    Suite *suite = *state;
-    Trial trial = make_trial(suite, attempt_narrowing, IR_F64);
-    assert_true(try_operands(suite, &trial, 0, 0, 0));
-    for (uint64_t i = 0; i < suite->count; i++) {
-        const double any = ir_float_from_bits(IR_F64, awkward_number(suite, IR_F64));
-        const double x = i % 2 ? any : ldexp(any, -126);
-        const bool serves = try_operands(suite, &trial, ir_float_to_bits(IR_F64, x), 0, x);
-        assert_true(serves || fabs(x) < 0x1p-126);
-    }
-}
-
 int main(int count, char **words) {
     Suite suite = {arena_create(), count > 1 ? strtoull(words[1], NULL, 10) : USUAL_COUNT, 1};
     const struct CMUnitTest tests[] = {
@@ -335,9 +211,6 @@ int main(int count, char **words) {
         cmocka_unit_test_prestate(scaling, &suite),
         cmocka_unit_test_prestate(square_root, &suite),
         cmocka_unit_test_prestate(every_float_root, &suite),
-        cmocka_unit_test_prestate(attempted_division, &suite),
-        cmocka_unit_test_prestate(attempted_root, &suite),
-        cmocka_unit_test_prestate(attempted_narrowing, &suite),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     arena_destroy(suite.arena);
