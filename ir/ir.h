@@ -59,7 +59,11 @@ static inline bool ir_is_read_only(const IrObject *object) {
 // be seen by other blocks at once is volatile as well.
 typedef enum { HINT_NONE, HINT_NC, HINT_CA, HINT_CG, HINT_CS, HINT_LU, HINT_CV, HINT_WB, HINT_WT } IrHint;
 
+// Memory in parts that cannot overlap. This bit stands for all that has no bit of its own.
+enum { REGION_REST = 1 };
+
 typedef struct {
+    uint32_t regions;   // those that it may touch, as bits; 0 if that is not known
     uint32_t alignment; // what the address is known to be a multiple of; below the access's size only in packed structs
     bool is_volatile;
     bool is_invariant; // nothing writes this memory while the kernel runs
@@ -156,6 +160,7 @@ struct IrFunction {
     Location double_literal; // the first of them, if literals are the source's only doubles
     bool flushes_subnormals; // -use_fast_math: operations on f32 take and give zero for them
     bool runs_in_rounds;     // its waits have been rewritten, as passes/threads/rounds.h tells
+    bool keeps_its_flow;     // whether it finishes depends on the shape of its branches, which no back end may change
     // A kernel that runs once after the last dispatch, with the same arguments, on any one-dimensional grid that fits
     // one dispatch. It is in the module's list too, and users do not see it. That of a kernel in phases is its settler,
     // which runs between its rounds and may have a finisher of its own.

@@ -58,6 +58,9 @@ bool version_loops(Pass *pass);
 bool forward_memory(Pass *pass);
 bool read_in_place(Pass *pass);
 bool share_constants(Pass *pass);
+bool unroll_larger_loops(Pass *pass);
+bool unroll_partly(Pass *pass);
+bool step_pointers(Pass *pass);
 
 // Lowering for a target.
 bool infer_spaces(Pass *pass);
@@ -90,7 +93,7 @@ bool guard_arithmetic(Pass *pass);
 bool guards_division(const Pass *pass); // no pass: whether x / 0 and x % 0 are sure to be what ir/ops.def says
 bool mark_votes(Pass *pass);
 bool flush_subnormals(Pass *pass);
-bool mark_invariant_loads(Pass *pass);
+bool mark_restricted(Pass *pass);
 bool add_yields(Pass *pass);
 bool spill_across_stops(Pass *pass);
 bool warn_of_doubles(Pass *pass);

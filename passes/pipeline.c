@@ -68,7 +68,10 @@ static const Step steps[] = {
     {"forward-memory", forward_memory, THEN_TIDY},
     {"lower-sums", lower_sums, THEN_TIDY},
     {"lower-atomics", lower_atomics, THEN_TIDY},
+    {"unroll-larger", unroll_larger_loops, THEN_TIDY},
     {"batch-loads", batch_loads, THEN_TIDY},
+    {"unroll-partly", unroll_partly, THEN_TIDY},
+    {"step-pointers", step_pointers, THEN_TIDY},
     {"expand-warp", expand_warp_operations, THEN_TIDY},
     {"repair-barriers", repair_barriers, THEN_TIDY},
     {"lower-warp", use_subgroups, THEN_TIDY},
@@ -80,7 +83,7 @@ static const Step steps[] = {
     {"split-divisions", split_divisions, THEN_TIDY},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
     {"flush-subnormals", flush_subnormals, THEN_TIDY},
-    {"mark-invariant", mark_invariant_loads, THEN_NOTHING},
+    {"mark-invariant", mark_restricted, THEN_NOTHING},
     {"final-spaces", infer_spaces, THEN_NOTHING},
 };
 

@@ -39,23 +39,31 @@ static LLVMBasicBlockRef prepare_break(Translator *t, const IrValue *jump) {
     return t->labels[jump->target->id]->exit;
 }
 
-// ptxas unrolls loops of its own accord unless it is told not to.
-static void forbid_unrolling(Translator *t, LLVMValueRef branch) {
-    static const char word[] = "llvm.loop.unroll.disable", kind[] = "llvm.loop";
-    LLVMMetadataRef name = LLVMMDStringInContext2(t->context, word, strlen(word));
-    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(t->context, NULL, 0), LLVMMDNodeInContext2(t->context, &name, 1)};
+static LLVMMetadataRef loop_option(Translator *t, const char *name, LLVMMetadataRef value) {
+    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(t->context, name, strlen(name)), value};
+    return LLVMMDNodeInContext2(t->context, parts, value ? 2 : 1);
+}
+
+// Passes `#pragma unroll N` on to LLVM, and through it to ptxas, which unrolls loops of its own accord unless it is
+// told not to.
+static void request_unrolling(Translator *t, LLVMValueRef branch, uint32_t count) {
+    enum { MOST_COPIES = 64 };
+    if (count == UNROLL_DEFAULT || count > MOST_COPIES)
+        return;
+    LLVMMetadataRef option = count == UNROLL_NEVER ? loop_option(t, "llvm.loop.unroll.disable", NULL)
+                                                   : loop_option(t, "llvm.loop.unroll.count",
+                                                                 LLVMValueAsMetadata(constant_of(t, IR_I32, count)));
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(t->context, NULL, 0), option};
     LLVMMetadataRef loop = LLVMMDNodeInContext2(t->context, parts, COUNT_OF(parts));
     LLVMMetadataReplaceAllUsesWith(parts[0], loop);
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(t->context, kind, strlen(kind)),
-                    LLVMMetadataAsValue(t->context, loop));
+    set_metadata(t, branch, "llvm.loop", loop);
 }
 
 static void translate_repeat(Translator *t, const IrValue *repeat) {
     const IrConstruct *loop = repeat->target->construct;
     feed(t, repeat, &loop->carried);
     LLVMValueRef branch = LLVMBuildBr(t->builder, t->labels[repeat->target->id]->header);
-    if (loop->unroll == UNROLL_NEVER)
-        forbid_unrolling(t, branch);
+    request_unrolling(t, branch, loop->unroll);
 }
 
 // An arm that only breaks, with no values, needs no block.
@@ -96,7 +104,7 @@ static void translate_construct(Translator *t, const IrValue *value) {
 // one, so a cut avoids them for as long as it can.
 static void cut_long_run(Translator *t, const IrValue *value) {
     const uint32_t limit = t->backend->block_limit;
-    if (++t->run_length < limit)
+    if (!limit || ++t->run_length < limit)
         return;
     const IrValue *near = value;
     for (unsigned i = 0; i < 8 && near && t->run_length < 2 * limit; i++, near = near->previous)
@@ -141,6 +149,7 @@ static void translate_block(Translator *t, const IrBlock *block) {
 LLVMBasicBlockRef translate_kernel(Translator *t, const IrFunction *kernel, LLVMValueRef function) {
     t->kernel = kernel;
     t->function = function;
+    t->regions = regions_of_kernel(kernel);
     t->values = ARENA_ARRAY(t->arena, LLVMValueRef, kernel->value_count);
     t->labels = ARENA_ARRAY(t->arena, Labels *, kernel->value_count);
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "nounwind", 0));

@@ -100,6 +100,8 @@ static LLVMValueRef shift(Translator *t, const IrValue *value, LLVMValueRef x, L
         count = call_intrinsic(t, "llvm.umin", VALUES(count, constant_of(t, count_type, width - 1)));
     LLVMValueRef shifted =
         LLVMBuildBinOp(t->builder, forms[value->op].binary, x, resize_unsigned(t, count, value->type), "");
+    if (value->no_wrap && LLVMIsAInstruction(shifted))
+        LLVMSetNSW(shifted, true);
     if (bound < width || value->op == IR_SHR_S)
         return shifted;
     LLVMValueRef fits = LLVMBuildICmp(t->builder, LLVMIntULT, count, constant_of(t, count_type, width), "");
@@ -205,6 +207,8 @@ static LLVMValueRef translate_by_table(Translator *t, const IrValue *value, LLVM
     if (!forms[value->op].binary)
         return NULL;
     LLVMValueRef result = LLVMBuildBinOp(b, forms[value->op].binary, operands[0], operands[1], "");
+    if (value->no_wrap && LLVMIsAInstruction(result))
+        LLVMSetNSW(result, true);
     // Where a divisor may be zero, any quotient will do, but poison would spread.
     const bool divides = ir_is_integer(value->type) && ir_op_has(value->op, TRAIT_COSTLY);
     return divides && !value->operands[1]->known.ones ? LLVMBuildFreeze(b, result, "") : result;

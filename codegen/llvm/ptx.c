@@ -1,8 +1,4 @@
 // The PTX back end: entry points, their parameters, and the module as text.
-//
-// PTX is the input of another optimising compiler, ptxas or the driver, which does its own scheduling, register
-// allocation and loop optimisation. So LLVM generates code at level 0, after the few passes that ptxas has no match
-// for.
 #include "codegen/llvm/ptx.h"
 
 #include <string.h>
@@ -60,7 +56,7 @@ static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
 LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment) {
     LLVMValueRef memory =
         LLVMBuildAlloca(t->session->builders[1], LLVMArrayType2(t->types[IR_I8], larger(size, 1)), "");
-    LLVMSetAlignment(memory, (unsigned)alignment);
+    LLVMSetAlignment(memory, (unsigned)larger(alignment, size % 16 ? 1 : 16)); // so that its accesses may be vectors
     return memory;
 }
 
@@ -82,7 +78,6 @@ static const Backend ptx_backend = {
         {[SPACE_GLOBAL] = 1, [SPACE_SHARED] = 3, [SPACE_CONSTANT] = 4, [SPACE_PARAMETER] = 101, [SPACE_LOCAL] = 5},
     .private_prefix = "$",
     .granule = 1,
-    .block_limit = 256,
     .line_information = (LLVMDWARFEmissionKind)LINE_DIRECTIVES_ONLY,
     .leaf = ptx_leaf,
     .instruction = ptx_instruction,
@@ -101,14 +96,6 @@ static void add_bound(Translator *t, LLVMValueRef function, const char *name, ui
         LLVMAddTargetDependentFunctionAttr(function, name, arena_format(t->arena, "%u", bound));
 }
 
-static unsigned widest_float(const IrFunction *kernel) {
-    unsigned widest = 0;
-    IR_WALK (value, &kernel->body)
-        if (ir_is_float(value->type))
-            widest = (unsigned)larger(widest, ir_width(value->type));
-    return widest;
-}
-
 static void add_entry(Translator *t, const IrFunction *kernel) {
     const uint32_t count = kernel->parameters.count;
     LLVMTypeRef *types = ARENA_ARRAY(t->arena, LLVMTypeRef, count);
@@ -125,7 +112,6 @@ static void add_entry(Translator *t, const IrFunction *kernel) {
     add_bound(t, function, "nvvm.minctasm", kernel->needs.min_blocks);
     if (kernel->flushes_subnormals)
         LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
-    ptx_of(t)->widest_float = widest_float(kernel);
     LLVMBasicBlockRef start = translate_kernel(t, kernel, function);
     LLVMBuildBr(t->builder, start);
 }
@@ -175,7 +161,8 @@ static void write_module(Session *session, void *data) {
         .processor = ptx->target->name,
         .features = arena_format(t->arena, "+ptx%u", ptx->version),
         .level = LLVMCodeGenLevelNone,
-        .passes = ptx->has_wide_accesses ? "function(load-store-vectorizer)" : NULL,
+        .optimise = ptx_optimise,
+        .data = ptx,
         .as_text = true,
     };
     Text text = {.arena = t->arena};

@@ -2,7 +2,9 @@
 // an immediate in the access for the rest.
 //
 //     p + 4 * zero_extend(i | 1)      ->      (p + mul.wide.u32 i, 4) + 4
-#include "codegen/llvm/ptx.h"
+//
+// The optimiser sees the index of an array, as it would from C. The multiply is spelled after it has run.
+#include "codegen/llvm/ptx_spelling.h"
 #include "ir/known_bits.h"
 
 // scale * index + constant, modulo 2^64. An index of 32 bits is extended first.
@@ -15,10 +17,6 @@ typedef struct {
 static bool is_extended_word(const IrValue *value) {
     return (value->op == IR_ZERO_EXTEND || value->op == IR_SIGN_EXTEND) && value->type == IR_I64 &&
            value->operands[0]->type == IR_I32;
-}
-
-static bool fits_word(uint64_t bits, bool is_signed) {
-    return bits == (is_signed ? (uint64_t)sign_extend(bits, 32) : (uint32_t)bits);
 }
 
 // Whether adding a constant to a word gives the same before its extension as after.
@@ -52,18 +50,13 @@ static bool peel(Term *term, bool wraps) {
     return true;
 }
 
-static LLVMValueRef multiply_wide(Translator *t, bool is_signed, LLVMValueRef x, LLVMValueRef y) {
-    return call_assembly(t, t->types[IR_I64], is_signed ? "mul.wide.s32 \t$0, $1, $2;" : "mul.wide.u32 \t$0, $1, $2;",
-                         LLVMIsAConstantInt(y) ? "=l,r,n" : "=l,r,r", false, VALUES(x, y));
-}
-
-static LLVMValueRef scaled_index(Translator *t, const Term *term, IrType type) {
-    LLVMValueRef index = value_of(t, term->index);
-    if (type == IR_I64 && term->index->type == IR_I32 && term->scale != 1 && term->scale <= INT32_MAX)
-        return multiply_wide(t, term->is_signed, index, constant_of(t, IR_I32, term->scale));
-    index = LLVMBuildIntCast2(t->builder, index, t->types[type], term->is_signed, "");
-    LLVMValueRef scale = constant_of(t, type, term->scale & low_mask(ir_width(type)));
-    return term->scale == 1 ? index : LLVMBuildMul(t->builder, index, scale, "");
+static LLVMValueRef element(Translator *t, LLVMValueRef base, const Term *term, IrType type) {
+    LLVMValueRef index = LLVMBuildIntCast2(t->builder, value_of(t, term->index), t->types[type], term->is_signed, "");
+    const uint64_t scale = term->scale & low_mask(ir_width(type));
+    if (scale > 1 && scale <= INT32_MAX)
+        return LLVMBuildGEP2(t->builder, LLVMArrayType2(t->types[IR_I8], scale), base, &index, 1, "");
+    index = scale == 1 ? index : LLVMBuildMul(t->builder, index, constant_of(t, type, scale), "");
+    return LLVMBuildGEP2(t->builder, t->types[IR_I8], base, &index, 1, "");
 }
 
 LLVMValueRef ptx_offset(Translator *t, const IrValue *value) {
@@ -75,19 +68,71 @@ LLVMValueRef ptx_offset(Translator *t, const IrValue *value) {
     Term term = {value->operands[1], .scale = 1};
     for (unsigned i = 0; i < MOST_STEPS && peel(&term, is_short);)
         i++;
-    LLVMValueRef index = scaled_index(t, &term, is_short ? IR_I32 : IR_I64);
-    return offset_by(t, LLVMBuildGEP2(t->builder, t->types[IR_I8], base, &index, 1, ""),
+    return offset_by(t, element(t, base, &term, is_short ? IR_I32 : IR_I64),
                      is_short ? (uint64_t)sign_extend(term.constant, 32) : term.constant);
 }
 
-LLVMValueRef ptx_wide_product(Translator *t, const IrValue *value) {
-    const IrValue *x = value->operands[0], *y = value->operands[1];
-    const bool is_signed = x->op == IR_SIGN_EXTEND;
-    if (!is_extended_word(x))
+// A 64-bit value as an extension of the low 32 bits of `bits`.
+typedef struct {
+    LLVMValueRef bits;
+    bool as_signed, as_unsigned; // the extensions that give it
+} Word;
+
+static Word as_word(const Translator *t, LLVMValueRef value) {
+    if (LLVMIsAConstantInt(value)) {
+        const int64_t number = LLVMConstIntGetSExtValue(value);
+        return (Word){value, number == (int32_t)number, number == (uint32_t)number};
+    }
+    const LLVMOpcode opcode = opcode_of(value);
+    if (opcode == LLVMZExt || opcode == LLVMSExt) {
+        const bool is_small = !has_type(t, LLVMGetOperand(value, 0), IR_I32);
+        if (LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(value, 0))) <= 32)
+            return (Word){value, opcode == LLVMSExt || is_small || LLVMGetNNeg(value), opcode == LLVMZExt};
+    }
+    if (is_by_constant(value, LLVMAnd))
+        return (Word){value, right_constant(value) <= INT32_MAX, right_constant(value) <= UINT32_MAX};
+    if (is_by_constant(value, LLVMLShr))
+        return (Word){value, right_constant(value) > 32, right_constant(value) >= 32};
+    return (Word){value, is_by_constant(value, LLVMAShr) && right_constant(value) >= 32, false};
+}
+
+static LLVMValueRef low_half(Translator *t, LLVMValueRef value) {
+    const bool is_extension = opcode_of(value) == LLVMZExt || opcode_of(value) == LLVMSExt;
+    if (is_extension && has_type(t, LLVMGetOperand(value, 0), IR_I32))
+        return LLVMGetOperand(value, 0);
+    return resize_unsigned(t, value, IR_I32);
+}
+
+// NULL unless both factors are words of one kind.
+static LLVMValueRef multiply_wide(Translator *t, Word x, Word y) {
+    const bool is_unsigned = x.as_unsigned && y.as_unsigned;
+    if (!is_unsigned && !(x.as_signed && y.as_signed))
         return NULL;
-    if (is_extended_word(y) && y->op == x->op)
-        return multiply_wide(t, is_signed, operand_of(t, x, 0), operand_of(t, y, 0));
-    if (ir_is_constant(y) && fits_word(y->bits, is_signed))
-        return multiply_wide(t, is_signed, operand_of(t, x, 0), constant_of(t, IR_I32, (uint32_t)y->bits));
-    return NULL;
+    return call_assembly(t, t->types[IR_I64], is_unsigned ? "mul.wide.u32 \t$0, $1, $2;" : "mul.wide.s32 \t$0, $1, $2;",
+                         LLVMIsAConstantInt(y.bits) ? "=l,r,n" : "=l,r,r", false,
+                         VALUES(low_half(t, x.bits), low_half(t, y.bits)));
+}
+
+static LLVMValueRef scale_word(Translator *t, LLVMValueRef index, uint64_t scale) {
+    return multiply_wide(t, as_word(t, index), as_word(t, constant_of(t, IR_I64, scale)));
+}
+
+LLVMValueRef ptx_spell_address(Translator *t, LLVMValueRef address) {
+    if (LLVMGetNumOperands(address) != 2)
+        return NULL;
+    LLVMValueRef index = LLVMGetOperand(address, 1);
+    const uint64_t size =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(t->session->module), LLVMGetGEPSourceElementType(address));
+    LLVMValueRef bytes = size > 1 && has_type(t, index, IR_I64) && opcode_of(index) ? scale_word(t, index, size) : NULL;
+    return bytes ? LLVMBuildGEP2(t->builder, t->types[IR_I8], LLVMGetOperand(address, 0), &bytes, 1, "") : NULL;
+}
+
+LLVMValueRef ptx_spell_product(Translator *t, LLVMValueRef product) {
+    LLVMValueRef x = LLVMGetOperand(product, 0), y = LLVMGetOperand(product, 1);
+    if (!has_type(t, product, IR_I64))
+        return NULL;
+    if (opcode_of(product) == LLVMMul)
+        return multiply_wide(t, as_word(t, x), as_word(t, y));
+    const bool is_scaling = is_by_constant(product, LLVMShl) && right_constant(product) < 16;
+    return is_scaling ? scale_word(t, x, UINT64_C(1) << right_constant(product)) : NULL;
 }

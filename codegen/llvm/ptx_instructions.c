@@ -18,48 +18,6 @@ static LLVMValueRef approximation(Translator *t, const IrValue *value, const cha
     return call_with_operands(t, intrinsic, value);
 }
 
-// ptxas 13 takes `(x << 27) + (x >> 37)` on 64 bits for a rotate even when the right shift is signed, or the `+` is a
-// `-`. It does not when the halves are shifted apart, which is what the machine code does anyway.
-static LLVMValueRef shift_halves_right(Translator *t, const IrValue *value) {
-    const unsigned count = (unsigned)smaller(value->operands[1]->bits, 64);
-    const char sign = value->op == IR_SHR_S ? 's' : 'u';
-    const char *low = count < 32 ? arena_format(t->arena, "shr.u64 both, $1, %u; cvt.u32.u64 low, both;", count)
-                                 : arena_format(t->arena, "shr.%c32 low, high, %u;", sign, count - 32);
-    const char *code = arena_format(t->arena,
-                                    "{ .reg .b32 low, high; .reg .b64 both; mov.b64 {low, high}, $1; %s "
-                                    "shr.%c32 high, high, %u; mov.b64 $0, {low, high}; }",
-                                    low, sign, count);
-    return call_assembly(t, t->types[IR_I64], code, "=l,l", false, VALUES(operand_of(t, value, 0)));
-}
-
-// For the same reason LLVM must not make a shift by 32 of this.
-static LLVMValueRef extend_high_half(Translator *t, const IrValue *value) {
-    if (value->operands[0]->op != IR_HIGH)
-        return NULL;
-    return LLVMBuildIntCast2(t->builder, ptx_opaque(t, operand_of(t, value, 0), IR_I32), t->types[IR_I64],
-                             value->op == IR_SIGN_EXTEND, "");
-}
-
-// PTX clamps a 32-bit count itself. LLVM knows that only of logical shifts, and with a wider count it drops the guard
-// and the count's upper half alike.
-static LLVMValueRef clamping_shift(Translator *t, const IrValue *value) {
-    const IrValue *count = value->operands[1];
-    if (ir_is_constant(count))
-        return value->op != IR_SHL && value->type == IR_I64 ? shift_halves_right(t, value) : NULL;
-    if (ir_possible_ones(count) < ir_width(value->type))
-        return NULL;
-    LLVMValueRef amount = value_of(t, count), x = operand_of(t, value, 0);
-    if (ir_possible_ones(count) > UINT32_MAX)
-        amount = call_intrinsic(t, "llvm.umin", VALUES(amount, constant_of(t, IR_I64, 64)));
-    const IrType type = value->type == IR_I64 ? IR_I64 : IR_I32;
-    const char *name = value->op == IR_SHL ? "shl.b" : value->op == IR_SHR_U ? "shr.u" : "shr.s";
-    x = LLVMBuildIntCast2(t->builder, x, t->types[type], value->op == IR_SHR_S, "");
-    LLVMValueRef shifted =
-        call_assembly(t, t->types[type], arena_format(t->arena, "%s%u \t$0, $1, $2;", name, ir_width(type)),
-                      type == IR_I32 ? "=r,r,r" : "=l,l,r", false, VALUES(x, resize_unsigned(t, amount, IR_I32)));
-    return resize_unsigned(t, shifted, value->type);
-}
-
 // The top bit of a nibble would make `prmt` spread the byte's sign.
 static LLVMValueRef permute(Translator *t, const IrValue *value) {
     LLVMValueRef selector = operand_of(t, value, 2);
@@ -98,7 +56,8 @@ static LLVMValueRef print(Translator *t, const IrValue *value) {
     for (uint32_t i = 1; i < value->operand_count; i++) {
         const unsigned size = ir_size(value->operands[i]->type);
         offset = align_up(offset, size);
-        store_aligned(t, offset_by(t, memory, offset), ptx_storable(t, value->operands[i]), size);
+        store_aligned(t, offset_by(t, memory, offset),
+                      value_as(t, value->operands[i], t->types[value->operands[i]->type]), size);
         offset += size;
     }
     return call_external(t, t->types[IR_I32], "vprintf", false,
@@ -115,13 +74,14 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     const bool can_funnel = target_can(ptx_of(t)->target, CAN_FUNNEL);
     LLVMValueRef zero = constant_of(t, IR_I32, 0);
     switch (value->op) {
-    case IR_MUL: return ptx_wide_product(t, value);
-    case IR_ZERO_EXTEND:
-    case IR_SIGN_EXTEND: return extend_high_half(t, value);
+    case IR_DIV_S:
+    case IR_DIV_U:
+    case IR_REM_S:
+    case IR_REM_U: return ptx_divide(t, value);
     case IR_OFFSET: return ptx_offset(t, value);
     case IR_SHL:
     case IR_SHR_U:
-    case IR_SHR_S: return clamping_shift(t, value);
+    case IR_SHR_S: return ptx_shift(t, value);
     case IR_FUNNEL_LEFT_CLAMP: return can_funnel ? call_with_operands(t, "llvm.nvvm.fshl.clamp", value) : NULL;
     case IR_FUNNEL_RIGHT_CLAMP: return can_funnel ? call_with_operands(t, "llvm.nvvm.fshr.clamp", value) : NULL;
     case IR_PERMUTE: return permute(t, value);
@@ -135,11 +95,6 @@ LLVMValueRef ptx_instruction(Translator *t, const IrValue *value) {
     case IR_ROUGH_DIVIDE: return approximation(t, value, "div");
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED: return float_to_integer(t, value);
-    case IR_FLT:
-    case IR_FLE:
-    case IR_FMIN:
-    case IR_FMAX:
-    case IR_SELECT: return ptx_guard_floats(t, value);
     case IR_OPAQUE: return ptx_opaque(t, operand_of(t, value, 0), value->type);
     case IR_LOAD:
     case IR_STORE: return ptx_access_memory(t, value);

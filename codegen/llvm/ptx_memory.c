@@ -1,8 +1,6 @@
 // Loads, stores and atomics in PTX.
 #include "codegen/llvm/ptx_memory.h"
 
-#include <string.h>
-
 #include "support/bits.h"
 
 static const char *atomic_operation(IrAtomicOp op) {
@@ -47,14 +45,6 @@ LLVMValueRef ptx_atomic(Translator *t, const IrValue *value) {
     const char *constraints = arena_format(t->arena, "=%c,%c,%c,%.*s~{memory}", cell, space == SPACE_SHARED ? 'r' : 'l',
                                            cell, op == ATOMIC_CAS ? 2 : 0, (const char[]){cell, ','});
     return call_assembly(t, t->types[value->type], code, constraints, true, operands, value->operand_count);
-}
-
-// LLVM would store the low bits of a float straight from its wider register. ptxas takes such a store for a conversion
-// and writes the float's integer part. So where that could arise, what is stored gets a register of its own size.
-LLVMValueRef ptx_storable(Translator *t, const IrValue *value) {
-    LLVMValueRef result = value_as(t, value, t->types[value->type]);
-    return ir_width(value->type) < ptx_of(t)->widest_float && !ir_is_leaf(value) ? ptx_opaque(t, result, value->type)
-                                                                                 : result;
 }
 
 enum { LONGEST_RUN = 4 };
@@ -109,7 +99,9 @@ static IrType part_type(const IrValue *access) {
 static LLVMValueRef stored_bits(Translator *t, const IrValue *store) {
     const IrValue *value = store->operands[1];
     LLVMTypeRef bits = t->types[ir_integer_type(ir_width(value->type))];
-    LLVMValueRef stored = ptx_storable(t, value);
+    LLVMValueRef stored = value_as(t, value, t->types[value->type]);
+    if (value->type != IR_POINTER) // for the reason that spell_store in ptx_spelling.c gives
+        stored = ptx_opaque(t, stored, value->type);
     return resize_unsigned(
         t, LLVMBuildCast(t->builder, value->type == IR_POINTER ? LLVMPtrToInt : LLVMBitCast, stored, bits, ""),
         part_type(store));
@@ -158,18 +150,13 @@ static bool needs_assembly(const IrValue *value) {
 }
 
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value) {
-    static const char kind[] = "invariant.load";
     if (needs_assembly(value))
         return hinted_access(t, value);
-    LLVMValueRef stored = value->op == IR_STORE ? ptx_storable(t, value->operands[1]) : NULL;
     LLVMValueRef access = translate_operation(t, value);
-    if (stored)
-        LLVMSetOperand(access, 0, stored);
     if (value->access.is_volatile)
         return access;
-    ptx_of(t)->has_wide_accesses |= value->access.alignment > ir_size(ir_access_type(value));
+    add_alias_scopes(t, value, access);
     if (value->op == IR_LOAD && value->access.is_invariant)
-        LLVMSetMetadata(access, LLVMGetMDKindIDInContext(t->context, kind, strlen(kind)),
-                        LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, NULL, 0)));
+        set_metadata(t, access, "invariant.load", LLVMMDNodeInContext2(t->context, NULL, 0));
     return access;
 }

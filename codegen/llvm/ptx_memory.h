@@ -1,4 +1,4 @@
-// What ptx_memory.c, ptx_floats.c and ptx_instructions.c share.
+// What the files that write PTX as inline assembly share.
 #ifndef KC_CODEGEN_LLVM_PTX_MEMORY_H
 #define KC_CODEGEN_LLVM_PTX_MEMORY_H
 
@@ -12,13 +12,7 @@ static inline char register_class(IrType type) {
 // A copy that LLVM cannot see through.
 LLVMValueRef ptx_opaque(Translator *t, LLVMValueRef value, IrType type);
 
-// A value in the form in which it may be stored.
-LLVMValueRef ptx_storable(Translator *t, const IrValue *value);
-
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value);
 LLVMValueRef ptx_atomic(Translator *t, const IrValue *value); // NULL if the target lacks it
-
-// A comparison, minimum, maximum or select of floats that ptxas would get wrong. NULL for the others.
-LLVMValueRef ptx_guard_floats(Translator *t, const IrValue *value);
 
 #endif

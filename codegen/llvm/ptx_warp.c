@@ -45,7 +45,7 @@ static LLVMValueRef shuffle_bounds(Translator *t, IrOp op, LLVMValueRef width) {
 // A Fermi warp is never apart, so only its memory needs ordering. LLVM does not know that it can vote.
 static LLVMValueRef without_sync(Translator *t, const IrValue *value) {
     if (value->op == IR_WARP_SYNC)
-        return call_intrinsic(t, "llvm.nvvm.membar.cta", NULL, 0);
+        return call_assembly(t, t->types[IR_VOID], "membar.cta;", "~{memory}", true, NULL, 0);
     LLVMValueRef vote = value->op == IR_BALLOT ? operand_of(t, value, 1) : constant_of(t, IR_BOOL, true);
     return call_assembly(t, t->types[IR_I32], "vote.ballot.b32 \t$0, $1;", "=r,b", true, &vote, 1);
 }

@@ -150,9 +150,11 @@ static void verify(Session *session) {
     take_message(session, is_broken, message);
 }
 
-static void optimise(Session *session, const char *passes) {
+void session_run_passes(Session *session, LLVMValueRef function, const char *passes) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    if (!llvm_succeeded(session->diagnostics, LLVMRunPasses(session->module, passes, session->machine, options)))
+    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, session->machine, options)
+                                  : LLVMRunPasses(session->module, passes, session->machine, options);
+    if (!llvm_succeeded(session->diagnostics, error))
         session->failed = true;
     LLVMDisposePassBuilderOptions(options);
 }
@@ -175,7 +177,9 @@ void session_generate(Session *session, const Generation *generation, Text *out)
     if (!session->failed)
         verify(session);
     if (!session->failed && generation->passes)
-        optimise(session, generation->passes);
+        session_run_passes(session, NULL, generation->passes);
+    if (!session->failed && generation->optimise)
+        generation->optimise(session, generation->data);
     if (!session->failed)
         write_code(session, generation->as_text ? LLVMAssemblyFile : LLVMObjectFile, out);
 }

@@ -158,3 +158,8 @@ LLVMValueRef load_parameter(Translator *t, const IrValue *leaf, LLVMValueRef sta
 LLVMAttributeRef named_attribute(const Translator *t, const char *name, uint64_t number) {
     return LLVMCreateEnumAttribute(t->context, LLVMGetEnumAttributeKindForName(name, strlen(name)), number);
 }
+
+void set_metadata(const Translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
+                    LLVMMetadataAsValue(t->context, node));
+}

@@ -1,7 +1,7 @@
 // The translation of kc's IR into LLVM's, as far as PTX and the CPU share it.
 //
 // kc's operations have a result for every input, so nothing here may give LLVM poison or undefined behaviour to
-// exploit: no `nsw`, `inbounds`, `noalias`, `mustprogress` or `unreachable`.
+// exploit: no `inbounds`, `mustprogress` or `unreachable`, and `nsw` only for `no_wrap`.
 #ifndef KC_CODEGEN_LLVM_TRANSLATOR_H
 #define KC_CODEGEN_LLVM_TRANSLATOR_H
 
@@ -15,7 +15,7 @@ typedef struct {
     unsigned address_spaces[SPACE_LOCAL + 1]; // LLVM's number for each IrSpace
     const char *private_prefix;               // starts the symbols that no source name may clash with
     uint32_t granule;                         // of the size and alignment of global variables
-    uint32_t block_limit;                     // longer runs of instructions are cut into several basic blocks
+    uint32_t block_limit;                     // if not 0, longer runs of instructions are cut into several blocks
     LLVMDWARFEmissionKind line_information;
 
     // The value of a parameter, builtin or address, or NULL for an object that is one of LLVM's global variables.
@@ -51,6 +51,7 @@ struct Translator {
     LLVMValueRef *values; // by id
     Labels **labels;      // by id
     uint32_t run_length;  // of the current basic block
+    uint32_t regions;     // those that its accesses touch
     LLVMMetadataRef subprogram;
     Table line_scopes; // by source file
 };
@@ -103,6 +104,13 @@ LLVMValueRef load_parameter(Translator *t, const IrValue *leaf, LLVMValueRef sta
 LLVMValueRef bits_as(Translator *t, LLVMValueRef bits, const IrValue *leaf);
 
 LLVMAttributeRef named_attribute(const Translator *t, const char *name, uint64_t number);
+
+void set_metadata(const Translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+
+// alias_scopes.c
+
+uint32_t regions_of_kernel(const IrFunction *kernel);
+void add_alias_scopes(Translator *t, const IrValue *value, LLVMValueRef access);
 
 // control_flow.c
 

@@ -156,6 +156,25 @@ static bool counts(const IrValue *atomic) {
            atomic->operands[1]->bits;
 }
 
+// Whether a sum has the x of a builtin among its terms, as it is or scaled by a value that all threads share.
+static bool has_term(const IrValue *sum, IrBuiltin which, unsigned depth) {
+    if (sum->op == IR_BUILTIN)
+        return sum->builtin.which == which && sum->builtin.axis == 0;
+    const bool scales = (sum->op == IR_MUL || sum->op == IR_SHL) && is_always_same(sum->operands[1]);
+    const bool adds = sum->op == IR_ADD || sum->op == IR_SUB || sum->op == IR_OFFSET;
+    const unsigned terms = adds ? 2 : scales || sum->op == IR_SIGN_EXTEND || sum->op == IR_ZERO_EXTEND;
+    for (unsigned i = 0; depth && i < terms; i++)
+        if (has_term(sum->operands[i], which, depth - 1))
+            return true;
+    return false;
+}
+
+// Each thread or each block has cells of its own, or nearly so. None of them can then keep the whole grid waiting.
+static bool is_spread_out(const IrValue *pointer) {
+    enum { DEPTH = 12 };
+    return has_term(pointer, BUILTIN_THREAD_INDEX, DEPTH) || has_term(pointer, BUILTIN_BLOCK_INDEX, DEPTH);
+}
+
 static Grouping choose_grouping(const Pass *pass, const Site *site) {
     const IrValue *atomic = site->atomic;
     const IrSpace space = atomic->operands[0]->space;
@@ -175,8 +194,7 @@ static Grouping choose_grouping(const Pass *pass, const Site *site) {
     // is as short as a comparison and saves rounds of a loop.
     if (space == SPACE_SHARED)
         return is_slow && !has_fast_form(pass->target, atomic) && !site->is_used ? WHOLE_WARP : ALONE;
-    const bool is_own_cell = site->key->op == IR_BUILTIN && site->key->builtin.axis == 0;
-    return is_own_cell || op == ATOMIC_FMIN || op == ATOMIC_FMAX ? ALONE : PEERS;
+    return is_spread_out(atomic->operands[0]) || op == ATOMIC_FMIN || op == ATOMIC_FMAX ? ALONE : PEERS;
 }
 
 // Whether the kernel can order one access to a space after another thread's, other than at a barrier.

@@ -21,6 +21,7 @@ static IrValue *take_detour(IrBuilder *b, IrObject *array, IrValue *bits, IrValu
 
 void hide_loop_ends(IrFunction *kernel, const IrValue *scope, IrObject **detour, IrValue *bits) {
     bool follows_atomic = false;
+    kernel->keeps_its_flow = true;
     IR_WALK (value, ir_block(scope, 0)) {
         const IrValue *loop = ir_innermost_loop(value);
         loop = loop && ir_is_inside(loop, scope) ? loop : NULL;

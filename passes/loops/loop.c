@@ -42,8 +42,7 @@ void weigh(Loop *loop, IrValue *instruction) {
     note->weight = (uint32_t)weight + weight_of(loop, instruction);
 }
 
-// The side by which `if (...) break;` leaves the loop, or NULL if the instruction is no such test.
-static const IrBlock *leaving_side(const Loop *loop, const IrValue *test) {
+const IrBlock *leaving_side(const Loop *loop, const IrValue *test) {
     for (unsigned i = 0; test->op == IR_IF && !test->construct->results.count && i < 2; i++) {
         const IrBlock *side = ir_block(test, i), *other = ir_block(test, !i);
         if (ir_leaves(side->first, loop->construct) && other->first == other->last && ir_falls_through(other))
@@ -146,7 +145,7 @@ void survey_loop(Loop *loop, IrValue *construct) {
 }
 
 // Puts the loop into one side of a new if, which takes its results over. Gives a builder for the other, empty side.
-static IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when) {
+IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when) {
     IrFunction *kernel = loop->pass->kernel;
     IrValue *construct = loop->construct;
     IrBuilder b = ir_builder_before(kernel, construct);
@@ -249,6 +248,17 @@ static bool has_loop(const IrFunction *kernel) {
         if (value->op == IR_LOOP)
             return true;
     return false;
+}
+
+// A shader must know where each pointer that it loads has come from, and unrolling blurs which field an access touches.
+bool wants_unrolling(const Pass *pass) {
+    if (!target_can(pass->target, CAN_OVERLAP_LOADS) || pass->kernel->keeps_its_flow || pass->options->observer ||
+        !has_loop(pass->kernel))
+        return false;
+    IR_WALK (value, &pass->kernel->body)
+        if (value->type == IR_POINTER && (value->op == IR_LOAD || value->op == IR_BITCAST))
+            return target_can(pass->target, CAN_POINT);
+    return true;
 }
 
 bool for_each_loop(Pass *pass, bool visit(Loop *), LoopNeeds needs, void *data) {

@@ -41,6 +41,9 @@ typedef enum { WITHOUT_ALIASES, WITH_ALIASES } LoopNeeds;
 // Surveys and visits each loop, inner ones first, and returns whether any visit changed something.
 bool for_each_loop(Pass *pass, bool visit(Loop *loop), LoopNeeds needs, void *data);
 
+// Whether loops may also grow for the sake of speed.
+bool wants_unrolling(const Pass *pass);
+
 // Makes `loop` describe this construct as it is now.
 void survey_loop(Loop *loop, IrValue *construct);
 
@@ -51,6 +54,9 @@ static inline bool is_in_loop(Loop *loop, const IrValue *value) {
 static inline bool is_invariant_in(Loop *loop, const IrValue *value) {
     return !is_in_loop(loop, value) || loop_note(loop, value)->is_invariant;
 }
+
+// The side by which `if (...) break;` leaves the loop, or NULL if the instruction is no such test.
+const IrBlock *leaving_side(const Loop *loop, const IrValue *test);
 
 // Brings an instruction's `is_invariant` and `weight` up to date with those of its operands.
 void weigh(Loop *loop, IrValue *instruction);
@@ -63,6 +69,9 @@ void guard_loop(Loop *loop);
 // Moves a value ahead of the loop, along with all that it needs from the loop, which must be invariant. It does nothing
 // to a value from outside. A load or a construct is moved on the caller's word.
 void hoist(Loop *loop, IrValue *value);
+
+// Puts the loop into one side of a new if, which takes its results over. Gives a builder for the other, empty side.
+IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when);
 
 // Puts the loop into an if, and a copy of it into the else. Gives the copy.
 IrValue *copy_loop_unless(Loop *loop, IrValue *condition);

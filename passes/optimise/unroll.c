@@ -4,12 +4,16 @@
 //     loop (i = 0) { if (i == 2) break; f(i); repeat(i + 1) }        scope { f(0); f(1); break }
 #include "ir/clone.h"
 #include "ir/evaluate.h"
+#include "passes/analysis/cost.h"
 #include "passes/analysis/fold.h"
-#include "passes/passes.h"
+#include "passes/loops/loop.h"
 #include "support/bits.h"
 
 // The most instructions that a loop may grow to: by itself, to free a local array, and at the user's word.
 enum { SMALL_LOOP = 400, ARRAY_LOOP = 12000, REQUESTED_LOOP = INSTRUCTION_LIMIT / 4, MOST_ARRAY_ROUNDS = 128 };
+
+// The same in machine instructions, late and for a GPU; and what all such loops of a kernel may grow to.
+enum { LARGER_LOOP = 1200, LARGER_LOOPS = 4 * LARGER_LOOP };
 
 // What a value is in the round that is being tried.
 typedef struct {
@@ -26,6 +30,7 @@ typedef struct {
     const IrValue *loop; // that is being tried
     uint32_t round;
     uint64_t size; // of the kernel
+    uint64_t room; // that is left for larger loops
 } Unroller;
 
 static Trial try_value(Unroller *unroller, const IrValue *value, unsigned depth);
@@ -224,25 +229,49 @@ static bool try_to_unroll(Unroller *unroller, IrValue *loop) {
     return true;
 }
 
+// A loop around another one would gain little.
+static bool try_larger_loop(Unroller *unroller, IrValue *loop) {
+    uint64_t cost = 1, size = 0;
+    IR_WALK (value, ir_block(loop, 0)) {
+        if (value->op == IR_LOOP)
+            return false;
+        cost += machine_cost(value);
+        size++;
+    }
+    const uint64_t most = smaller(unroller->room, LARGER_LOOP) / cost + 1;
+    const uint64_t rounds = loop->construct->unroll == UNROLL_DEFAULT ? count_rounds(unroller, loop, most) : 0;
+    if (!rounds || rounds > most || unroller->size + rounds * size > INSTRUCTION_LIMIT)
+        return false;
+    unroller->size += rounds * size;
+    unroller->room -= (rounds - 1) * cost;
+    unroll(unroller, loop, rounds);
+    return true;
+}
+
 // Inner loops go first. The loop around one waits for the next run, when simplify has shown its true size.
-static bool unroll_in(Unroller *unroller, const IrBlock *block) {
+static bool unroll_in(Unroller *unroller, const IrBlock *block, bool try(Unroller *, IrValue *)) {
     bool changed = false;
     IR_FOR_EACH (value, block) {
         bool inside = false;
         for (unsigned i = 0; i < ir_block_count(value); i++)
-            inside |= unroll_in(unroller, ir_block(value, i));
-        changed |= inside || (value->op == IR_LOOP && try_to_unroll(unroller, value));
+            inside |= unroll_in(unroller, ir_block(value, i), try);
+        changed |= inside || (value->op == IR_LOOP && try(unroller, value));
     }
     return changed;
 }
 
-bool unroll_loops(Pass *pass) {
+static bool unroll_all(Pass *pass, bool try(Unroller *, IrValue *)) {
     Unroller unroller = {
         .pass = pass,
+        .room = LARGER_LOOPS,
         .trials = SIDE_TABLE(pass->scratch, Trial),
         .cloner = {.copies = SIDE_TABLE(pass->scratch, IrValue *)},
     };
     IR_WALK (value, &pass->kernel->body)
         unroller.size++;
-    return unroll_in(&unroller, &pass->kernel->body);
+    return unroll_in(&unroller, &pass->kernel->body, try);
 }
+
+bool unroll_loops(Pass *pass) { return unroll_all(pass, try_to_unroll); }
+
+bool unroll_larger_loops(Pass *pass) { return wants_unrolling(pass) && unroll_all(pass, try_larger_loop); }

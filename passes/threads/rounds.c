@@ -295,6 +295,7 @@ static void rewrite_stretch(Pass *pass, Waits *waits, Stretch stretch, IrVariabl
 }
 
 void run_in_rounds(Pass *pass, Waits *waits, const Stretches *stretches) {
+    pass->kernel->keeps_its_flow = true;
     IrBuilder b = ir_builder_before(pass->kernel, pass->kernel->body.first);
     const IrVariable idle_rounds = variable_with(&b, ir_i32(&b, 0), "idle_rounds");
     VECTOR_FOR_EACH (stretch, stretches)

@@ -16,9 +16,7 @@ __global__ void upper_half(const signed char *in, short *out, float *number) {
 // CHECK: max.s32
 // CHECK-NOT: {{neg.s16|abs.s}}
 __global__ void lowest_integer(const int *in, int *out) {
-    const short negated = -in[0];
-    if (in[1])
-        out[0] = negated;
+    *(short *)out = -*(const short *)in;
     out[1] = in[2] < 0 ? -in[2] : in[2];
 }
 
@@ -34,7 +32,7 @@ __global__ void negated_alone(int *x) { x[0] = -x[0]; }
 // CHECK-LABEL: .entry bounded(
 // CHECK: setp.gtu.f32 [[OPPOSITE:%p[0-9]+]], {{.*}}; not.pred [[OPPOSITE]]
 // CHECK-NOT: not.pred
-__global__ void bounded(const float *x, int *out) { out[0] = fabsf(x[0]) >= 0, out[1] = fabsf(x[1]) < 0.5f; }
+__global__ void bounded(const float *x, int *out) { out[0] = __sinf(x[0]) <= 2, out[1] = fabsf(x[1]) < 0.5f; }
 
 // CHECK-LABEL: .entry upper_bound_first(
 // CHECK: min.f32

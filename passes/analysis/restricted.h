@@ -1,0 +1,11 @@
+// What `__restrict__` tells: memory that the kernel writes and reaches through such a pointer is reached through no
+// other. The pass mark_restricted notes this on each access, for the back ends.
+#ifndef KC_PASSES_ANALYSIS_RESTRICTED_H
+#define KC_PASSES_ANALYSIS_RESTRICTED_H
+
+#include "passes/analysis/origins.h"
+
+// By origin: whether it is global memory that stays as it is while the kernel runs.
+bool *find_invariant_origins(Origins *origins);
+
+#endif

@@ -1,0 +1,168 @@
+#include "passes/loops/counting.h"
+
+#include "ir/known_bits.h"
+#include "support/bits.h"
+
+enum { LARGEST_STEP = 1 << 24, SEARCH_DEPTH = 24 };
+
+typedef struct {
+    bool is_seen, is_constant;
+    int64_t step;
+} Step;
+
+static bool step_within(Counting *counting, const IrValue *value, unsigned depth, int64_t *step);
+
+// A counter's next value is itself plus constants.
+static bool step_of_carried(const IrValue *carried, int64_t *step) {
+    const IrValue *next = ir_resolve(ir_block(carried->merge.owner, 0)->last->operands[carried->merge.index]);
+    if (next->op != IR_ADD && next->op != IR_OFFSET)
+        return false;
+    *step = sign_extend(next->operands[1]->bits, ir_width(carried->type));
+    return next->operands[0] == carried && ir_is_constant(next->operands[1]);
+}
+
+static bool step_of_operation(Counting *counting, const IrValue *value, unsigned depth, int64_t *step) {
+    int64_t steps[3] = {0};
+    if (!depth || !ir_op_has(value->op, TRAIT_PURE) || ir_op_has(value->op, TRAIT_COSTLY))
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!step_within(counting, value->operands[i], depth - 1, &steps[i]))
+            return false;
+    if (!steps[0] && !steps[1] && !steps[2])
+        return true;
+    const IrValue *last = value->operands[value->operand_count - 1];
+    const bool adds = value->op == IR_ADD || value->op == IR_OFFSET || value->op == IR_TRUNCATE ||
+                      (value->op == IR_OR && !(ir_possible_ones(value->operands[0]) & ir_possible_ones(last)));
+    uint64_t bits;
+    if (adds || value->op == IR_SUB)
+        bits = (uint64_t)(adds ? steps[0] + steps[1] : steps[0] - steps[1]);
+    else if (ir_is_constant(last) && (value->op == IR_MUL || value->op == IR_SHL))
+        bits = value->op == IR_MUL ? (uint64_t)steps[0] * last->bits
+                                   : shift_left((uint64_t)steps[0], (unsigned)smaller(last->bits, 64));
+    else
+        return false;
+    *step = sign_extend(bits, ir_width(value->type));
+    return true;
+}
+
+static bool step_within(Counting *counting, const IrValue *value, unsigned depth, int64_t *step) {
+    *step = 0;
+    if (!is_in_loop(counting->loop, value))
+        return true;
+    Step found = SIDE(&counting->steps, Step, value);
+    if (!found.is_seen) {
+        found.is_seen = true;
+        found.is_constant = value->op == IR_CARRIED
+                                ? value->merge.owner == counting->loop->construct && step_of_carried(value, &found.step)
+                                : step_of_operation(counting, value, depth, &found.step);
+        found.is_constant &= found.step >= -LARGEST_STEP && found.step <= LARGEST_STEP;
+        SIDE(&counting->steps, Step, value) = found;
+    }
+    *step = found.step;
+    return found.is_constant;
+}
+
+bool find_step(Counting *counting, const IrValue *value, int64_t *step) {
+    return step_within(counting, value, SEARCH_DEPTH, step);
+}
+
+// Whether `tested` runs towards `limit`. The loop goes on while they differ, or while `op` holds of them in the order
+// that `is_below` gives.
+static bool counts(Counting *c, IrValue *tested, IrValue *limit, bool is_below) {
+    int64_t limit_step;
+    const bool is_extended = tested->op == IR_SIGN_EXTEND || tested->op == IR_ZERO_EXTEND;
+    c->extension = is_extended && !c->is_inequality ? tested->op : IR_CONSTANT;
+    c->tested = c->extension ? tested->operands[0] : tested;
+    c->limit = limit;
+    if (limit->type == IR_POINTER && (tested->space != SPACE_GLOBAL || !target_can(c->loop->pass->target, CAN_POINT)))
+        return false;
+    if (c->tested->type < IR_I32 || !find_step(c, limit, &limit_step) || limit_step ||
+        !find_step(c, c->tested, &c->step) || !c->step)
+        return false;
+    return c->is_inequality || is_below == (c->step > 0);
+}
+
+static bool is_counting_test(Counting *c, IrValue *test) {
+    const IrBlock *side = leaving_side(c->loop, test);
+    if (!side || ir_ops[test->operands[0]->op].shape != SHAPE_COMPARE)
+        return false;
+    const IrValue *condition = test->operands[0];
+    const IrOp op = condition->op;
+    const bool stays_if = side == ir_block(test, 1);
+    c->test = test;
+    c->is_inequality = op == IR_EQ || op == IR_NE;
+    c->is_signed = op == IR_LT_S || op == IR_LE_S;
+    c->is_strict = c->is_inequality || (op == IR_LT_S || op == IR_LT_U) == stays_if;
+    if (c->is_inequality && (op == IR_NE) != stays_if)
+        return false;
+    IrValue *x = condition->operands[0], *y = condition->operands[1];
+    return counts(c, x, y, stays_if) || counts(c, y, x, !stays_if);
+}
+
+void start_counting(Counting *counting, Loop *loop, Arena *arena) {
+    *counting = (Counting){.loop = loop,
+                           .steps = SIDE_TABLE(arena, Step),
+                           .first = {.b = &counting->ahead, .copies = SIDE_TABLE(arena, IrValue *)},
+                           .ahead = ir_builder_before(loop->pass->kernel, loop->construct)};
+}
+
+bool find_counted_exit(Counting *counting) {
+    IR_FOR_EACH (value, ir_block(counting->loop->construct, 0))
+        if (is_counting_test(counting, value))
+            return true;
+    return false;
+}
+
+IrValue *value_in_first_round(Counting *counting, IrValue *value) {
+    if (!is_in_loop(counting->loop, value))
+        return value;
+    if (value->op == IR_CARRIED) {
+        ir_set_copy(&counting->first, value, counting->loop->construct->operands[value->merge.index]);
+    } else if (ir_copy_of(&counting->first, value) == value) {
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            value_in_first_round(counting, value->operands[i]);
+        ir_clone(&counting->first, value)->no_wrap = false;
+    }
+    return ir_copy_of(&counting->first, value);
+}
+
+IrValue *as_ordered(IrBuilder *b, IrValue *value, bool is_signed) {
+    return is_signed ? ir_immediate(b, IR_XOR, value, sign_bit(ir_width(value->type))) : value;
+}
+
+// The counter's extension follows it until it wraps. In an unsigned comparison a negative int is large, so that is as
+// it passes 0 too. This gives the last value before then.
+static IrValue *end_of_range(Counting *c, IrValue *wide_start) {
+    IrBuilder *b = &c->ahead;
+    if (c->extension == IR_ZERO_EXTEND)
+        return ir_i64(b, c->step > 0 ? UINT32_MAX : 0);
+    IrValue *end = ir_i64(b, (uint64_t)(int64_t)(c->step > 0 ? INT32_MAX : INT32_MIN));
+    if (c->is_signed)
+        return end;
+    IrValue *is_negative = ir_immediate(b, IR_LT_S, wide_start, 0);
+    return c->step > 0 ? ir_select(b, is_negative, ir_i64(b, UINT64_MAX), end)
+                       : ir_select(b, is_negative, end, ir_i64(b, 0));
+}
+
+static IrValue *as_integer(IrBuilder *b, IrValue *value) {
+    return value->type == IR_POINTER ? ir_reinterpret(b, IR_I64, value) : value;
+}
+
+IrValue *build_sure_rounds(Counting *c) {
+    IrBuilder *b = &c->ahead;
+    const bool rises = c->step > 0;
+    IrValue *start = value_in_first_round(c, c->tested), *limit = value_in_first_round(c, c->limit);
+    if (c->extension) {
+        start = ir_convert(b, c->extension, IR_I64, start);
+        const IrOp nearer = rises ? c->is_signed ? IR_MIN_S : IR_MIN_U : c->is_signed ? IR_MAX_S : IR_MAX_U;
+        limit = ir_binary(b, nearer, limit, end_of_range(c, start));
+    }
+    IrValue *low = rises ? start : limit, *high = rises ? limit : start;
+    IrValue *starts = ir_binary(b, c->is_inequality ? IR_NE : c->is_signed ? IR_LT_S : IR_LT_U, low, high);
+    IrValue *distance = ir_binary(b, IR_SUB, as_integer(b, high), as_integer(b, low));
+    if (!c->extension && distance->type == IR_I64)
+        distance = ir_immediate(b, IR_MIN_U, distance, UINT32_MAX);
+    distance = ir_immediate(b, IR_SUB, ir_low_word(b, distance), c->is_strict);
+    IrValue *later_rounds = ir_immediate(b, IR_DIV_U, distance, (uint64_t)(rises ? c->step : -c->step));
+    return ir_select(b, starts, ir_immediate(b, IR_ADD, later_rounds, 1), ir_i32(b, 0)); // 2^32 rounds count as none
+}
