@@ -131,6 +131,7 @@ struct IrValue {
             bool is_apart;       // BARRIER, BARRIER_COUNT: the lanes of a warp may not come to it together
             bool is_only_tested; // BALLOT, BARRIER_COUNT: if it is not 0, it may give any other value but 0
         };
+        bool is_long;           // a division of i64: operands that fit in a word go another way
         bool is_for_atomics;    // WARP_SYNC: it need only order atomics with other accesses to their cells
         IrFunction *callee;     // CALL, APPLY
         IrConstruct *construct; // IF, LOOP, SCOPE

@@ -61,6 +61,7 @@ static const Step steps[] = {
     {"fast-atomics", use_fast_atomics, THEN_TIDY},
     {"hoist", hoist_invariants, THEN_TIDY}, // after the passes that go by the source's loops and accesses
     {"unswitch", unswitch_loops, THEN_TIDY},
+    {"split-divisions", split_divisions, THEN_TIDY},
     {"reciprocals", use_reciprocals, THEN_TIDY},
     {"hoist-again", hoist_remaining_invariants, THEN_TIDY},
     {"promote-cells", promote_cells, THEN_TIDY},
@@ -80,7 +81,7 @@ static const Step steps[] = {
     {"read-in-place", read_in_place, THEN_TIDY}, // after lock step, which would mix its pointers with null
     {"share-constants", share_constants, THEN_TIDY},
     {"fuse-divisions", fuse_divisions, THEN_TIDY},
-    {"split-divisions", split_divisions, THEN_TIDY},
+    {"split-again", split_divisions, THEN_TIDY},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
     {"flush-subnormals", flush_subnormals, THEN_TIDY},
     {"mark-invariant", mark_restricted, THEN_NOTHING},

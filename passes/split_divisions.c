@@ -4,6 +4,7 @@
 //     q = div(x, y); r = rem(x, y)       q = div(x, y); r = x - q * y
 //     div(x, y) on i64                   high(x | y) == 0 ? div_u(low(x), low(y)) : div(x, y)
 //
+// It runs before the loop passes, which can speed up the short routine, and again for what later passes have added.
 // A constant divisor becomes a multiply later: in LLVM, in the driver, or in passes/shader/wide_arithmetic.c.
 #include "passes/floats/float_parts.h"
 #include "passes/passes.h"
@@ -37,6 +38,8 @@ static void divide_wide(IrBuilder *b, const Pass *pass, const Group *group, IrVa
         is_long = ir_binary(b, IR_OR, is_long, ir_immediate(b, IR_EQ, ir_low_word(b, y), 0));
     IrValue *branch = ir_begin_if(b, is_long);
     divide(b, group, is_signed(group->first), x, y, long_parts);
+    IR_FOR_EACH (step, b->block)
+        step->is_long = true;
     ir_build(b, IR_BREAK, IR_VOID, long_parts, 2)->target = branch;
     ir_begin_else(b, branch);
     divide(b, group, false, ir_low_word(b, x), ir_low_word(b, y), parts);
@@ -68,7 +71,7 @@ bool split_divisions(Pass *pass) {
     Table latest = {.arena = pass->scratch};
     VECTOR(Group *) groups = {0};
     IR_WALK (value, &pass->kernel->body) {
-        if (value->op < IR_DIV_S || value->op > IR_REM_U)
+        if (value->op < IR_DIV_S || value->op > IR_REM_U || value->is_long)
             continue;
         const uint32_t key[] = {is_signed(value), value->operands[0]->id, value->operands[1]->id};
         void **slot = table_slot(&latest, key, sizeof key);

@@ -23,7 +23,7 @@ LLVMValueRef ptx_offset(Translator *t, const IrValue *value);
 LLVMValueRef ptx_divide(Translator *t, const IrValue *value);
 LLVMValueRef ptx_shift(Translator *t, const IrValue *value);
 
-// NULL for an operation that is no estimate and no intrinsic.
+// Estimates, intrinsics and the words of a double. NULL for any other operation.
 LLVMValueRef ptx_intrinsic(Translator *t, const IrValue *value);
 
 // NULL if the target lacks it.

@@ -1,5 +1,6 @@
-// The operations that only the math library and CUDA's intrinsics use, each of which is one instruction of PTX.
+// What the math library and CUDA's intrinsics need of PTX: single instructions, and spellings that LLVM leaves alone.
 #include "codegen/llvm/ptx_memory.h"
+#include "ir/evaluate.h"
 #include "support/bits.h"
 
 typedef enum { PLAIN, DIRECTED_BY_OPERAND, DOWN, UP, INWARD } Direction;
@@ -73,11 +74,45 @@ static LLVMValueRef magnitude_of_upper_word(Translator *t, const IrValue *value)
     return call_assembly(t, t->types[IR_F32], code, "=f,f", false, VALUES(value_of(t, x)));
 }
 
+// LLVM would turn work on a double's upper word into 64-bit arithmetic.
+static LLVMValueRef join_words(Translator *t, const IrValue *value) {
+    if (value->type != IR_F64 || value->operands[0]->op != IR_PACK)
+        return NULL;
+    return call_with_operands(t, "llvm.nvvm.lohi.i2d", value->operands[0]);
+}
+
+static LLVMValueRef take_word(Translator *t, const IrValue *value) {
+    const IrValue *bits = value->operands[0];
+    if (value->type != IR_I32 || bits->op != IR_BITCAST || bits->operands[0]->type != IR_F64)
+        return NULL;
+    return call_with_operands(t, value->op == IR_HIGH ? "llvm.nvvm.d2i.hi" : "llvm.nvvm.d2i.lo", bits);
+}
+
+// LLVM would do a division that ends a branch ahead of the test, for the very operands that make it slow.
+static LLVMValueRef guarded_division(Translator *t, const IrValue *value) {
+    const IrValue *x = value->operands[0], *y = value->operands[1];
+    const bool is_scaling = ir_is_constant(y) && !(y->bits & low_mask(y->type == IR_F32 ? 23 : 52));
+    if (!ir_parent(value) || ir_parent(value)->op != IR_IF || value->next->op != IR_BREAK || is_scaling ||
+        ir_equals(x, ir_float_to_bits(x->type, 1)))
+        return NULL;
+    const char *code = value->type == IR_F64           ? "div.rn.f64 \t$0, $1, $2;"
+                       : t->kernel->flushes_subnormals ? "div.rn.ftz.f32 \t$0, $1, $2;"
+                                                       : "div.rn.f32 \t$0, $1, $2;";
+    return call_assembly(t, t->types[value->type], code, value->type == IR_F64 ? "=d,d,d" : "=f,f,f", false,
+                         generic_operands(t, value), 2);
+}
+
 LLVMValueRef ptx_intrinsic(Translator *t, const IrValue *value) {
     if (ir_is_estimate(value->op))
         return estimate(t, value);
-    if (value->op == IR_FABS)
-        return magnitude_of_upper_word(t, value);
+    switch (value->op) {
+    case IR_FABS: return magnitude_of_upper_word(t, value);
+    case IR_BITCAST: return join_words(t, value);
+    case IR_HIGH:
+    case IR_TRUNCATE: return take_word(t, value);
+    case IR_FDIV: return guarded_division(t, value);
+    default: break;
+    }
     if (!instructions[value->op].name)
         return NULL;
     ptx_of(t)->version = (unsigned)larger(ptx_of(t)->version, instructions[value->op].version);

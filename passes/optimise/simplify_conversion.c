@@ -137,6 +137,18 @@ static IrValue *convert_word(IrBuilder *b, IrOp op, IrType type, const IrValue *
     return ir_convert(b, x->op == IR_SIGN_EXTEND ? IR_SIGNED_TO_FLOAT : IR_UNSIGNED_TO_FLOAT, type, word);
 }
 
+// The math library takes the size of a double from its upper word, to which the double's sign makes no difference.
+static IrValue *simplify_magnitude(IrBuilder *b, const IrValue *x) {
+    static const IrOp chain[] = {IR_BITCAST, IR_HIGH, IR_BITCAST};
+    for (size_t i = 0; i < COUNT_OF(chain); x = x->operands[0], i++)
+        if (x->op != chain[i])
+            return NULL;
+    if (x->op != IR_FNEG && x->op != IR_FABS)
+        return NULL;
+    IrValue *top = ir_unary(b, IR_HIGH, ir_reinterpret(b, IR_I64, x->operands[0]));
+    return ir_unary(b, IR_FABS, ir_reinterpret(b, IR_F32, top));
+}
+
 IrValue *simplify_conversion(IrBuilder *b, const IrValue *value) {
     IrValue *x = value->operands[0];
     switch (value->op) {
@@ -153,6 +165,7 @@ IrValue *simplify_conversion(IrBuilder *b, const IrValue *value) {
     case IR_FLOAT_TO_FLOAT: return value->type == IR_F32 && x->type == IR_F64 ? narrow_arithmetic(b, x) : NULL;
     case IR_SIGNED_TO_FLOAT:
     case IR_UNSIGNED_TO_FLOAT: return convert_word(b, value->op, value->type, x);
+    case IR_FABS: return simplify_magnitude(b, x);
     case IR_FNEG: return x->op == IR_FNEG ? x->operands[0] : NULL;
     default: return NULL;
     }

@@ -15,8 +15,8 @@ const int FRACTION_WORDS = 6;
 
 __device__ Bits bits_of(real x) { return (Bits)__double_as_longlong(x); }
 __device__ real from_bits(Bits bits) { return __longlong_as_double((long long)bits); }
-__device__ unsigned top_word(real x) { return (unsigned)(bits_of(x) >> 32); }
-__device__ real with_top_word(real x, unsigned top) { return from_bits((Bits)top << 32 | (unsigned)bits_of(x)); }
+__device__ unsigned top_word(real x) { return __kc_high<unsigned>(bits_of(x)); }
+__device__ real with_top_word(real x, unsigned top) { return from_bits(__kc_pack<Bits>((unsigned)bits_of(x), top)); }
 
 // With an odd number of digits, only rounding leaves two halves that are short enough.
 __device__ real upper_half(real x) { return from_bits((bits_of(x) + 0x4000000) & ~0x7ffffffull); }

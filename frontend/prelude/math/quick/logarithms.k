@@ -177,17 +177,22 @@ __device__ Product product_of(Pair a, Pair b) {
 // By squaring, on pairs. Where the low parts are lost to an overflow, the high ones are right.
 __device__ real whole_power(real x, int n) {
     const real inverse = __kc_fdiv((real)1, x);
-    const Pair base = n < 0 ? pair(inverse, mad(-inverse, x, 1) * inverse) : pair(x, 0);
+    Pair base = n < 0 ? pair(inverse, mad(-inverse, x, 1) * inverse) : pair(x, 0);
+    // Where a device may flush the low parts of a small power, it is made larger for the time being.
+    const int count = n < 0 ? -n : n, twos = CAN_ROUND_EXACTLY || DIGITS > 24 ? 0 : DIGITS / count + 1;
+    const bool is_small = twos && magnitude(base.high) < 1;
+    base = is_small ? times_power(base, power_of_two(twos)) : base;
     Product power = {base, base.high};
 #pragma unroll
     for (int bit = POWER_BITS - 2; bit >= 0; bit--) {
-        const int leading = (n < 0 ? -n : n) >> bit;
+        const int leading = count >> bit;
         if (leading > 1)
             power = product_of(power.parts, power.parts);
         if (leading > 1 && leading & 1)
             power = product_of(power.parts, base);
     }
-    return isnan(power.value) ? power.parts.high : copysign(power.value, power.parts.high);
+    const real result = isnan(power.value) ? power.parts.high : copysign(power.value, power.parts.high);
+    return is_small ? result * power_of_two(-twos * count) : result;
 }
 
 __device__ real pow_of_constant(real x, real y) {
