@@ -21,8 +21,11 @@ static IrValue *scaled_down(IrBuilder *b, IrValue *x, IrValue *fall, uint64_t mo
 }
 
 IrValue *estimate_reciprocal(IrBuilder *b, IrValue *y) {
-    if (y->type == IR_F32)
-        return ir_binary(b, IR_ROUGH_DIVIDE, ir_float_constant(b, IR_F32, 1), y);
+    if (y->type == IR_F32) {
+        IrValue *quotient = ir_binary(b, IR_ROUGH_DIVIDE, ir_float_constant(b, IR_F32, 1), y);
+        quotient->is_free = true;
+        return quotient;
+    }
     IrValue *bits = ir_reinterpret(b, IR_I64, y);
     IrValue *fraction = ir_immediate(b, IR_AND, leading_bits(b, bits), low_mask(FLOAT_FRACTION));
     IrValue *leading = ir_reinterpret(b, IR_F32, ir_immediate(b, IR_OR, fraction, FLOAT_BIAS << FLOAT_FRACTION));
