@@ -47,6 +47,20 @@ static IrModule *compile_own_source(void *compiler, const Target *target, const 
     return frontend_compile(compilation->arena, &options, compilation->diagnostics);
 }
 
+// An object file has code for every level that is allowed, and a launch needs only the best one.
+static unsigned simd_levels(const Compilation *compilation, const Target *target) {
+    const Options *options = compilation->options;
+    if (target->family != FAMILY_CPU || options->run.check || options->run.shuffle)
+        return 0;
+    unsigned levels = 0;
+    for (SimdLevel level = 0; level < options->simd_count && simd_at(level); level++)
+        if (!options->is_run)
+            levels |= 1u << level;
+        else if (level <= compilation->host_simd)
+            levels = 1u << level;
+    return levels;
+}
+
 IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
     const Options *options = compilation->options;
     StringList files = {0};
@@ -68,6 +82,8 @@ IrModule *compile_to_ir(Compilation *compilation, const Target *target) {
     passes.target = target;
     passes.fast_math = options->frontend.fast_math;
     passes.on_cpu = target->family == FAMILY_CPU || options->run.emulate;
+    passes.simd_levels = simd_levels(compilation, target);
+    passes.block = options->is_run ? options->run.block : NULL;
     passes.compile_source = compile_own_source;
     passes.source_compiler = compilation;
     passes.has_own_host = options->reflection != NULL;

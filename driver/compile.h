@@ -12,6 +12,7 @@ typedef struct {
     const Options *options;
     StringList files_read;    // the source first
     struct Observer *checker; // of `kc run -check`, or NULL
+    SimdLevel host_simd;      // for `kc run`: the best that this processor has
     Text printed;             // for the standard output, whether or not the command succeeds
 } Compilation;
 

@@ -66,6 +66,8 @@ static void take_fusing(OptionParser *parser, const char *value) {
     parser->options->passes.fusing = choice(parser, value) ? FUSING_OFF : FUSING_ON;
 }
 
+static void take_simd(OptionParser *parser, const char *value) { parser->options->simd_count = choice(parser, value); }
+
 static void take_colour(OptionParser *parser, const char *value) {
     parser->options->colour = (ColourChoice)choice(parser, value);
 }
@@ -195,6 +197,8 @@ static const OptionRow rows[] = {
      "expand: plain shifts in place of rotates"},
     {GROUP_COMMON, FORM_VALUE, "split", "on|off", take_switch, AT(passes.whole_grid),
      "off: entry points take only the source's parameters"},
+    {GROUP_COMMON, FORM_VALUE, "simd", "none|sse2|avx2|avx512", take_simd, 0,
+     "the widest vectors that run threads on the CPU"},
     {GROUP_COMMON, FORM_JOINED, "D", "NAME[=VALUE]", take_macro, 0, "define a macro"},
     {GROUP_COMMON, FORM_JOINED, "U", "NAME", take_macro, 0, "undefine a macro"},
     {GROUP_COMMON, FORM_JOINED, "I", "FOLDER", take_list, AT(frontend.include_folders), "look for headers there"},

@@ -134,6 +134,7 @@ static const char *find_conflict(const Options *options) {
 bool options_parse(Arena *arena, const char *const *words, size_t count, Diagnostics *diagnostics, Options *options) {
     *options =
         (Options){.is_run = count && strcmp(words[0], "run") == 0, .run = {.grid = {1, 1, 1}, .block = {1, 1, 1}}};
+    options->simd_count = SIMD_COUNT;
     VECTOR_PUSH(arena, &options->targets, (Target){0});
     target_find("cpu", &options->targets.items[0]);
 

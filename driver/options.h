@@ -29,6 +29,7 @@ typedef struct {
     FrontendOptions frontend; // without a target
     PassOptions passes;       // without a target or a dump
     VECTOR(Target) targets;   // one at least
+    unsigned simd_count;      // -simd: how many SimdLevels may be used
     bool preprocess, as_text, with_lines, dump_ir;
     const char *output, *reflection, *report;
     DepfileOptions depfile;

@@ -19,6 +19,7 @@
 
 #include "ir/interface.h"
 #include "ir/ops.h"
+#include "ir/simd.h"
 #include "support/table.h"
 
 typedef struct IrValue IrValue;
@@ -34,6 +35,9 @@ typedef struct {
     int64_t addend;
 } IrRelocation;
 
+// Where a local object of a gang form lies. A fork copies the first kind, and shares the second.
+typedef enum { HOME_GANG, HOME_FRAME, HOME_STACK } IrHome;
+
 // A variable in memory. Local objects belong to a function and start unset. One in SPACE_PARAMETER is a struct
 // parameter of a kernel, where the launch has put it. All others belong to the module.
 struct IrObject {
@@ -48,6 +52,7 @@ struct IrObject {
     bool is_dynamic;      // `extern __shared__`; the module has one such object at most, and its size is 0
     const HostType *type; // of a variable that the host may name, else NULL
     uint32_t parameter;   // in SPACE_PARAMETER: its index
+    IrHome home;
 };
 
 // Whether it stays the same while a kernel runs.
@@ -61,6 +66,9 @@ typedef enum { HINT_NONE, HINT_NC, HINT_CA, HINT_CG, HINT_CS, HINT_LU, HINT_CV, 
 
 // Memory in parts that cannot overlap. This bit stands for all that has no bit of its own.
 enum { REGION_REST = 1 };
+
+// What an atomic becomes in expand_held_atomics. Until then it stays whole, so that a gang can do it lane by lane.
+typedef enum { HELD_NOT, HELD_AS_PLAIN, HELD_AS_LOOP } IrHeld;
 
 typedef struct {
     uint32_t regions;   // those that it may touch, as bits; 0 if that is not known
@@ -77,6 +85,8 @@ typedef struct {
     IrHint hint;
     IrAtomicOp atomic;
     IrScope scope;
+    uint8_t held;   // an IrHeld
+    uint8_t memory; // in a gang form: the IrSpace that it reaches
 } IrAccess;
 
 typedef struct {
@@ -115,6 +125,7 @@ struct IrValue {
     // conditions around it, so ir_remove clears this, and so must a pass that makes a copy run where the original would
     // not.
     bool no_wrap;
+    bool is_varying; // in a finished gang form: it is a vector, with a value for each lane
     union {
         uint64_t bits; // CONSTANT, zero-extended
         struct {
@@ -134,6 +145,7 @@ struct IrValue {
         bool is_long;           // a division of i64: operands that fit in a word go another way
         bool is_free;           // a rough operation: a driver may do it in any way, so it goes without NoContraction
         bool is_for_atomics;    // WARP_SYNC: it need only order atomics with other accesses to their cells
+        const uint16_t *picks;  // PICK_LANES: for each lane, its place among the lanes of the operands
         IrFunction *callee;     // CALL, APPLY
         IrConstruct *construct; // IF, LOOP, SCOPE
         IrValue *target;        // BREAK, REPEAT: their construct
@@ -143,6 +155,14 @@ struct IrValue {
         } merge; // RESULT, CARRIED
     };
 };
+
+// On the CPU a kernel may also have gang forms. One runs `lanes` consecutive threads at once, in the lanes of vectors.
+// All lanes take the same way through it, and masks say which of them a step is for. See passes/gangs/gangs.h.
+typedef struct {
+    uint32_t lanes;
+    bool is_flat;                     // a gang may go on into the block's next row; else each row starts a new one
+    uint32_t least_row, row_multiple; // they serve the blocks whose x is at least the one and a multiple of the other
+} IrGangs;
 
 // Functions other than kernels take and give scalars only. A struct travels as a pointer to the caller's copy.
 struct IrFunction {
@@ -168,6 +188,13 @@ struct IrFunction {
     // which runs between its rounds and may have a finisher of its own.
     IrFunction *finisher;
     bool is_finisher;
+    IrFunction *gang_forms[SIMD_COUNT]; // NULL where there is none
+    bool needs_only_gangs;              // its one launch is known, and they serve that
+
+    // These are for a gang form.
+    IrGangs gangs;
+    const Simd *simd;
+    IrObject *lane_slots; // where vectors are taken apart, or NULL
 };
 
 struct IrModule {

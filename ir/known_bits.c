@@ -90,6 +90,8 @@ static KnownBits of_funnel(const IrValue *funnel) {
 static KnownBits of_builtin(IrBuiltin which) {
     if (which == BUILTIN_THREAD_INDEX)
         return at_most(MAX_BLOCK_THREADS - 1);
+    if (which == BUILTIN_LANE)
+        return at_most(WARP_SIZE - 1);
     return which == BUILTIN_BLOCK_SIZE ? at_most(MAX_BLOCK_THREADS) : (KnownBits){0};
 }
 

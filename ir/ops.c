@@ -43,7 +43,8 @@ const char *ir_atomic_name(IrAtomicOp op) {
 }
 
 const char *ir_builtin_name(IrBuiltin builtin) {
-    static const char *const names[] = {"threadIdx",   "blockDim",    "blockIdx",  "gridDim",      "dispatchIdx",
-                                        "dispatchDim", "nativeWarps", "splitSums", "nativeFloats", "hasOffsets"};
+    static const char *const names[] = {"threadIdx",   "blockDim",     "blockIdx",  "gridDim",
+                                        "dispatchIdx", "dispatchDim",  "lane",      "nativeWarps",
+                                        "splitSums",   "nativeFloats", "hasOffsets"};
     return names[builtin];
 }

@@ -58,6 +58,8 @@ static inline bool ir_is_warp_operation(IrOp op) { return op >= IR_WARP_SYNC && 
 static inline bool ir_is_shuffle_pattern(IrOp op) { return op >= IR_SHUFFLE_INDEX && op <= IR_SHUFFLE_XOR; }
 static inline bool ir_is_reduction(IrOp op) { return op >= IR_REDUCE_ADD && op <= IR_REDUCE_XOR; }
 
+static inline bool ir_is_lanes_access(IrOp op) { return op >= IR_LOAD_LANES && op <= IR_SCATTER; }
+
 static inline bool ir_is_float_arithmetic(IrOp op) {
     return ir_ops[op].shape >= SHAPE_FLOAT_1 && ir_ops[op].shape <= SHAPE_FLOAT_3;
 }
@@ -104,6 +106,7 @@ typedef enum {
     BUILTIN_GRID_SIZE,      // likewise
     BUILTIN_DISPATCH_INDEX, // the hardware's own: the block's index in this dispatch
     BUILTIN_DISPATCH_SIZE,
+    BUILTIN_LANE,          // in a gang form, the lane's number; BUILTIN_THREAD_INDEX is then that of lane 0
     BUILTIN_NATIVE_WARPS,  // 1 if the device's subgroups hold whole warps, else 0; 1 on the CPU
     BUILTIN_SPLIT_SUMS,    // 1, or 0 if each sum of the launch is all in its first part
     BUILTIN_NATIVE_FLOATS, // 1 if the device's floats are as ir/bindings.h says of CONSTANT_NATIVE_FLOATS, else 0

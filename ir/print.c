@@ -40,7 +40,9 @@ static void print_value(Printer *printer, const IrValue *value) {
     case IR_CONSTANT: print_constant(value, out); break;
     case IR_ADDRESS: print_object_name(value->object, out); break;
     case IR_BUILTIN:
-        text_format(out, "%s.%c", ir_builtin_name(value->builtin.which), "xyz"[value->builtin.axis]);
+        text_append(out, ir_builtin_name(value->builtin.which));
+        if (value->builtin.which != BUILTIN_LANE)
+            text_format(out, ".%c", "xyz"[value->builtin.axis]);
         break;
     case IR_PARAMETER:
         text_format(out, "$%s", printer->function->parameters.items[value->parameter.index].name);
@@ -86,6 +88,8 @@ static void print_instruction(Printer *printer, const IrValue *value) {
         print_access(value, out);
     if (value->type != IR_VOID || value->op == IR_STORE)
         text_format(out, " %s", ir_type_name(ir_access_type(value)));
+    if (value->is_varying)
+        text_format(out, "x%u", printer->function->gangs.lanes);
     if (value->op == IR_FENCE)
         text_format(out, " %s", ir_scope_name(value->access.scope));
     if (value->op == IR_CALL || value->op == IR_APPLY)
@@ -150,6 +154,8 @@ void ir_print_function(const IrFunction *function, Text *out) {
     VECTOR_FOR_EACH (object, &objects)
         if ((*object)->space == SPACE_LOCAL)
             print_object(*object, out);
+    if (function->simd)
+        text_format(out, "%s ", function->simd->name);
     text_format(out, "%s %s(", function->is_kernel ? "kernel" : "function", function->name);
     for (uint32_t i = 0; i < function->parameters.count; i++)
         text_format(out, "%s$%s", i ? ", " : "", function->parameters.items[i].name);

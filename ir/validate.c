@@ -65,6 +65,13 @@ static bool atomic_fits(const IrValue *value) {
            (value->access.atomic >= ATOMIC_FADD ? ir_is_float(type) : is_word(type));
 }
 
+static bool gather_fits(const IrValue *value) {
+    IrValue *const *operands = value->operands;
+    return value->operand_count == (value->op == IR_GATHER ? 4 : 5) && operands[0]->type == IR_POINTER &&
+           (is_word(operands[1]->type) || operands[1]->type == IR_POINTER) && ir_is_constant(operands[2]) &&
+           operands[value->operand_count - 1]->type == IR_BOOL;
+}
+
 static bool other_types_fit(const IrFunction *function, const IrValue *value, IrType second) {
     const IrType type = value->type;
     switch (value->op) {
@@ -105,7 +112,14 @@ static bool other_types_fit(const IrFunction *function, const IrValue *value, Ir
                type == IR_VOID;
     case IR_OBSERVE: return value->operand_count && value->operands[0]->type == IR_I64 && type == IR_VOID;
     case IR_PRINT: return value->operand_count && value->operands[0]->type == IR_POINTER && type == IR_VOID;
-    case IR_FAIL: return value->operand_count == 4 && value->operands[2]->type == IR_I32 && type == IR_VOID;
+    case IR_FAIL: return value->operand_count >= 4 && value->operands[2]->type == IR_I32 && type == IR_VOID;
+    case IR_LANE_BITS: return takes(value, IR_BOOL, IR_VOID, IR_VOID) && type == IR_I32;
+    case IR_PICK_LANES: return value->operand_count && value->operands[0]->type == type;
+    case IR_LOAD_LANES: return takes(value, IR_POINTER, IR_BOOL, IR_VOID) && type > IR_BOOL;
+    case IR_STORE_LANES: return takes(value, IR_POINTER, second, IR_BOOL) && second > IR_BOOL;
+    case IR_GATHER:
+    case IR_SCATTER: return gather_fits(value);
+    case IR_FORK: return !value->operand_count && type == IR_BOOL;
     case IR_APPLY:
     case IR_CALL:
         return value->callee && value->operand_count == value->callee->parameters.count &&

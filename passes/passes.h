@@ -92,6 +92,8 @@ bool split_divisions(Pass *pass);
 bool guard_arithmetic(Pass *pass);
 bool guards_division(const Pass *pass); // no pass: whether x / 0 and x % 0 are sure to be what ir/ops.def says
 bool mark_votes(Pass *pass);
+bool form_gangs(Pass *pass);
+bool expand_held_atomics(Pass *pass);
 bool flush_subnormals(Pass *pass);
 bool mark_restricted(Pass *pass);
 bool add_yields(Pass *pass);
@@ -123,6 +125,9 @@ bool hide_special_values(Pass *pass);
 // block of its own if. Returns stay where they are. It adds only ifs, results, selects and logic on bools, makes no
 // uniform control flow divergent, and needs no pass after it.
 bool lower_breaks(Pass *pass);
+
+// No pass: runs one on another function than the kernel, such as a gang form. False if that is invalid afterwards.
+bool run_pass_on(const Pass *pass, IrFunction *function, bool (*run)(Pass *), const char *name, bool then_tidy);
 
 // No pass: takes a routine that a pass has built for a shader through the passes that it needs. It then has only 32-bit
 // integers, on any target. One that is not called, but copied into the kernel, is spelled along with that.

@@ -22,6 +22,8 @@ typedef struct {
 
 static bool tidy(Pass *pass);
 
+static const char gang_forming[] = "gangs";
+
 static const Step steps[] = {
     // Meaning.
     {"promote", promote_variables, THEN_NOTHING},
@@ -83,6 +85,8 @@ static const Step steps[] = {
     {"fuse-divisions", fuse_divisions, THEN_TIDY},
     {"split-again", split_divisions, THEN_TIDY},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},
+    {gang_forming, form_gangs, THEN_NOTHING},
+    {"held-atomics", expand_held_atomics, THEN_TIDY},
     {"flush-subnormals", flush_subnormals, THEN_TIDY},
     {"mark-invariant", mark_restricted, THEN_NOTHING},
     {"final-spaces", infer_spaces, THEN_NOTHING},
@@ -165,6 +169,16 @@ static bool tidy(Pass *pass) {
     return true;
 }
 
+bool run_pass_on(const Pass *pass, IrFunction *function, PassFunction *run, const char *name, bool then_tidy) {
+    Pass own = *pass;
+    own.kernel = function;
+    if (!run_pass(&own, run))
+        return true;
+    if (!ir_validate(function, name, pass->diagnostics))
+        return false;
+    return !then_tidy || (run_pass(&own, tidy) && ir_validate(function, "simplify", pass->diagnostics));
+}
+
 void lower_routine(const Pass *pass, IrFunction *routine, bool is_called) {
     Target narrow = *pass->target;
     narrow.capabilities &= ~(unsigned)CAN_INT64;
@@ -190,6 +204,9 @@ static void dump_after(const Pass *pass, const char *name) {
     if (options->dump_after.count > 1)
         text_format(options->dump, "// After %s.\n", name ? name : "all passes");
     ir_print_function(pass->kernel, options->dump);
+    for (SimdLevel level = 0; name == gang_forming && level < SIMD_COUNT; level++)
+        if (pass->kernel->gang_forms[level])
+            ir_print_function(pass->kernel->gang_forms[level], options->dump);
 }
 
 static bool run_step(Pass *pass, const Step *step) {

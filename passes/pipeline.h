@@ -27,6 +27,8 @@ typedef struct {
     bool has_own_host;         // -reflect: the user's own code may launch the kernels
     bool on_cpu;               // the CPU back end follows: the target is the CPU, or is emulated
     bool interleave;           // -shuffle: on the CPU, let other threads run before each atomic
+    unsigned simd_levels;      // the set of `1 << SimdLevel` that a CPU kernel gets gang forms for
+    const uint32_t *block;     // the three sizes of the block, if only one launch is to follow; else NULL
     struct Observer *observer; // -check: what the kernel reports to, or NULL; see passes/instrument.h
     Text *dump;                // where the IR is printed, or NULL
     StringList dump_after;     // the passes after which it is; NULL among them is the end

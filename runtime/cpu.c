@@ -11,6 +11,7 @@
 
 #include "control.h"
 #include "cpu_block.h"
+#include "cpu_simd.h"
 #include "system.h"
 
 enum { MAX_WORKERS = 256, MAX_SHARED = 1 << 20, BLOCK_SCRATCH = 16 << 20, RUNS_PER_WORKER = 32 };
@@ -29,10 +30,12 @@ struct Cpu {
     kc_monitor *monitor;
     Worker *workers[MAX_WORKERS];
     uint32_t worker_count, processor_count;
+    kc_cpu_simd simd;
     uint64_t shuffles; // so far, so that no two dispatches are scrambled alike
 
     // The dispatch that is running; guarded by the monitor.
     const kc_job *job;
+    kc_cpu_gangs gangs;
     uint64_t job_number;
     uint32_t count[3];
     uint32_t team_size, busy_count;
@@ -48,7 +51,7 @@ static void *address_of(kc_buffer buffer) {
 static void enter_dispatch(Worker *worker) {
     const Cpu *cpu = worker->cpu;
     if (worker->job_number != cpu->job_number)
-        kc_cpu_start(&worker->runner, cpu->job);
+        kc_cpu_start(&worker->runner, cpu->job, &cpu->gangs);
     worker->job_number = cpu->job_number;
     memcpy(worker->runner.block.count, cpu->count, sizeof cpu->count);
 }
@@ -122,7 +125,7 @@ static bool add_worker(Cpu *cpu) {
 static uint32_t gather_team(Cpu *cpu, uint64_t wanted) {
     uint32_t size = 1;
     while (size < wanted && (size < cpu->worker_count || add_worker(cpu)) &&
-           kc_cpu_reserve(&cpu->workers[size]->runner, cpu->job))
+           kc_cpu_reserve(&cpu->workers[size]->runner, cpu->job, &cpu->gangs))
         size++;
     return size;
 }
@@ -187,11 +190,18 @@ static kc_status report_failure(kc_context *context, const kc_job *job, const kc
                    cause);
 }
 
+// Only threads that take turns can be shuffled.
+static kc_cpu_gangs plan_gangs(kc_context *context, const kc_job *job) {
+    const Cpu *cpu = context->data;
+    return kc_control_of(context)->shuffle ? (kc_cpu_gangs){0} : kc_cpu_plan_gangs(job, cpu->simd);
+}
+
 static kc_status cpu_dispatch(kc_context *context, kc_job *job, const kc_dispatch *dispatch) {
     Cpu *cpu = context->data;
     const kc_control *control = kc_control_of(context);
     const uint64_t blocks = (uint64_t)dispatch->count[0] * dispatch->count[1] * dispatch->count[2];
     cpu->job = job;
+    cpu->gangs = plan_gangs(context, job);
     cpu->job_number += dispatch->is_first;
     cpu->failed = NULL;
     memcpy(cpu->count, dispatch->count, sizeof cpu->count);
@@ -210,10 +220,11 @@ static kc_status cpu_dispatch(kc_context *context, kc_job *job, const kc_dispatc
 
 static kc_status cpu_prepare(kc_context *context, kc_job *job) {
     const Cpu *cpu = context->data;
-    if (job->entry->cpu->format != KC_CPU_FORMAT)
+    if (!job->entry->cpu->format || job->entry->cpu->format > KC_CPU_FORMAT)
         return kc_fail(context, KC_ERROR_TARGET, "the object file of '%s' has format %u, and this runtime knows %d",
                        job->module->name, (unsigned)job->entry->cpu->format, KC_CPU_FORMAT);
-    return kc_cpu_reserve(&cpu->workers[0]->runner, job) ? KC_OK : kc_out_of_memory(context);
+    const kc_cpu_gangs gangs = plan_gangs(context, job);
+    return kc_cpu_reserve(&cpu->workers[0]->runner, job, &gangs) ? KC_OK : kc_out_of_memory(context);
 }
 
 // It aligns by hand. The hole that an aligned block leaves in glibc's heap is too small for the next one of its size.
@@ -306,6 +317,7 @@ kc_status kc_cpu_open(kc_context *context, const void *index) {
     if (!cpu->monitor || !add_worker(cpu))
         return kc_out_of_memory(context);
     cpu->processor_count = kc_processor_count();
+    cpu->simd = kc_best_simd();
     (void)snprintf(context->name, sizeof context->name, "CPU (%u thread%s)", (unsigned)cpu->processor_count,
                    cpu->processor_count == 1 ? "" : "s");
     context->limits = (kc_limits){

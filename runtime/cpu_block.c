@@ -25,25 +25,32 @@ static bool reserve(void **memory, uint64_t *capacity, uint64_t bytes) {
     return true;
 }
 
-bool kc_cpu_reserve(kc_cpu_runner *runner, const kc_job *job) {
+bool kc_cpu_reserve(kc_cpu_runner *runner, const kc_job *job, const kc_cpu_gangs *gangs) {
     const kc_cpu_kernel *kernel = job->entry->cpu;
-    const uint64_t shared = kc_round_up((uint64_t)job->entry->shared_bytes + job->shared_bytes, KC_CPU_ALIGNMENT);
+    const uint64_t fixed = gangs->code ? gangs->code->shared_bytes : job->entry->shared_bytes;
+    const uint64_t shared = KC_CPU_MARGIN + kc_round_up(fixed + job->shared_bytes, KC_CPU_ALIGNMENT) + KC_CPU_MARGIN;
     const uint64_t frames =
         frame_stride(kernel) * (thread_count(job) - 1) + kernel->frame_bytes + kernel->frame_alignment;
-    return reserve(&runner->block.shared, &runner->shared_capacity, shared) &&
-           reserve(&runner->frames, &runner->frame_capacity, frames);
+    return reserve(&runner->shared, &runner->shared_capacity, shared) &&
+           reserve(&runner->frames, &runner->frame_capacity, gangs->code ? gangs->bytes : frames);
 }
 
 void kc_cpu_release(kc_cpu_runner *runner) {
-    kc_aligned_free(runner->block.shared);
+    kc_aligned_free(runner->shared);
     kc_aligned_free(runner->frames);
 }
 
-void kc_cpu_start(kc_cpu_runner *runner, const kc_job *job) {
+void kc_cpu_start(kc_cpu_runner *runner, const kc_job *job, const kc_cpu_gangs *gangs) {
     const kc_cpu_kernel *kernel = runner->kernel = job->entry->cpu;
     runner->thread_count = thread_count(job);
     runner->block.arguments = job->arguments;
     memcpy(runner->block.size, job->block, sizeof job->block);
+    runner->block.shared = (char *)runner->shared + KC_CPU_MARGIN;
+    runner->gangs = *gangs;
+    if (gangs->code) {
+        kc_cpu_place_gangs(&runner->gangs, runner->frames);
+        return;
+    }
 
     const uintptr_t start = (uintptr_t)runner->frames;
     char *frame = (char *)runner->frames + (kc_round_up(start, kc_larger(kernel->frame_alignment, 1)) - start);
@@ -177,6 +184,8 @@ static void wake_barrier(kc_cpu_runner *runner) {
 
 bool kc_cpu_run_block(kc_cpu_runner *runner) {
     runner->failed = NULL;
+    if (runner->gangs.code)
+        return kc_cpu_run_gangs(&runner->gangs, &runner->block, &runner->failure);
     if (!runner->kernel->stops && !runner->shuffle) {
         for (uint32_t i = 0; i < runner->thread_count; i++)
             if (runner->kernel->run(&runner->block, &runner->threads[i]) == KC_CPU_FAILED) {
@@ -208,14 +217,15 @@ static void explain_deadlock(const kc_cpu_runner *runner, char *text, size_t siz
 }
 
 void kc_cpu_explain(const kc_cpu_runner *runner, char *text, size_t size) {
-    const kc_cpu_thread *thread = runner->failed;
-    if (!thread) {
+    if (!runner->gangs.code && !runner->failed) {
         explain_deadlock(runner, text, size);
         return;
     }
-    kc_cpu_failure failure;
-    memcpy(&failure, thread->frame, sizeof failure);
-    (void)snprintf(text, size, "%s:%u: assertion '%s' failed in %s, thread (%u,%u,%u)", failure.file,
-                   (unsigned)failure.line, failure.condition, failure.function, (unsigned)thread->index[0],
-                   (unsigned)thread->index[1], (unsigned)thread->index[2]);
+    kc_cpu_failure cause = runner->failure.cause;
+    const unsigned number = runner->failed ? (unsigned)(runner->failed - runner->threads) : runner->failure.thread;
+    const unsigned x = runner->block.size[0], y = runner->block.size[1];
+    if (runner->failed)
+        memcpy(&cause, runner->failed->frame, sizeof cause);
+    (void)snprintf(text, size, "%s:%u: assertion '%s' failed in %s, thread (%u,%u,%u)", cause.file,
+                   (unsigned)cause.line, cause.condition, cause.function, number % x, number / x % y, number / x / y);
 }

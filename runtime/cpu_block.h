@@ -1,8 +1,9 @@
-// Runs one block on one host thread, switching between the block's threads wherever one has to wait.
+// Runs one block on one host thread, as gangs if it can, and else switching between the block's threads wherever one
+// has to wait.
 #ifndef KC_RUNTIME_CPU_BLOCK_H
 #define KC_RUNTIME_CPU_BLOCK_H
 
-#include "device.h"
+#include "cpu_gangs.h"
 
 enum { KC_CPU_MAX_THREADS = 1024, KC_CPU_WARP = 32 };
 
@@ -19,9 +20,11 @@ typedef struct {
     bool shuffle;
     uint64_t random;
     const kc_cpu_thread *failed; // whose assertion did, or NULL
+    kc_cpu_gangs gangs;
+    kc_cpu_gang_failure failure;
 
     uint64_t shared_capacity, frame_capacity;
-    void *frames;
+    void *shared, *frames;
 
     kc_cpu_thread threads[KC_CPU_MAX_THREADS];
     uint8_t stops[KC_CPU_MAX_THREADS];
@@ -31,11 +34,11 @@ typedef struct {
 } kc_cpu_runner;
 
 // Makes sure of the memory for a job's blocks. False when there is none.
-bool kc_cpu_reserve(kc_cpu_runner *runner, const kc_job *job);
+bool kc_cpu_reserve(kc_cpu_runner *runner, const kc_job *job, const kc_cpu_gangs *gangs);
 void kc_cpu_release(kc_cpu_runner *runner);
 
 // Takes on a job that was reserved.
-void kc_cpu_start(kc_cpu_runner *runner, const kc_job *job);
+void kc_cpu_start(kc_cpu_runner *runner, const kc_job *job, const kc_cpu_gangs *gangs);
 
 // Runs the block at `runner->block.index`. False if it cannot finish; kc_cpu_explain then says why.
 bool kc_cpu_run_block(kc_cpu_runner *runner);

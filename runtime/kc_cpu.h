@@ -1,13 +1,20 @@
 // How the runtime calls code that kc compiled for the CPU. Object files that users keep depend on this layout, so it
 // changes only with KC_CPU_FORMAT.
 //
-// A kernel is a function that runs one thread until it has to wait, and is called again to go on from there.
+// A kernel is a function that runs one thread until it has to wait, and is called again to go on from there. From
+// format 2 it may also have functions that run a whole block, as gangs of threads in the lanes of vectors.
 #ifndef KC_CPU_H
 #define KC_CPU_H
 
 #include <stdint.h>
 
-enum { KC_CPU_FORMAT = 1, KC_CPU_ALIGNMENT = 256 };
+enum { KC_CPU_FORMAT = 2, KC_CPU_ALIGNMENT = 256 };
+
+// Gangs may read, and write back unchanged, this many bytes on each side of shared memory and of their frames.
+enum { KC_CPU_MARGIN = 256 };
+
+// On other processors than x86-64 there is only the first, which stands for their own vectors.
+typedef enum { KC_CPU_SSE2, KC_CPU_AVX2, KC_CPU_AVX512, KC_CPU_SIMD_COUNT } kc_cpu_simd;
 
 // Why a thread stopped.
 typedef enum {
@@ -42,12 +49,40 @@ typedef struct {
     uint32_t result;
 } kc_cpu_thread;
 
+// What the gang keeps across barriers follows it in memory.
+typedef struct {
+    void *frame;       // for the local arrays of its threads
+    uint32_t index[3]; // of its first thread; in a flat block, that thread's number and two zeros
+    uint32_t resume;   // 0 at the start of a block
+} kc_cpu_gang;
+
+typedef struct {
+    kc_cpu_failure cause;
+    uint32_t thread; // its number in the block
+} kc_cpu_gang_failure;
+
+typedef struct {
+    // Runs the gangs from `first` up to `end`. Gives KC_CPU_RETURNED or KC_CPU_FAILED.
+    uint32_t (*run)(const kc_cpu_block *block, kc_cpu_gang *first, kc_cpu_gang *end, kc_cpu_gang_failure *failure);
+    uint32_t lanes;                   // threads in a gang
+    uint32_t is_flat;                 // not 0 if a gang goes on into the block's next row; else each row starts one
+    uint32_t least_row, row_multiple; // it serves a block whose x is at least the one and a multiple of the other
+    uint32_t stops;                   // 0 if each gang ends before the next starts, so that they can share one frame
+    uint32_t forks;                   // not 0 if it may add gangs at `end`, up to one for each lane in all
+    uint64_t gang_bytes;              // from one gang to the next; the first is aligned to KC_CPU_ALIGNMENT
+    uint64_t frame_bytes, frame_alignment;
+    uint64_t shared_bytes; // before the dynamic part
+} kc_cpu_gang_code;
+
 // What an object file exports for each kernel.
 typedef struct {
     uint32_t format;
     uint32_t stops; // 0 if every call ends the thread, so that threads can share one frame
     uint64_t frame_bytes, frame_alignment;
     uint32_t (*run)(const kc_cpu_block *block, kc_cpu_thread *thread); // gives a kc_cpu_stop
+
+    // Format 1 ends here.
+    kc_cpu_gang_code gangs[KC_CPU_SIMD_COUNT]; // `run` is NULL in those that it lacks
 } kc_cpu_kernel;
 
 #endif

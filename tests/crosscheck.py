@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs kernels on any number of places and compares them with answers that owe nothing to kc.
 
-tests/crosscheck.py                                   every suite but csmith and idioms, on the CPU
+tests/crosscheck.py                                   every suite but csmith, idioms and gangs, on the CPU
 tests/crosscheck.py kernels/scan sums --on spirv 'sm_30 -emulate -atomics=cas'
 tests/crosscheck.py integers --seed 500 --count 1000 --keep /tmp/failures
 """
@@ -25,6 +25,7 @@ from harness import machine
 from harness.cases import FAILED, PASSED, SKIPPED, finish, report
 from harness.launch import Failure, Place, compare, settled
 from harness.nvcc import NvccPlace
+from harness.objects import ObjectPlace
 
 # Each module has cases(seed, count): the names of its cases, each with a function that yields launches.
 SUITES = {
@@ -39,16 +40,21 @@ SUITES = {
     "schedules": "generated.schedules.cases",
     "sums": "generated.sums",
     "idioms": "kernels.idioms",
+    "gangs": "generated.gangs",
 }
-# Csmith needs a package of its own, and `kernels` has a sample of the idioms.
-USUAL_SUITES = [suite for suite in SUITES if suite not in ("csmith", "idioms")]
+# Csmith needs a package of its own, `kernels` has a sample of the idioms, and `gangs` is for the CPU alone.
+USUAL_SUITES = [suite for suite in SUITES if suite not in ("csmith", "idioms", "gangs")]
+
+
+def place_named(name, kc):
+    return NvccPlace() if name == "nvcc" else (ObjectPlace if name.split()[0] == "object" else Place)(name, kc)
 
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="SUITE[/PATTERN]", help=f"from {', '.join(SUITES)}")
     parser.add_argument("--kc", default=os.environ.get("KC", "build/kc"))
-    parser.add_argument("--on", action="extend", nargs="+", metavar="PLACE", help="a target with its flags, or nvcc")
+    parser.add_argument("--on", action="extend", nargs="+", metavar="PLACE", help="a target or `object` with its flags, or nvcc")
     parser.add_argument("--spread", action="store_true", help="run each case on one of the places, taking turns")
     parser.add_argument("--seed", type=int, default=0, help="the first seed of the generated suites")
     parser.add_argument("--count", type=int, help="how many seeds")
@@ -70,7 +76,7 @@ def parse_options():
         if len(kept) == len(options.cases):
             parser.error(f"no case matches {name}")
         options.cases = kept
-    options.places = [NvccPlace() if name == "nvcc" else Place(name, options.kc) for name in options.on or ["cpu"]]
+    options.places = [place_named(name, options.kc) for name in options.on or ["cpu"]]
     needs_devices = any(place.required_features() for place in options.places)
     options.features = machine.features() if needs_devices else set()
     return options

@@ -66,6 +66,17 @@ static void translate_repeat(Translator *t, const IrValue *repeat) {
     request_unrolling(t, branch, loop->unroll);
 }
 
+static void weigh_branch(Translator *t, LLVMValueRef branch, const IrValue *value) {
+    enum { USUAL = 1000 };
+    static const char word[] = "branch_weights";
+    LLVMMetadataRef parts[3] = {LLVMMDStringInContext2(t->context, word, strlen(word))};
+    for (unsigned i = 0; i < 2; i++)
+        parts[1 + i] =
+            LLVMValueAsMetadata(constant_of(t, IR_I32, ir_block(value, i)->first->op == IR_RARELY ? 1 : USUAL));
+    if (parts[1] != parts[2])
+        set_metadata(t, branch, "prof", LLVMMDNodeInContext2(t->context, parts, COUNT_OF(parts)));
+}
+
 // An arm that only breaks, with no values, needs no block.
 static void translate_if(Translator *t, const IrValue *value) {
     LLVMBasicBlockRef arms[2];
@@ -75,7 +86,7 @@ static void translate_if(Translator *t, const IrValue *value) {
         is_direct[i] = first->op == IR_BREAK && !first->operand_count;
         arms[i] = is_direct[i] ? prepare_break(t, first) : add_block(t);
     }
-    LLVMBuildCondBr(t->builder, operand_of(t, value, 0), arms[0], arms[1]);
+    weigh_branch(t, LLVMBuildCondBr(t->builder, operand_of(t, value, 0), arms[0], arms[1]), value);
     for (unsigned i = 0; i < 2; i++)
         if (!is_direct[i]) {
             enter(t, arms[i]);

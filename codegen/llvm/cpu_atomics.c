@@ -68,7 +68,7 @@ static LLVMValueRef swap_until_done(Translator *t, const IrValue *value, LLVMVal
 
 LLVMValueRef cpu_atomic(Translator *t, const IrValue *value) {
     const IrAtomicOp op = value->access.atomic;
-    const IrSpace space = value->operands[0]->space;
+    const IrSpace space = value->access.memory ? value->access.memory : value->operands[0]->space;
     LLVMValueRef pointer = operand_of(t, value, 0);
     if (space == SPACE_SHARED || space == SPACE_LOCAL) {
         LLVMValueRef old = load_aligned(t, t->types[value->type], pointer, ir_size(value->type));

@@ -73,7 +73,7 @@ static const struct {
 };
 
 static LLVMValueRef upper_half(Translator *t, LLVMValueRef wide, IrType half) {
-    LLVMValueRef count = LLVMConstInt(LLVMTypeOf(wide), ir_width(half), false);
+    LLVMValueRef count = integer_like(t, LLVMTypeOf(wide), ir_width(half));
     return resize_unsigned(t, LLVMBuildLShr(t->builder, wide, count, ""), half);
 }
 
@@ -83,7 +83,7 @@ static LLVMValueRef pack(Translator *t, LLVMValueRef low, LLVMValueRef high) {
 }
 
 static LLVMValueRef multiply_high(Translator *t, const IrValue *value, LLVMValueRef x, LLVMValueRef y) {
-    LLVMTypeRef wide = LLVMIntTypeInContext(t->context, 2 * ir_width(value->type));
+    LLVMTypeRef wide = shaped_like(LLVMIntTypeInContext(t->context, 2 * ir_width(value->type)), LLVMTypeOf(x));
     const bool is_signed = value->op == IR_MUL_HIGH_S;
     x = LLVMBuildIntCast2(t->builder, x, wide, is_signed, "");
     y = LLVMBuildIntCast2(t->builder, y, wide, is_signed, "");
@@ -166,7 +166,7 @@ static LLVMValueRef estimate(Translator *t, IrOp op, LLVMValueRef x) {
     if (op == IR_ESTIMATE_EXP2 || op == IR_ESTIMATE_LOG2)
         return call_intrinsic(t, op == IR_ESTIMATE_EXP2 ? "llvm.exp2" : "llvm.log2", &x, 1);
     LLVMValueRef divisor = op == IR_ESTIMATE_RSQRT ? call_intrinsic(t, "llvm.sqrt", &x, 1) : x;
-    return LLVMBuildFDiv(t->builder, LLVMConstReal(LLVMTypeOf(x), 1), divisor, "");
+    return LLVMBuildFDiv(t->builder, real_like(t, LLVMTypeOf(x), 1), divisor, "");
 }
 
 static LLVMValueRef bit_cast(Translator *t, const IrValue *value, LLVMValueRef x) {
@@ -231,10 +231,11 @@ LLVMValueRef translate_operation(Translator *t, const IrValue *value) {
     case IR_FUNNEL_LEFT_CLAMP:
     case IR_FUNNEL_RIGHT_CLAMP: return clamped_funnel(t, value, operands);
     case IR_PERMUTE: return permute(t, operands);
-    case IR_LEADING_ZEROS: return call_intrinsic(t, "llvm.ctlz", VALUES(x, constant_of(t, IR_BOOL, false)));
+    case IR_LEADING_ZEROS:
+        return call_intrinsic(t, "llvm.ctlz", VALUES(x, LLVMConstNull(LLVMInt1TypeInContext(t->context))));
     case IR_ROUGH_RSQRT:
-        return LLVMBuildFDiv(b, LLVMConstReal(LLVMTypeOf(x), 1), call_intrinsic(t, "llvm.sqrt", &x, 1), "");
-    case IR_ROUGH_RECIPROCAL: return LLVMBuildFDiv(b, LLVMConstReal(LLVMTypeOf(x), 1), x, "");
+        return LLVMBuildFDiv(b, real_like(t, LLVMTypeOf(x), 1), call_intrinsic(t, "llvm.sqrt", &x, 1), "");
+    case IR_ROUGH_RECIPROCAL: return LLVMBuildFDiv(b, real_like(t, LLVMTypeOf(x), 1), x, "");
     case IR_ESTIMATE_EXP2:
     case IR_ESTIMATE_LOG2:
     case IR_ESTIMATE_RECIPROCAL:
@@ -247,7 +248,7 @@ LLVMValueRef translate_operation(Translator *t, const IrValue *value) {
     case IR_HIGH: return upper_half(t, x, IR_I32);
     case IR_PACK: return pack(t, x, y);
     case IR_SELECT: return select_between(t, value, x);
-    case IR_OFFSET: return LLVMBuildGEP2(b, t->types[IR_I8], x, &y, 1, "");
+    case IR_OFFSET: return LLVMBuildGEP2(b, LLVMInt8TypeInContext(t->context), x, &y, 1, "");
     case IR_LOAD:
     case IR_STORE: return load_or_store(t, value, x);
     default: break;

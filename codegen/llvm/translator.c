@@ -28,14 +28,41 @@ LLVMTypeRef pointer_type(const Translator *t, IrSpace space) {
 }
 
 LLVMTypeRef type_of(const Translator *t, const IrValue *value) {
+    if (value->is_varying)
+        return t->vectors[value->type];
     if (value->type != IR_POINTER)
         return t->types[value->type];
     return pointer_type(t, value->op == IR_ADDRESS ? value->object->space : value->space);
 }
 
+static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
+static LLVMTypeRef element_of(LLVMTypeRef type) { return is_vector(type) ? LLVMGetElementType(type) : type; }
+
+LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef type) {
+    return is_vector(type) ? LLVMVectorType(element, LLVMGetVectorSize(type)) : element;
+}
+
+LLVMValueRef spread_to(const Translator *t, LLVMValueRef scalar, LLVMTypeRef type) {
+    if (!is_vector(type))
+        return scalar;
+    LLVMTypeRef word = LLVMInt32TypeInContext(t->context);
+    LLVMValueRef first = LLVMBuildInsertElement(t->builder, LLVMGetPoison(type), scalar, LLVMConstNull(word), "");
+    return LLVMBuildShuffleVector(t->builder, first, LLVMGetPoison(type), LLVMConstNull(shaped_like(word, type)), "");
+}
+
+LLVMValueRef integer_like(const Translator *t, LLVMTypeRef type, uint64_t bits) {
+    return spread_to(t, LLVMConstInt(element_of(type), bits, false), type);
+}
+
+LLVMValueRef real_like(const Translator *t, LLVMTypeRef type, double number) {
+    return spread_to(t, LLVMConstReal(element_of(type), number), type);
+}
+
 static LLVMValueRef cast_pointer(Translator *t, LLVMValueRef pointer, LLVMTypeRef type) {
     if (LLVMTypeOf(pointer) == type)
         return pointer;
+    if (is_vector(type))
+        return t->backend->widen(t, pointer, type);
     if (LLVMIsAConstantPointerNull(pointer))
         return LLVMConstNull(type);
     LLVMValueRef generic = LLVMBuildAddrSpaceCast(t->builder, pointer, t->types[IR_POINTER], "");
@@ -162,4 +189,10 @@ LLVMAttributeRef named_attribute(const Translator *t, const char *name, uint64_t
 void set_metadata(const Translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
     LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
                     LLVMMetadataAsValue(t->context, node));
+}
+
+void add_text_attribute(const Translator *t, LLVMValueRef function, const char *name, const char *text) {
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(t->context, name, (unsigned)strlen(name), text, (unsigned)strlen(text)));
 }

@@ -26,6 +26,9 @@ typedef struct {
     LLVMValueRef (*instruction)(Translator *t, const IrValue *value);
 
     void (*end_thread)(Translator *t);
+
+    // Makes a scalar into a vector of `type`. Only gang forms need it.
+    LLVMValueRef (*widen)(Translator *t, LLVMValueRef scalar, LLVMTypeRef type);
 } Backend;
 
 // Where the breaks and the repeat of a construct go.
@@ -41,9 +44,10 @@ struct Translator {
     Arena *arena;
     LLVMContextRef context;
     LLVMBuilderRef builder;
-    LLVMTypeRef types[IR_POINTER + 1]; // the pointer is the generic one
-    LLVMValueRef *globals;             // by object id
-    IrObjectList uninitialised;        // globals that still lack their initial value
+    LLVMTypeRef types[IR_POINTER + 1];   // the pointer is the generic one
+    LLVMTypeRef vectors[IR_POINTER + 1]; // for varying values, in a gang form
+    LLVMValueRef *globals;               // by object id
+    IrObjectList uninitialised;          // globals that still lack their initial value
 
     // These are for the kernel in hand.
     const IrFunction *kernel;
@@ -64,13 +68,22 @@ void translator_start(Translator *t, Session *session, const Backend *backend, c
 LLVMTypeRef pointer_type(const Translator *t, IrSpace space);
 LLVMTypeRef type_of(const Translator *t, const IrValue *value);
 LLVMValueRef value_of(Translator *t, const IrValue *value);
-LLVMValueRef value_as(Translator *t, const IrValue *value, LLVMTypeRef type); // casts a pointer between spaces
+LLVMValueRef value_as(Translator *t, const IrValue *value, LLVMTypeRef type); // casts a pointer, or widens
 
 static inline LLVMValueRef operand_of(Translator *t, const IrValue *value, uint32_t index) {
     return value_of(t, value->operands[index]);
 }
+
+// A vector with a scalar in each lane, if `type` is a vector's; else the scalar.
+LLVMValueRef spread_to(const Translator *t, LLVMValueRef scalar, LLVMTypeRef type);
+
+// These take the type of a scalar or of a vector.
+LLVMValueRef integer_like(const Translator *t, LLVMTypeRef type, uint64_t bits);
+LLVMValueRef real_like(const Translator *t, LLVMTypeRef type, double number);
+LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef type);
+
 static inline LLVMValueRef constant_of(const Translator *t, IrType type, uint64_t bits) {
-    return LLVMConstInt(t->types[type], bits, false);
+    return integer_like(t, t->types[type], bits);
 }
 
 // An instruction's operands, with generic pointers, and room for one more.
@@ -105,6 +118,7 @@ LLVMValueRef bits_as(Translator *t, LLVMValueRef bits, const IrValue *leaf);
 
 LLVMAttributeRef named_attribute(const Translator *t, const char *name, uint64_t number);
 
+void add_text_attribute(const Translator *t, LLVMValueRef function, const char *name, const char *text);
 void set_metadata(const Translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 
 // alias_scopes.c

@@ -4,6 +4,7 @@
 #include "driver/run/checker.h"
 #include "driver/run/hlsl_compiler.h"
 #include "driver/run/launch.h"
+#include "runtime/cpu_simd.h"
 
 enum { KERNELS_LISTED = 12 };
 
@@ -62,6 +63,8 @@ ExitStatus run_kernel(Compilation *compilation, OutputList *outputs) {
     const Target *target = options->targets.items;
     if (options->run.check)
         compilation->checker = checker_create(compilation->arena, compilation->diagnostics);
+    if (target->family == FAMILY_CPU)
+        compilation->host_simd = (SimdLevel)kc_best_simd();
     const IrModule *module = compile_to_ir(compilation, target);
     if (!module)
         return STATUS_FAULT;

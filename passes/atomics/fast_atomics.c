@@ -1,5 +1,6 @@
 // Does atomics that would be loops with ones that are not: 64-bit ones on halves, and float min and max on integers.
 #include "passes/atomics/atomic_forms.h"
+#include "passes/atomics/held_atomics.h"
 #include "passes/atomics/regions.h"
 #include "passes/passes.h"
 #include "passes/threads/threads.h"
@@ -56,7 +57,10 @@ static bool speed_up(Pass *pass, Regions *regions, IrValue *atomic) {
     const char *form;
     if (space == SPACE_SHARED && target_can(target, CAN_SERIALISE_BLOCKS) && !pass->options->interleave) {
         form = "a load and a store: one thread of a block runs at a time";
-        ir_replace(atomic, build_unshared(&b, atomic, !atomic->access.is_explained && result_is_used(regions, atomic)));
+        atomic->access.is_volatile = !atomic->access.is_explained && result_is_used(regions, atomic);
+        atomic->access.held = HELD_AS_PLAIN;
+        if (!holds_atomics(pass))
+            expand_held_atomic(pass->kernel, atomic);
     } else if (space == SPACE_SHARED && splits_into_halves(atomic) && atomic_is_slow(target, space, atomic) &&
                has_fast_form(target, atomic) && may_split(regions, atomic)) {
         form = "an atomic on each 32-bit half: the whole would be a CAS loop";

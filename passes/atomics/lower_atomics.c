@@ -2,6 +2,7 @@
 //
 //     atomic fadd p, x        old = load p; loop { seen = cas(p, old, old + x); if (seen == old) break; old = seen }
 #include "passes/atomics/atomic_forms.h"
+#include "passes/atomics/held_atomics.h"
 #include "passes/passes.h"
 
 // A 16-bit CAS works on the word around its cell, and tries again if only the other half has changed.
@@ -63,14 +64,17 @@ static IrValue *lower_atomic(Pass *pass, IrValue *atomic) {
     explain(pass, atomic,
             is_forced ? "a CAS loop, as -atomics=cas asks"
                       : arena_format(pass->scratch, "a CAS loop: %s has no such instruction", pass->target->name));
-    return build_cas_loop(&b, atomic);
+    if (!holds_atomics(pass))
+        return build_cas_loop(&b, atomic);
+    atomic->access.held = HELD_AS_LOOP;
+    return atomic;
 }
 
 bool lower_atomics(Pass *pass) {
     bool changed = false;
     IR_WALK (value, &pass->kernel->body) {
         ir_update_operands(value);
-        IrValue *lowered = value->op == IR_ATOMIC ? lower_atomic(pass, value) : value;
+        IrValue *lowered = value->op == IR_ATOMIC && !value->access.held ? lower_atomic(pass, value) : value;
         if (lowered != value)
             ir_replace(value, lowered);
         changed |= lowered != value;

@@ -57,7 +57,9 @@ class Builds:
             cubin = self.builder.folder / f"{name}.cubin"
             run(["nvcc", "-O3", f"-arch={target}", "-cubin", "-x", "cu", source, "-o", cubin])
             return cubin
-        return self.builder.stub(name, source, target, f"-atomics={mode}", *[f"-kernel={kernel}"] * bool(kernel))
+        # The CPU only rehearses, and would take longer to compile vectors than to run without them.
+        only = [f"-kernel={kernel}"] * bool(kernel) + ["-simd=none"] * (target == "cpu")
+        return self.builder.stub(name, source, target, f"-atomics={mode}", *only)
 
     def path(self, file, kernel, variant):
         path = self.paths[key(file, kernel, variant)]

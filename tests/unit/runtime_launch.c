@@ -46,7 +46,8 @@ static int set_up(void **state) {
         {AT(out_bytes), .role = KC_ROLE_BUFFER_BYTES, .source = OUT},
     };
     memcpy(f->parameters, parameters, sizeof parameters);
-    f->code = f->finisher_code = (kc_cpu_kernel){KC_CPU_FORMAT, 1, 32, 8, NULL};
+    f->code = f->finisher_code =
+        (kc_cpu_kernel){.format = KC_CPU_FORMAT, .stops = 1, .frame_bytes = 32, .frame_alignment = 8};
     f->entry = f->finisher = (kc_entry){.name = "k",
                                         .flags = KC_ENTRY_SPLITS,
                                         .argument_bytes = sizeof(Arguments),

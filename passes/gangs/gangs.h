@@ -1,0 +1,46 @@
+// Runs a block's threads on the CPU in gangs: 16 threads, say, as the 16 lanes of vectors.
+//
+//     i = first + threadIdx.x                    i = first + x of lane 0
+//     if (i < n)                                 mask = i + lane < n
+//         b[i] = a[i] * 2                        if (any(mask)) store_lanes b + i, (load_lanes a + i, mask) * 2, mask
+//
+// The kernel itself stays as it is, for the launches that gangs do not serve. form_gangs.c takes a copy of it through
+// the steps below, in their order. A gang stops at a barrier as a single thread does, and the back end loops over the
+// block's gangs from one barrier to the next.
+#ifndef KC_PASSES_GANGS_GANGS_H
+#define KC_PASSES_GANGS_GANGS_H
+
+#include "passes/gangs/shapes.h"
+#include "passes/passes.h"
+
+// Why a kernel has to run one thread at a time. `reason` is NULL if nothing is in the way.
+typedef struct {
+    const char *reason;
+    Location location;
+} Obstacle;
+
+Obstacle find_gang_obstacle(Arena *arena, const IrFunction *kernel);
+
+// Puts threadIdx and the addresses of local variables in terms of the lane. It is still the program of one thread.
+bool spread_threads(Pass *pass);
+
+Obstacle find_warp_obstacle(Shapes *shapes);
+
+// How vectors look to do against gangs of one thread.
+typedef enum { VECTORS_LOSE, VECTORS_WIN, WIDER_VECTORS_MAY_WIN } Prospect;
+Prospect judge_vectors(Shapes *shapes);
+
+// Makes all lanes take the same way, under masks.
+bool mask_lanes(Pass *pass);
+
+// Leaves only what the form's instruction set does well.
+bool fit_lanes(Pass *pass);
+
+// Both set `is_varying`. The second also gives a cell for each lane to the variables that hold such values.
+void find_vectors(Arena *arena, IrFunction *form);
+bool mark_vectors(Pass *pass);
+
+// The most bytes of vectors that are in use at once, which bounds the stack.
+uint64_t most_live_bytes(Arena *arena, const IrFunction *form);
+
+#endif
