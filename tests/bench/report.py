@@ -43,6 +43,8 @@ GOALS = (
     ("All reproducible idioms, geometric mean", idioms(*SUMS, *EXTREMES, *SLOTS), statistics.geometric_mean, 2.5),
     ("Machine instructions of a rotate", "sass/*", max, 1),
     ("Vulkan against kc's PTX", "vulkan/*", max, 1.15),
+    ("The CPU against PoCL, geometric mean", "cpu/*", statistics.geometric_mean, 0.7),
+    ("The CPU against PoCL, every kernel", "cpu/*", max, 1.15),
     ("A grid split 58 ways, against one launch", "split/*", max, 1.1),
     ("Compile time against nvcc, geometric mean", "compile/sm_90/*", statistics.geometric_mean, 1 / 10),
     ("Compile time against nvcc, every file", "compile/sm_90/*", max, 1 / 3),

@@ -2,6 +2,7 @@
 """Measures kc against nvcc. Rows are named GROUP/..., and the groups are:
 
 auto, deterministic, reproducible, idioms, split, vulkan, pytorch, locks      on an NVIDIA GPU
+cpu                                                                           where PoCL is installed
 sass, compile, scaling                                                        on any machine
 
 tests/bench/run.py auto/histogram_f32 'deterministic/*/zipf'
@@ -22,7 +23,7 @@ sys.dont_write_bytecode = True
 HERE = pathlib.Path(__file__).resolve().parent
 sys.path[0] = str(HERE.parent)
 
-from bench import compiler, locks, report, timed
+from bench import compiler, cpu, locks, report, timed
 from harness import machine
 from harness.launch import Failure
 from harness.worker import Worker
@@ -64,6 +65,8 @@ def parse_options():
     parser.add_argument(
         "--rotates", type=path, default=compiler.KERNELS / "rotates.k", help="the file of the sass rows"
     )
+    parser.add_argument("--pocl", type=path, metavar="FOLDER", help="a conda environment that has pocl-cpu")
+    parser.add_argument("--cpu-flags", type=str.split, default=[], help="more options of kc for the cpu rows")
     parser.add_argument("--sources", type=path, nargs="+", help="the files of the compile rows")
     parser.add_argument("--runs", type=int, default=3, help="of each compilation")
     parser.add_argument(
@@ -100,6 +103,10 @@ def all_rows(options, folder, wanted, results):
     yield from ((name, functools.partial(against_pytorch, name)) for name in with_pytorch)
     if not options.rehearse and is_possible(["locks"], "cuda-gpu", "nvcc"):
         yield from (row for row in locks.rows(options, folder) if wanted(row[0]))
+    pocl = is_possible(["cpu"]) and cpu.Pocl.find(options.pocl)
+    features |= {"PoCL"} if pocl else set()
+    if is_possible(["cpu"], "PoCL"):
+        yield from (row for row in cpu.rows(options, folder, pocl) if wanted(row[0]))
     if is_possible(["sass"], "nvcc", "ptxas", "cuobjdump"):
         yield from (row for row in compiler.sass_rows(options, folder) if wanted(row[0]))
     with_nvcc = is_possible(["compile"], "nvcc")
