@@ -49,6 +49,7 @@ bool explain_near_misses(Pass *pass);
 bool explain_portability(Pass *pass);
 
 // Optimisation of loops and memory, once no pass needs to see them as the source has them.
+bool split_addresses(Pass *pass);
 bool hoist_invariants(Pass *pass);
 bool unswitch_loops(Pass *pass);
 bool use_reciprocals(Pass *pass);

@@ -61,6 +61,7 @@ static const Step steps[] = {
     {"replicate-bins", replicate_bins, THEN_TIDY},
     {"aggregate-atomics", aggregate_atomics, THEN_TIDY},
     {"fast-atomics", use_fast_atomics, THEN_TIDY},
+    {"split-addresses", split_addresses, THEN_TIDY},
     {"hoist", hoist_invariants, THEN_TIDY}, // after the passes that go by the source's loops and accesses
     {"unswitch", unswitch_loops, THEN_TIDY},
     {"split-divisions", split_divisions, THEN_TIDY},

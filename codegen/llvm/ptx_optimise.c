@@ -6,17 +6,18 @@
 //
 // - loop-reduce would end loops by 64-bit comparisons, and ptxas unrolls only those that count in 32 bits;
 // - infer-address-spaces would take a null pointer for one to shared memory;
+// - slsr and nary-reassociate take quadratic time in the long chains of a hash;
 // - jump-threading would copy code at which the lanes of a warp are meant to meet.
 #include "codegen/llvm/ptx_spelling.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>,"
 
-static const char first_passes[] = "early-cse,simplifycfg," COMBINE "reassociate,";
+static const char first_passes[] = "early-cse,simplifycfg," COMBINE;
 static const char loop_passes[] = "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),"
                                   "loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,";
 static const char value_passes[] = "gvn,correlated-propagation," COMBINE "simplifycfg,";
-static const char address_passes[] = "separate-const-offset-from-gep,speculative-execution,slsr,early-cse,"
-                                     "nary-reassociate,early-cse,loop-mssa(licm),infer-alignment";
+static const char address_passes[] =
+    "separate-const-offset-from-gep,speculative-execution,early-cse,loop-mssa(licm),infer-alignment";
 static const char after_spelling[] = "early-cse,load-store-vectorizer,dce";
 
 // Moves the instructions before `rest` to a new block, which takes the place of theirs as a target of branches.

@@ -2,6 +2,7 @@
 
 #include "ir/clone.h"
 #include "passes/analysis/restricted.h"
+#include "passes/loops/counting.h"
 #include "passes/threads/warp.h"
 
 enum { MOST_ROUNDS = 4, MOST_LOADS = 4, LARGEST_BODY = 160 };
@@ -212,14 +213,14 @@ bool batch_loop(Loop *loop, unsigned rounds) {
     return is_fit;
 }
 
-// A loop with constant steps is left to unroll_partly.
+// A loop that counts by a constant is left to unroll_partly.
 static bool batch_if_striding(Loop *loop) {
-    bool strides = false;
-    VECTOR_FOR_EACH (carried, &loop->construct->construct->carried) {
-        const IrValue *step = step_of(loop, *carried);
-        strides |= step && !ir_is_constant(step);
-    }
-    return strides && loop->construct->construct->unroll != UNROLL_NEVER && batch_loop(loop, MOST_ROUNDS);
+    Arena *arena = arena_create_child(loop->pass->scratch);
+    Counting counting;
+    start_counting(&counting, loop, arena);
+    const bool is_counted = find_counted_exit(&counting);
+    arena_destroy(arena);
+    return !is_counted && loop->construct->construct->unroll != UNROLL_NEVER && batch_loop(loop, MOST_ROUNDS);
 }
 
 bool batch_loads(Pass *pass) {

@@ -14,8 +14,8 @@ enum { USUAL_ROUNDS = 4, MOST_ROUNDS = 64, USUAL_COST = 256, REQUESTED_COST = 81
 // Little overlaps across a branch, so a loop with branches gains less.
 enum { BRANCH_COST = 8 };
 
-// A loop up to this size mostly waits for its loads, so the rounds that are left make theirs together.
-enum { WAITING_SIZE = 32 };
+// A loop up to this cost mostly waits for its loads, so the rounds that are left make theirs together.
+enum { WAITING_COST = 20 };
 
 typedef struct {
     IrCloner cloner; // first, so that its callback finds the rest
@@ -31,21 +31,25 @@ static bool is_left_out(IrCloner *cloner, IrValue *value) {
     return wide || value == unroller->counting.test || value == ir_block(unroller->counting.loop->construct, 0)->last;
 }
 
-// Threads that meet in a loop must do so in the same copy of it, so such loops stay as they are.
-static uint32_t choose_rounds(const Loop *loop) {
-    const uint32_t request = loop->construct->construct->unroll;
-    if (request == UNROLL_NEVER || loop->has_inner_loop)
-        return 1;
+// 0 for a loop that must stay as it is. Threads that meet in a loop must do so in the same copy of it.
+static uint32_t cost_of_round(const Loop *loop) {
+    if (loop->construct->construct->unroll == UNROLL_NEVER || loop->has_inner_loop)
+        return 0;
     uint32_t cost = 1;
     IR_WALK (value, ir_block(loop->construct, 0)) {
         if (ir_op_has(value->op, TRAIT_SYNCHRONISES) || value->op == IR_PRINT)
-            return 1;
+            return 0;
         cost += value->op == IR_IF && !leaving_side(loop, value) ? BRANCH_COST : machine_cost(value);
     }
+    return cost;
+}
+
+static uint32_t choose_rounds(const Loop *loop, uint32_t cost) {
+    const uint32_t request = loop->construct->construct->unroll;
     if (request != UNROLL_DEFAULT && request <= MOST_ROUNDS && cost <= REQUESTED_COST / request)
         return request;
     uint32_t rounds = loop->exits.count > 1 ? 1 : USUAL_ROUNDS;
-    while (rounds > 1 && cost > USUAL_COST / rounds)
+    while (rounds > 1 && cost > (loop->accesses.count ? USUAL_COST : USUAL_COST / 2) / rounds)
         rounds /= 2;
     return rounds;
 }
@@ -97,7 +101,7 @@ static void add_unrolled_loop(Unroller *unroller, Arena *arena, uint32_t rounds)
 }
 
 static bool unroll(Loop *loop) {
-    const uint32_t rounds = choose_rounds(loop);
+    const uint32_t cost = cost_of_round(loop), rounds = cost ? choose_rounds(loop, cost) : 1;
     if (rounds == 1)
         return false;
     Arena *arena = arena_create_child(loop->pass->scratch);
@@ -109,7 +113,7 @@ static bool unroll(Loop *loop) {
         if (loop->exits.count > 1)
             enclose(&unroller, loop);
         add_unrolled_loop(&unroller, arena, rounds);
-        if (rounds == USUAL_ROUNDS && loop->size <= WAITING_SIZE)
+        if (rounds == USUAL_ROUNDS && cost <= WAITING_COST)
             batch_loop(loop, rounds - 1);
     }
     arena_destroy(arena);

@@ -229,15 +229,34 @@ static bool try_to_unroll(Unroller *unroller, IrValue *loop) {
     return true;
 }
 
-// A loop around another one would gain little.
+// Whether a counter serves for more than ending its loop.
+static bool uses_counter(const IrValue *loop, const IrValue *user) {
+    const IrValue *repeat = ir_block(loop, 0)->last;
+    for (uint32_t i = 0; i < user->operand_count && user->op != IR_BREAK && ir_ops[user->op].shape != SHAPE_COMPARE;
+         i++) {
+        const IrValue *counter = user->operands[i];
+        const IrValue *next =
+            counter->op == IR_CARRIED && counter->merge.owner == loop ? repeat->operands[counter->merge.index] : NULL;
+        if (next && next != user && (next->op == IR_ADD || next->op == IR_OFFSET) && ir_is_constant(next->operands[1]))
+            return true;
+    }
+    return false;
+}
+
+// A loop would gain little if it holds another, or if nothing in a long body would become constant.
 static bool try_larger_loop(Unroller *unroller, IrValue *loop) {
+    enum { SHORT_BODY = 24 };
     uint64_t cost = 1, size = 0;
+    bool folds = false;
     IR_WALK (value, ir_block(loop, 0)) {
         if (value->op == IR_LOOP)
             return false;
         cost += machine_cost(value);
+        folds |= uses_counter(loop, value);
         size++;
     }
+    if (!folds && cost > SHORT_BODY)
+        return false;
     const uint64_t most = smaller(unroller->room, LARGER_LOOP) / cost + 1;
     const uint64_t rounds = loop->construct->unroll == UNROLL_DEFAULT ? count_rounds(unroller, loop, most) : 0;
     if (!rounds || rounds > most || unroller->size + rounds * size > INSTRUCTION_LIMIT)
