@@ -30,20 +30,15 @@ static bool is_cheap(const IrValue *value) {
     return ir_op_has(value->op, TRAIT_PURE) && !ir_op_has(value->op, TRAIT_COSTLY);
 }
 
-// What a counter adds in each round, or NULL if the carried value is no counter.
+// What a counter moves by in each round, if that is cheap to work out; else NULL.
 static const IrValue *step_of(Loop *loop, const IrValue *carried) {
-    const IrValue *next = ir_resolve(ir_block(loop->construct, 0)->last->operands[carried->merge.index]);
-    if ((next->op != IR_ADD && next->op != IR_OFFSET) || next->operands[0] != carried)
-        return NULL;
-    const IrValue *step = next->operands[1];
-    const bool is_at_hand =
-        !is_in_loop(loop, step) || (is_invariant_in(loop, step) && loop_note(loop, step)->weight < HEAVY);
-    return is_at_hand && step->op != IR_LOAD ? step : NULL;
+    const IrValue *step = increment_of(loop, carried).amount;
+    return step && (!is_in_loop(loop, step) || loop_note(loop, step)->weight < HEAVY) ? step : NULL;
 }
 
 static bool find_test(Batch *batch) {
     IrValue *test = ir_block(batch->loop->construct, 0)->first;
-    while (ir_op_has(test->op, TRAIT_PURE))
+    while (ir_op_has(test->op, TRAIT_PURE) || is_invariant_in(batch->loop, test))
         test = test->next;
     const IrBlock *side = leaving_side(batch->loop, test);
     batch->test = test;
@@ -84,13 +79,13 @@ static bool may_load_early(Batch *batch, const IrValue *value) {
 static void survey_block(Batch *batch, const IrBlock *block) {
     const bool is_side = block->owner != batch->loop->construct;
     for (IrValue *value = block->first; value && !(is_side && ir_is_construct(value)); value = value->next) {
-        bool ahead = is_cheap(value);
+        bool ahead = is_cheap(value) || (value->op == IR_LOAD && is_invariant_in(batch->loop, value));
         for (uint32_t i = 0; i < value->operand_count; i++)
             ahead = ahead && is_ahead(batch, value->operands[i]);
         SIDE(&batch->is_ahead, bool, value) = ahead;
         if (ahead)
             VECTOR_PUSH(batch->arena, &batch->ahead, value);
-        if (may_load_early(batch, value))
+        else if (may_load_early(batch, value))
             VECTOR_PUSH(batch->arena, &batch->loads, value);
         for (unsigned i = 0; value->op == IR_IF && i < 2 && is_ahead(batch, value->operands[0]); i++)
             survey_block(batch, ir_block(value, i));

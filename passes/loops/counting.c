@@ -10,15 +10,51 @@ typedef struct {
     int64_t step;
 } Step;
 
+Increment increment_of(Loop *loop, const IrValue *carried) {
+    if (carried->op != IR_CARRIED || carried->merge.owner != loop->construct)
+        return (Increment){0};
+    const IrValue *next = ir_resolve(ir_block(loop->construct, 0)->last->operands[carried->merge.index]);
+    const unsigned sides = next->op == IR_ADD ? 2 : next->op == IR_OFFSET || next->op == IR_SUB;
+    for (unsigned i = 0; i < sides; i++)
+        if (next->operands[i] == carried && is_invariant_in(loop, next->operands[!i]))
+            return (Increment){next->operands[!i], next->op == IR_SUB};
+    return (Increment){0};
+}
+
+static bool is_sum(const IrValue *value) {
+    if (value->op == IR_OR)
+        return !(ir_possible_ones(value->operands[0]) & ir_possible_ones(value->operands[1]));
+    return value->op == IR_ADD || value->op == IR_OFFSET;
+}
+
+static bool progresses(Loop *loop, const IrValue *value, unsigned *steps) {
+    if (ir_width(value->type) < 32 || ++*steps > 2 * SEARCH_DEPTH)
+        return false;
+    if (is_invariant_in(loop, value) || increment_of(loop, value).amount)
+        return true;
+    IrValue *const *operands = value->operands;
+    if (is_sum(value) || value->op == IR_SUB)
+        return progresses(loop, operands[0], steps) && progresses(loop, operands[1], steps);
+    if (value->op == IR_MUL && is_invariant_in(loop, operands[0]))
+        return progresses(loop, operands[1], steps);
+    const bool scales = (value->op == IR_MUL || value->op == IR_SHL) && is_invariant_in(loop, operands[1]);
+    return (scales || value->op == IR_ZERO_EXTEND || value->op == IR_SIGN_EXTEND || value->op == IR_TRUNCATE) &&
+           progresses(loop, operands[0], steps);
+}
+
+bool is_progression(Loop *loop, const IrValue *value) {
+    unsigned steps = 0;
+    return progresses(loop, value, &steps);
+}
+
 static bool step_within(Counting *counting, const IrValue *value, unsigned depth, int64_t *step);
 
-// A counter's next value is itself plus constants.
-static bool step_of_carried(const IrValue *carried, int64_t *step) {
-    const IrValue *next = ir_resolve(ir_block(carried->merge.owner, 0)->last->operands[carried->merge.index]);
-    if (next->op != IR_ADD && next->op != IR_OFFSET)
+static bool step_of_carried(Loop *loop, const IrValue *carried, int64_t *step) {
+    const Increment increment = increment_of(loop, carried);
+    if (!increment.amount || !ir_is_constant(increment.amount))
         return false;
-    *step = sign_extend(next->operands[1]->bits, ir_width(carried->type));
-    return next->operands[0] == carried && ir_is_constant(next->operands[1]);
+    *step = sign_extend(increment.falls ? -increment.amount->bits : increment.amount->bits, ir_width(carried->type));
+    return true;
 }
 
 static bool step_of_operation(Counting *counting, const IrValue *value, unsigned depth, int64_t *step) {
@@ -31,8 +67,7 @@ static bool step_of_operation(Counting *counting, const IrValue *value, unsigned
     if (!steps[0] && !steps[1] && !steps[2])
         return true;
     const IrValue *last = value->operands[value->operand_count - 1];
-    const bool adds = value->op == IR_ADD || value->op == IR_OFFSET || value->op == IR_TRUNCATE ||
-                      (value->op == IR_OR && !(ir_possible_ones(value->operands[0]) & ir_possible_ones(last)));
+    const bool adds = is_sum(value) || value->op == IR_TRUNCATE;
     uint64_t bits;
     if (adds || value->op == IR_SUB)
         bits = (uint64_t)(adds ? steps[0] + steps[1] : steps[0] - steps[1]);
@@ -47,14 +82,13 @@ static bool step_of_operation(Counting *counting, const IrValue *value, unsigned
 
 static bool step_within(Counting *counting, const IrValue *value, unsigned depth, int64_t *step) {
     *step = 0;
-    if (!is_in_loop(counting->loop, value))
+    if (is_invariant_in(counting->loop, value))
         return true;
     Step found = SIDE(&counting->steps, Step, value);
     if (!found.is_seen) {
         found.is_seen = true;
-        found.is_constant = value->op == IR_CARRIED
-                                ? value->merge.owner == counting->loop->construct && step_of_carried(value, &found.step)
-                                : step_of_operation(counting, value, depth, &found.step);
+        found.is_constant = value->op == IR_CARRIED ? step_of_carried(counting->loop, value, &found.step)
+                                                    : step_of_operation(counting, value, depth, &found.step);
         found.is_constant &= found.step >= -LARGEST_STEP && found.step <= LARGEST_STEP;
         SIDE(&counting->steps, Step, value) = found;
     }
@@ -101,6 +135,7 @@ static bool is_counting_test(Counting *c, IrValue *test) {
 
 void start_counting(Counting *counting, Loop *loop, Arena *arena) {
     *counting = (Counting){.loop = loop,
+                           .arena = arena,
                            .steps = SIDE_TABLE(arena, Step),
                            .first = {.b = &counting->ahead, .copies = SIDE_TABLE(arena, IrValue *)},
                            .ahead = ir_builder_before(loop->pass->kernel, loop->construct)};
@@ -113,17 +148,38 @@ bool find_counted_exit(Counting *counting) {
     return false;
 }
 
-IrValue *value_in_first_round(Counting *counting, IrValue *value) {
-    if (!is_in_loop(counting->loop, value))
-        return value;
+// `round` is NULL for the first.
+static IrValue *counter_in_round(Counting *counting, IrValue *counter, IrValue *round) {
+    IrBuilder *b = &counting->ahead;
+    IrValue *first = counting->loop->construct->operands[counter->merge.index];
+    if (!round)
+        return first;
+    const Increment increment = increment_of(counting->loop, counter);
+    IrValue *amount = value_in_first_round(counting, increment.amount);
+    IrValue *way = ir_binary(b, IR_MUL, amount, ir_resize(b, amount->type, round));
+    return ir_binary(b, first->type == IR_POINTER ? IR_OFFSET : increment.falls ? IR_SUB : IR_ADD, first, way);
+}
+
+static IrValue *copy_ahead(Counting *counting, IrCloner *cloner, IrValue *value, IrValue *round) {
+    if (!is_in_loop(counting->loop, value) || ir_copy_of(cloner, value) != value)
+        return ir_copy_of(cloner, value);
     if (value->op == IR_CARRIED) {
-        ir_set_copy(&counting->first, value, counting->loop->construct->operands[value->merge.index]);
-    } else if (ir_copy_of(&counting->first, value) == value) {
+        ir_set_copy(cloner, value, counter_in_round(counting, value, round));
+    } else {
         for (uint32_t i = 0; i < value->operand_count; i++)
-            value_in_first_round(counting, value->operands[i]);
-        ir_clone(&counting->first, value)->no_wrap = false;
+            copy_ahead(counting, cloner, value->operands[i], round);
+        ir_clone(cloner, value)->no_wrap = false;
     }
-    return ir_copy_of(&counting->first, value);
+    return ir_copy_of(cloner, value);
+}
+
+IrValue *value_in_first_round(Counting *counting, IrValue *value) {
+    return copy_ahead(counting, &counting->first, value, NULL);
+}
+
+IrValue *value_in_round(Counting *counting, IrValue *value, IrValue *round) {
+    IrCloner cloner = {.b = &counting->ahead, .copies = SIDE_TABLE(counting->arena, IrValue *)};
+    return copy_ahead(counting, &cloner, value, round);
 }
 
 IrValue *as_ordered(IrBuilder *b, IrValue *value, bool is_signed) {
@@ -165,4 +221,37 @@ IrValue *build_sure_rounds(Counting *c) {
     distance = ir_immediate(b, IR_SUB, ir_low_word(b, distance), c->is_strict);
     IrValue *later_rounds = ir_immediate(b, IR_DIV_U, distance, (uint64_t)(rises ? c->step : -c->step));
     return ir_select(b, starts, ir_immediate(b, IR_ADD, later_rounds, 1), ir_i32(b, 0)); // 2^32 rounds count as none
+}
+
+IrValue *low_word_in_first_round(Counting *counting, IrValue *value) {
+    return ir_low_word(&counting->ahead, as_integer(&counting->ahead, value_in_first_round(counting, value)));
+}
+
+IrValue *build_stride(Counting *counting, IrValue *value) {
+    IrBuilder *b = &counting->ahead;
+    IrValue *second = ir_low_word(b, as_integer(b, value_in_round(counting, value, ir_i32(b, 1))));
+    return ir_binary(b, IR_SUB, second, low_word_in_first_round(counting, value));
+}
+
+IrValue *find_closing_test(Loop *loop) {
+    IR_FOR_EACH (value, ir_block(loop->construct, 0)) {
+        const IrValue *condition = leaving_side(loop, value) ? value->operands[0] : NULL;
+        if (condition && ir_ops[condition->op].shape == SHAPE_COMPARE && !is_invariant_in(loop, condition) &&
+            is_progression(loop, condition->operands[0]) && is_progression(loop, condition->operands[1]))
+            return value;
+    }
+    return NULL;
+}
+
+// The guess is the round in which the two meet, or for an order the one after.
+IrValue *build_last_round(Counting *counting, IrValue *test, IrValue **is_sure) {
+    IrBuilder *b = &counting->ahead;
+    IrValue *condition = test->operands[0], *x = condition->operands[0], *y = condition->operands[1];
+    IrValue *start = low_word_in_first_round(counting, x), *pace = build_stride(counting, x);
+    IrValue *gap = ir_binary(b, IR_SUB, low_word_in_first_round(counting, y), start);
+    IrValue *meeting = ir_binary(b, IR_DIV_S, gap, ir_binary(b, IR_SUB, pace, build_stride(counting, y)));
+    IrValue *round = ir_immediate(b, IR_ADD, meeting, condition->op != IR_EQ && condition->op != IR_NE);
+    IrValue *truth = value_in_round(counting, condition, round);
+    *is_sure = leaving_side(counting->loop, test) == ir_block(test, 0) ? truth : ir_not(b, truth);
+    return round;
 }

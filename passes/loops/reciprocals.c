@@ -14,7 +14,8 @@ static IrValue *magnitude(IrBuilder *b, IrValue *x, bool is_signed) {
 }
 
 static IrValue *with_sign_of(IrBuilder *b, IrValue *x, IrValue *sign) {
-    return ir_select(b, ir_immediate(b, IR_LT_S, sign, 0), ir_negate(b, x), x);
+    IrValue *mask = ir_immediate(b, IR_SHR_S, sign, 31);
+    return ir_binary(b, IR_SUB, ir_binary(b, IR_XOR, x, mask), mask);
 }
 
 // For a divisor of 0, the first quotient is 0 and the correction is all ones. Simplify shares what is built twice.

@@ -17,6 +17,7 @@ static void carry(Counting *counting, IrValue *pointer) {
     IrValue *next = ir_offset(&b, carried, step);
     ir_append_operands(kernel, loop, &first, 1);
     ir_append_operands(kernel, repeat, &next, 1);
+    ir_set_copy(&counting->first, carried, first); // a later pointer may be an offset from this one
     ir_replace(pointer, carried);
 }
 

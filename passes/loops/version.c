@@ -6,7 +6,7 @@
 // Addresses are compared in their low 32 bits, which is right even if an index wraps. Now and then two buffers meet in
 // those, and a thread takes the slow loop. A shader need only ask whether the two are one buffer: see ir/bindings.h.
 #include "passes/analysis/fold.h"
-#include "passes/loops/counters.h"
+#include "passes/loops/counting.h"
 #include "support/bits.h"
 
 enum { LARGEST_LOOP = 320, KERNEL_BUDGET = 2000, MOST_GROUPS = 12, MOST_TESTS = 8, WIDEST_GROUP = 1 << 24 };
@@ -26,7 +26,7 @@ typedef struct {
         const Group *cell, *other;
     } pairs[MOST_TESTS];
     uint32_t pair_count;
-    const IrValue *counting_test;
+    IrValue *closing_test;
 } Plan;
 
 static IrValue *address_of(const Group *group) { return group->accesses.items[0]->operands[0]; }
@@ -77,11 +77,11 @@ static bool can_test(Loop *loop, const Plan *plan, const Group *cell, const Grou
         return false;
     if (!target_can(loop->pass->target, CAN_POINT))
         return x->op == IR_PARAMETER && y->op == IR_PARAMETER;
-    return is_invariant_in(loop, address_of(other)) || (plan->counting_test && is_progression(loop, address_of(other)));
+    return is_invariant_in(loop, address_of(other)) || (plan->closing_test && is_progression(loop, address_of(other)));
 }
 
 static bool make_plan(Loop *loop, Plan *plan) {
-    plan->counting_test = find_counting_test(loop);
+    plan->closing_test = find_closing_test(loop);
     VECTOR_FOR_EACH (effect, &loop->effects)
         if (!is_plain_access(*effect))
             return false;
@@ -111,35 +111,37 @@ static IrValue *are_two_buffers(IrBuilder *b, IrValue *x, IrValue *y) {
 }
 
 // Counting up from the lowest byte that the other group reaches, the cell must start after its last.
-static IrValue *is_outside(Loop *loop, IrBuilder *b, const Group *cell, const Group *other, IrValue *last_round) {
-    const Progression moving = build_progression(loop, b, address_of(other));
-    IrValue *falls = ir_immediate(b, IR_LT_S, moving.stride, 0);
-    IrValue *pace = ir_resize(b, IR_I64, ir_select(b, falls, ir_negate(b, moving.stride), moving.stride));
+static IrValue *is_outside(Counting *counting, const Group *cell, const Group *other, IrValue *last_round) {
+    IrBuilder *b = &counting->ahead;
+    IrValue *first = low_word_in_first_round(counting, address_of(other));
+    IrValue *stride = build_stride(counting, address_of(other)), *falls = ir_immediate(b, IR_LT_S, stride, 0);
+    IrValue *pace = ir_resize(b, IR_I64, ir_select(b, falls, ir_negate(b, stride), stride));
     IrValue *span = ir_binary(b, IR_MUL, pace, ir_resize(b, IR_I64, last_round));
-    IrValue *lowest = ir_binary(b, IR_SUB, moving.first, ir_select(b, falls, ir_low_word(b, span), ir_i32(b, 0)));
-    IrValue *distance = ir_binary(b, IR_SUB, build_progression(loop, b, address_of(cell)).first, lowest);
+    IrValue *lowest = ir_binary(b, IR_SUB, first, ir_select(b, falls, ir_low_word(b, span), ir_i32(b, 0)));
+    IrValue *distance = ir_binary(b, IR_SUB, low_word_in_first_round(counting, address_of(cell)), lowest);
     IrValue *to_last_byte = ir_resize(b, IR_I64, ir_immediate(b, IR_ADD, distance, cell->end - 1 - other->start));
     const int64_t sizes = other->end - other->start + cell->end - cell->start;
     return ir_binary(b, IR_LE_U, ir_immediate(b, IR_ADD, span, sizes - 1), to_last_byte);
 }
 
 static IrValue *build_test(Loop *loop, const Plan *plan) {
-    IrBuilder b = ir_builder_before(loop->pass->kernel, loop->construct);
-    IrValue *all_hold = ir_bool(&b, true), *last_round = NULL;
+    Arena *arena = arena_create_child(loop->pass->scratch);
+    Counting counting;
+    start_counting(&counting, loop, arena);
+    IrBuilder *b = &counting.ahead;
+    const bool needs_ranges = target_can(loop->pass->target, CAN_POINT);
+    bool any_moves = false;
+    for (uint32_t i = 0; needs_ranges && i < plan->pair_count; i++)
+        any_moves |= !is_invariant_in(loop, address_of(plan->pairs[i].other));
+    IrValue *all_hold = ir_bool(b, true);
+    IrValue *last_round = any_moves ? build_last_round(&counting, plan->closing_test, &all_hold) : ir_i32(b, 0);
     for (uint32_t i = 0; i < plan->pair_count; i++) {
         const Group *cell = plan->pairs[i].cell, *other = plan->pairs[i].other;
-        IrValue *holds;
-        if (!target_can(loop->pass->target, CAN_POINT)) {
-            holds = are_two_buffers(&b, root_of(loop, cell), root_of(loop, other));
-        } else {
-            if (!last_round && !is_invariant_in(loop, address_of(other))) {
-                last_round = build_last_round(loop, &b, plan->counting_test, &holds);
-                all_hold = ir_binary(&b, IR_AND, all_hold, holds);
-            }
-            holds = is_outside(loop, &b, cell, other, last_round ? last_round : ir_i32(&b, 0));
-        }
-        all_hold = ir_binary(&b, IR_AND, all_hold, holds);
+        IrValue *holds = needs_ranges ? is_outside(&counting, cell, other, last_round)
+                                      : are_two_buffers(b, root_of(loop, cell), root_of(loop, other));
+        all_hold = ir_binary(b, IR_AND, all_hold, holds);
     }
+    arena_destroy(arena);
     return all_hold;
 }
 

@@ -10,6 +10,7 @@ import dataclasses
 import functools
 from random import Random
 
+from generated.counted import TYPES, converted, random_head
 from generated.frame import PREAMBLE, braces, pick
 from generated.writer.statements import MIX
 from harness.host import with_host_answers
@@ -233,7 +234,7 @@ class Writer:
         """The lines that open a loop and start its body, the line that closes it, its counter and a bound on that."""
         k, w = self.name("k"), self.name("w")
         outer = [name for name, bound in context.counters if bound <= SHORT]
-        count = self.one("few", "few", "none", "3", *(() if is_together else ("rounds", "rounds", *outer)))
+        count = self.one("few", "few", "none", "3", "(int)weights[4]", *(() if is_together else ("rounds", "rounds", *outer)))
         plain = f"for (int {k} = 0; {k} < {count}; {k}++)"
         choices = [(plain, [], SHORT)] * 5 + [
             (f"for (int {k} = 0; {k} < limit; {k}++)", [], LONG),
@@ -282,7 +283,8 @@ class Writer:
             f"stream[{i}] += {source} + {self.value(context, 1)};",
             f"x1 = mix(x1, stream[{i}]), stream[{i}] = {self.division(f'({i} + x1)', '(u1 | 1u)')};",
         )
-        step = self.one("blockDim.x * gridDim.x", f"{BLOCKS * THREADS}")
+        work = self.one(work, work, f"if ({self.one(f'{i} % 3', f'{i} + 70 < total', self.fixed_test())}) {work}")
+        step = self.one("blockDim.x * gridDim.x", f"{BLOCKS * THREADS}", f"{BLOCKS * THREADS // 8} * weights[1]")
         return [f"for ({self.one('int', 'uint32_t', 'uint64_t')} {i} = id; {i} < total; {i} += {step}) {work}"]
 
     def summing_loop(self, context):
@@ -298,6 +300,51 @@ class Writer:
         ]
         return opening[:-1] + braces(opening[-1], start + lines, closing)
 
+    def far_access(self, counter, head, values):
+        """An index that is in bounds in only some rounds, which may lie beyond a wrap of it or of the counter."""
+        kind = self.one("uint32_t", *["int32_t"] * (self.wraps or head.kind != "int32_t"))
+        scale, bias = self.one(1, 1, 2, 5), self.one(0, 0, 1, -3, 2**31)
+        index = f"({kind})({scale}u * (uint32_t){counter} + {bias % 2**32}u)"
+        if head.kind == "int32_t" and all(abs(value) < 2**24 for value in values) and abs(head.step) < 2**20:
+            kind, bias = "int32_t", bias % 7
+            index = f"{scale} * {counter} + {bias}"
+        base = converted(scale * self.one(*values) + bias, kind) - self.random.randrange(INPUTS - 8)
+        cells = [f"(input - ({base}ll + none))[{index}{more}]" for more in ("", " + 1", " + 3")]
+        cell = f"({self.one('a', 'b')} - ({base}ll + none))[{index}]"
+        work = self.one(f"x0 = mix(x0, {cells[0]});", f"{cell} += x1++;", f"x1 = mix(x1, {cell}), {cell} = {cells[0]};")
+        lines = [f"if ((uint64_t)((int64_t)({index}) - {base}ll) < {INPUTS}) {work}"]
+        lines += [f"if ((uint64_t)((int64_t)({index} + 3) - {base}ll) < {INPUTS}) x2 += {cells[2]};"] * self.chance(0.4)
+        return lines + [f"x2 = mix(x2, (int64_t)({index}));"] * self.chance(0.5)
+
+    def counted_loop(self, context):
+        k, w = self.name("k"), self.name("w")
+        head, values = random_head(self.random, LONG - 1, self.wraps)
+        inner = Context(((k, LONG),), views=(self.one(*self.views),), is_together=False, depth=2)
+        row = f"(input + {k})"
+        lines = self.one([f"x0 = mix(x0, {w});"], [f"x1 += {row}[0] ^ {row}[slot];"], self.block(inner, 2), [])
+        lines += self.far_access(w, head, values) if values and TYPES[head.kind][0] == 32 else self.observe(inner)
+        pragma = self.one([], [], [f"#pragma unroll {self.one('', 2, 3, 4, 8)}"])
+        lines += [f"if ({self.test(inner, 0)} && x0 % 4u == 0) break;"] * self.chance(0.5 if pragma else 0.1)
+        condition = head.condition(w, self.random)
+        if self.chance(0.2):
+            lines.insert(0, f"if ({head.condition(w, self.random, True)}) break;")
+            lines, condition = self.observe(inner) * self.chance(0.5) + lines, ""
+        opening = f"for ({head.declaration(w)}; {condition}; {head.next(w, self.random)}, {k}++)"
+        return [f"int {k} = 0;", *pragma, *braces(opening, lines)]
+
+    def pointer_loop(self, context):
+        w, name = self.name("w"), self.one("a", "b", "shared", "input")
+        step, count = self.one(1, 1, 2, 3), self.one("many", "rounds", "weights[slot]", "weights[2]", "limit")
+        head = self.one(
+            f"*{w} = {name}; {w} {self.one('<', '<=')} {name} + {count}; {w} += {step}",
+            f"*{w} = {name}; {w} != {name} + {count}; {w}++",
+            f"*{w} = {name} + {count}; {w} > {name}; {w}--",
+            f"*{w} = {name} + slot; {name} + {count} > {w}; {w} += few",
+        )
+        work = f"x0 = mix(x0, {w}[0] + {w}[{self.one(1, 'slot & 2')}]);"
+        work += "" if name == "input" else self.one("", f" *{w} = x0;", f" {self.one('a', 'b')}[3] += *{w};")
+        return [f"for ({'const ' * (name == 'input')}uint32_t {head}) {{ {work} }}"]
+
     def block(self, context, most, may_jump=False):
         room = context.depth < 3
         weights = {self.update: 10, self.observe: 6, self.real: 1, self.one_writer: 0.7, self.wild: 1}
@@ -309,7 +356,8 @@ class Writer:
         lines = [self.declare_view() for _ in range(self.one(1, 2, 4))]
         lines += ["table.words[slot] = u0;"] * self.table_is_written
         for _ in range(self.one(3, 4, 5)):
-            lines += pick(self.random, {self.loop: 4, self.grid_loop: 1, self.summing_loop: 4 - 3 * self.restricted})(Context())
+            kinds = {self.loop: 5, self.counted_loop: 4, self.grid_loop: 1.5, self.pointer_loop: 1}
+            lines += pick(self.random, kinds | {self.summing_loop: 4 - 3 * self.restricted})(Context())
             lines += self.block(Context(depth=2), 3) if self.chance(0.4) else []
         return lines
 
@@ -393,6 +441,7 @@ def launches(seeds, lines=None):
     body = writer.body()
     source = writer.source(body if lines is None else lines)
     flags = ("-fmad=false",) if seed % 8 else DETERMINISTIC  # Each turns contraction off.
+    flags += ("-wrap=off",) * (seed % 2 and not writer.wraps)
     needs = ("kc", *["wrapping"] * writer.wraps, *["stored-pointers"] * (writer.overlap is not None))
     launch = Launch(source, "run", BLOCKS, THREADS, arguments(seed, writer.table_words), {}, flags=flags, needs=needs)
     yield with_host_answers(launch, ("floats", "first", "second", "stream", "common", "hashes"))

@@ -57,3 +57,10 @@ __global__ void field_and_restrict(Vectors vectors, const float *__restrict__ te
     for (int k = 0; k < n; k++)
         vectors.sums[threadIdx.x] += terms[k];
 }
+
+// CHECK-LABEL: kernel falling(
+// CHECK-COUNT-2: loop ^
+__global__ void falling(float *sum, const float *terms, long long n, int stride) {
+    for (long long k = n; k > 0; k -= stride)
+        *sum += terms[k];
+}
