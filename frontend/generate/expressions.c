@@ -221,12 +221,14 @@ static IrValue *emit_call(Generator *g, const Expression *call, const Place *des
     return NULL;
 }
 
-// The prelude counts on wrapping whatever the options are.
+// The prelude counts on wrapping whatever the options are. A cast to a type of the same size only changes the type of
+// an operation, so it is the operands that tell `(int)(u + v)` from a signed sum.
 static bool never_overflows(const Generator *g, const Expression *operation) {
     const SourceFile *file = operation->location.file;
     return g->unit->checker->options->never_overflows && file && !file->is_builtin &&
            (operation->op == IR_ADD || operation->op == IR_SUB || operation->op == IR_MUL) &&
-           type_is_signed(operation->type) && type_ir(operation->type) >= IR_I32;
+           type_is_signed(operation->type) && type_ir(operation->type) >= IR_I32 &&
+           type_is_signed(operation->operands[0]->type) && type_is_signed(operation->operands[1]->type);
 }
 
 static IrValue *emit_operation(Generator *g, const Expression *expression) {
