@@ -59,6 +59,7 @@ bool version_loops(Pass *pass);
 bool forward_memory(Pass *pass);
 bool read_in_place(Pass *pass);
 bool share_constants(Pass *pass);
+bool raise_loads(Pass *pass);
 bool unroll_larger_loops(Pass *pass);
 bool unroll_partly(Pass *pass);
 bool step_pointers(Pass *pass);

@@ -83,6 +83,7 @@ static const Step steps[] = {
     {"lower-grid", lower_grid, THEN_NOTHING},
     {"read-in-place", read_in_place, THEN_TIDY}, // after lock step, which would mix its pointers with null
     {"share-constants", share_constants, THEN_TIDY},
+    {"raise-loads", raise_loads, THEN_NOTHING},
     {"fuse-divisions", fuse_divisions, THEN_TIDY},
     {"split-again", split_divisions, THEN_TIDY},
     {"guard-arithmetic", guard_arithmetic, THEN_TIDY},

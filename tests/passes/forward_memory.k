@@ -76,3 +76,16 @@ __global__ void bools(int *out, float x, float y) {
     if ((x < 1) != (y < 1))
         *out = 1;
 }
+
+// A shader's loads go ahead of the stores that cannot touch them.
+// RUN: %kc -target=spirv -kernel=raised -dump-ir=raise-loads %s -o %t.spv | FileCheck %s --check-prefix=RAISED
+// RAISED-COUNT-2: load.global
+// RAISED-COUNT-2: store.global
+// RAISED: load.global
+// CHECK-LABEL: kernel raised(
+// CHECK-COUNT-6: {{load|store}}.global
+__global__ void raised(int *a, int i, int j) {
+    a[i] *= 3;
+    a[i + 64] *= 3;
+    a[j] *= 3;
+}
