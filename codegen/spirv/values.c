@@ -40,7 +40,6 @@ static const struct {
     [IR_FSUB] = {.core = SpvOpFSub},
     [IR_FMUL] = {.core = SpvOpFMul},
     [IR_FDIV] = {.core = SpvOpFDiv},
-    [IR_SQRT] = {.extended = GLSLstd450Sqrt},
     [IR_FMIN] = {.extended = GLSLstd450NMin},
     [IR_FMAX] = {.extended = GLSLstd450NMax},
     [IR_FMA] = {.extended = GLSLstd450Fma},
@@ -189,15 +188,6 @@ static void emit_leading_zeros(Emitter *emitter, const IrValue *value, uint32_t 
     spirv_give(emitter, value, SpvOpISub, WORDS(spirv_word(emitter, 31), top));
 }
 
-// NVIDIA's driver spends an instruction on a negation that is marked NoContraction. An fma takes any other for free.
-static uint32_t operand_of_fma(Emitter *emitter, const IrValue *fma, uint32_t index) {
-    const IrValue *operand = fma->operands[index];
-    if (operand->op != IR_FNEG)
-        return spirv_operand(emitter, fma, index);
-    return spirv_compute(emitter, SpvOpFNegate, spirv_type(emitter, fma->type),
-                         WORDS(spirv_operand(emitter, operand, 0)));
-}
-
 // `words` has room for two more before the operands.
 static void emit_by_table(Emitter *emitter, const IrValue *value, uint32_t *words) {
     const bool on_bools = value->op != IR_SELECT && value->operands[0]->type == IR_BOOL;
@@ -211,7 +201,7 @@ static void emit_by_table(Emitter *emitter, const IrValue *value, uint32_t *word
     else
         spirv_refuse(emitter, value);
     // A driver may otherwise reorder sums as well as fuse them. What may be fused is an fma already.
-    if (ir_is_float_arithmetic(value->op) && !ir_is_estimate(value->op) && !(ir_is_rough(value->op) && value->is_free))
+    if (ir_is_float_arithmetic(value->op))
         spirv_decorate(emitter, WORDS(spirv_id(emitter, value), SpvDecorationNoContraction));
 }
 
@@ -246,7 +236,7 @@ void spirv_emit_pure(Emitter *emitter, const IrValue *value) {
     uint32_t words[5] = {0};
     uint32_t *operands = words + 2;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        operands[i] = (value->op == IR_FMA ? operand_of_fma : spirv_operand)(emitter, value, i);
+        operands[i] = spirv_operand(emitter, value, i);
     switch (value->op) {
     case IR_TRUNCATE:
     case IR_HIGH: emit_half(emitter, value, operands[0], value->op == IR_HIGH); break;

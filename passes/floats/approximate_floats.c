@@ -32,9 +32,6 @@ bool approximate_floats(Pass *pass) {
     bool changed = false;
     IR_WALK (value, &pass->kernel->body) {
         ir_update_operands(value);
-        const bool is_loose = value->op == IR_FDIV_LOOSE || value->op == IR_SQRT_LOOSE;
-        if (ir_is_rough(value->op) || (is_loose && value->type == IR_F32 && pass->options->fast_math))
-            value->is_free = !is_repeatable(pass->options->atomics);
         if (value->op == IR_FDIV_LOOSE)
             value->op = is_rough(pass, value) ? IR_ROUGH_DIVIDE : IR_FDIV;
         else if (value->op == IR_SQRT_LOOSE)

@@ -6,8 +6,8 @@
 // matters, and q + remainder * r rounds as x / y does (Markstein's theorem). Overflow gives a NaN, which fails the test
 // of size that keeps out underflow.
 //
-// On a shader with native floats this serves only constants. Its other divisions are built of steps that the driver can
-// share by itself.
+// On a shader with native floats this serves only constant doubles. NVIDIA's driver would do a float's rare division
+// ahead of its test.
 #include <math.h>
 
 #include "ir/evaluate.h"
@@ -83,13 +83,14 @@ static IrValue *furthest_place(IrValue *instruction, const IrValue *value) {
 
 // A division that does not change in its loop is better left whole, to be hoisted. One by a power of two is a multiply.
 static bool is_candidate(const Pass *pass, IrValue *value) {
-    if (value->op != IR_FDIV || (value->type == IR_F32 && pass->options->fast_math))
+    const bool is_shader = !target_can(pass->target, CAN_ROUND_EXACTLY);
+    if (value->op != IR_FDIV || (value->type == IR_F32 && (pass->options->fast_math || is_shader)))
         return false;
     const IrValue *y = value->operands[1];
     if (furthest_place(value, value->operands[0]) != value && furthest_place(value, y) != value)
         return false;
     if (!ir_is_constant(y))
-        return target_can(pass->target, CAN_ROUND_EXACTLY);
+        return !is_shader;
     int exponent;
     const double size = fabs(frexp(ir_float_from_bits(y->type, y->bits), &exponent));
     return size > 0.5 && size < 1 && fabs((double)exponent) < layout_of(y->type).bias - 4;

@@ -17,6 +17,9 @@ Recipe build_signed_conversion;
 Recipe build_unsigned_conversion;
 Recipe build_narrowing;
 
+// checked_root.c: for a device with native floats. The root is correctly rounded wherever `is_right` holds.
+IrValue *build_checked_root(IrBuilder *b, IrValue *x, IrValue **is_right);
+
 // estimates.c: the operations of these names, from the hardware's estimates for floats.
 IrValue *estimate_reciprocal(IrBuilder *b, IrValue *y);
 IrValue *estimate_rsqrt(IrBuilder *b, IrValue *x);

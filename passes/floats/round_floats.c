@@ -1,6 +1,6 @@
 // On a target that does not round them correctly, gives division, square root and conversions to float a routine that
 // does. The routine is called where the target can do that, and is copied in elsewhere. A device with native floats
-// gets its own instruction.
+// gets its own instruction, or for a root a few.
 //
 //     fdiv(x, y)                         apply divide(x, y)
 #include <math.h>
@@ -139,24 +139,29 @@ static bool has_branches(const IrFunction *routine) {
     return false;
 }
 
-// What rounds correctly on a device with native floats.
-static IrValue *build_native(IrBuilder *b, const IrValue *value) {
+// What rounds correctly on a device with native floats. It may add a condition to `serves`.
+static IrValue *build_native(IrBuilder *b, const IrValue *value, IrValue **serves) {
     IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     int exponent;
     if (value->op == IR_FDIV && is_scale(y, &exponent))
         return ir_binary(b, IR_FMUL, x, ir_float_constant(b, y->type, 1 / ir_float_from_bits(y->type, y->bits)));
-    if (value->op == IR_FDIV || value->op == IR_SQRT)
-        return ir_build(b, value->op, value->type, value->operands, value->operand_count);
+    if (value->op == IR_FDIV)
+        return ir_binary(b, IR_FDIV, x, y);
+    if (value->op == IR_SQRT) {
+        IrValue *is_right, *root = build_checked_root(b, x, &is_right);
+        *serves = ir_binary(b, IR_AND, *serves, is_right);
+        return root;
+    }
     // hide_special_values keeps a driver from seeing through the `opaque`, and so from dropping the rounding.
     IrValue *bits = ir_reinterpret(b, IR_I32, ir_convert(b, value->op, IR_F32, x));
     return ir_reinterpret(b, IR_F32, ir_unary(b, IR_OPAQUE, bits));
 }
 
 static IrValue *native_or_copy(Pass *pass, IrBuilder *b, const IrFunction *routine, const IrValue *value) {
-    IrValue *native = build_native(b, value), *is_native = has_native_floats(b);
+    IrValue *serves = has_native_floats(b), *native = build_native(b, value, &serves);
     if (!has_branches(routine))
-        return ir_select(b, is_native, native, copy_in(pass, b, routine, value));
-    IrValue *branch = ir_begin_if(b, ir_not(b, is_native)), *portable = copy_in(pass, b, routine, value);
+        return ir_select(b, serves, native, copy_in(pass, b, routine, value));
+    IrValue *branch = ir_begin_if(b, ir_not(b, serves)), *portable = copy_in(pass, b, routine, value);
     end_exception(b, branch, &native, &portable, 1);
     return native;
 }

@@ -7,8 +7,8 @@
 // CHECK: %native_floats = OpSpecConstant %uint 0
 
 // CHECK-LABEL: %divide = OpFunction
-// CHECK: [[NATIVE:%.+]] = OpFDiv %float
 // CHECK: OpINotEqual %bool %native_floats
+// CHECK: [[NATIVE:%.+]] = OpFDiv %float
 // CHECK: OpSelectionMerge
 // CHECK: OpIMul
 // CHECK: OpPhi %float [[NATIVE]]

@@ -33,6 +33,7 @@ typedef struct {
     uint64_t arguments[2], *values;
     double error; // from -1 to 1, as a share of the most that an estimate may have
     int rounding;
+    bool fuses; // it has native floats: an fma rounds once, though it still flushes
 } Device;
 
 static uint64_t random_bits(Suite *suite) {
@@ -76,6 +77,8 @@ static uint64_t arithmetic(IrOp op, IrType type, uint64_t x, uint64_t y) {
 }
 
 static uint64_t estimate(const Device *device, double exact, int most_error) {
+    if (!isfinite(exact) || exact == 0)
+        return ir_float_to_bits(IR_F32, exact);
     return ir_float_to_bits(IR_F32, exact) + (uint64_t)lround(device->error * most_error);
 }
 
@@ -89,7 +92,13 @@ static uint64_t compute(const Device *device, const IrValue *value) {
         return estimate(device, ir_float_from_bits(type, operands[0]) / ir_float_from_bits(type, operands[1]),
                         DIVISION_ERROR);
     case IR_ROUGH_RSQRT: return estimate(device, 1 / sqrt(ir_float_from_bits(type, operands[0])), ROOT_ERROR);
-    case IR_FMA: return arithmetic(IR_FADD, type, arithmetic(IR_FMUL, type, operands[0], operands[1]), operands[2]);
+    case IR_FMA:
+        if (!device->fuses)
+            return arithmetic(IR_FADD, type, arithmetic(IR_FMUL, type, operands[0], operands[1]), operands[2]);
+        for (uint32_t i = 0; i < 3; i++)
+            operands[i] = flushed(type, operands[i]);
+        assert_true(ir_evaluate(IR_FMA, type, type, operands, &result));
+        return flushed(type, result);
     case IR_FMUL: return arithmetic(IR_FMUL, type, operands[0], operands[1]);
     default: break;
     }
@@ -192,6 +201,38 @@ static void square_root(void **state) {
     }
 }
 
+// Gives -1 where the short way does not vouch for its root.
+static IrValue *root_if_right(IrBuilder *b, IrValue *const *operands) {
+    IrValue *is_right, *root = build_checked_root(b, operands[0], &is_right);
+    return ir_select(b, is_right, root, ir_float_constant(b, root->type, -1));
+}
+
+static bool vouches(Suite *suite, Device *device, uint64_t x) {
+    vary(suite, device);
+    device->rounding = FE_TONEAREST;
+    device->arguments[0] = x;
+    const uint64_t found = value_of(device, run_block(device, &device->routine->body)->operands[0]);
+    if (found == ir_float_to_bits(device->type, -1))
+        return false;
+    check(device, x, 0, sqrt(ir_float_from_bits(device->type, x)));
+    return true;
+}
+
+static void checked_root(void **state) {
+    Suite *suite = *state;
+    for (IrType type = IR_F32; type <= IR_F64; type++) {
+        Device device = make_device(suite, root_if_right, type);
+        device.fuses = true;
+        uint64_t misses = 0;
+        for (uint64_t i = 0; i < suite->count; i++) {
+            const uint64_t x = awkward_number(suite, type);
+            vouches(suite, &device, i % 2 ? x : near_a_tie(suite, type, x, x, 2));
+            misses += !vouches(suite, &device, ir_float_to_bits(type, (double)random_bits(suite)));
+        }
+        assert_in_range(misses, 0, suite->count / 2000);
+    }
+}
+
 // The subnormal floats and the two binades above them stand for all.
 static void every_float_root(void **state) {
     Suite *suite = *state;
@@ -207,9 +248,8 @@ static void every_float_root(void **state) {
 int main(int count, char **words) {
     Suite suite = {arena_create(), count > 1 ? strtoull(words[1], NULL, 10) : USUAL_COUNT, 1};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(division, &suite),
-        cmocka_unit_test_prestate(scaling, &suite),
-        cmocka_unit_test_prestate(square_root, &suite),
+        cmocka_unit_test_prestate(division, &suite),         cmocka_unit_test_prestate(scaling, &suite),
+        cmocka_unit_test_prestate(square_root, &suite),      cmocka_unit_test_prestate(checked_root, &suite),
         cmocka_unit_test_prestate(every_float_root, &suite),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

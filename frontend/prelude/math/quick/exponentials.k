@@ -54,8 +54,8 @@ __device__ Power two_to_the(Pair x, real y) {
 __device__ real estimated_power(real x, Pair bits, int halvings) {
     const real span = 2 * BIAS - 1, least = 1 - BIAS + halvings;
     const real share = __kc_fmin(__kc_fmax(mad(x, bits.high / span, -least / span), 0.0f), 1.0f);
-    const real biased = mad(share, span, WHOLE + 1), twos = biased - (WHOLE + 1 - least);
-    return __kc_estimate_exp2(mad(x, bits.low, mad(x, bits.high, -twos))) * from_bits(bits_of(biased) << TOP_DIGITS);
+    const real biased = mad(share, span, WHOLE + 1), fall = (WHOLE + 1 - least) - biased;
+    return __kc_estimate_exp2(mad(x, bits.low, mad(x, bits.high, fall))) * from_bits(bits_of(biased) << TOP_DIGITS);
 }
 
 __device__ real quick_exp(real x) { return estimated_power(x, pair(LOWER_LOG2E_HIGH, LOWER_LOG2E_LOW), 0); }

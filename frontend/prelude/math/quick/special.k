@@ -40,9 +40,15 @@ __device__ real quick_inverse_erf(real x, real complement) {
     if (w < 4)
         return mad(x, ERFINV_LEAD_HIGH, x * mad(t, erfinv_near(t), ERFINV_LEAD_LOW));
     const real v = quick_log(w), root = near_root(w, w);
-    return x * (w == infinity() ? w : mad(root, w < 20 ? erfinv_middle(v - 2) : erfinv_far(v - 4), root));
+    const real low = mad(-root, root, w) * (0.5f * near_reciprocal(root));
+    const real tail = mad(root, w < 20 ? erfinv_middle(v - 2) : erfinv_far(v - 4), low);
+    return w == infinity() ? x * w : mad(x, root, x * tail);
 }
 
-__device__ real quick_erfinv(real x) { return flipped_by(quick_inverse_erf(magnitude(x), mad(-x, x, 1)), top_word(x)); }
+__device__ real quick_erfinv(real x) {
+    const real size = quick_inverse_erf(magnitude(x), mad(-x, x, 1));
+    return may_flush(x) ? x * (0.5f / RSQRT_PI) : flipped_by(size, top_word(x));
+}
+
 __device__ real quick_erfcinv(real y) { return quick_inverse_erf(1 - y, y * (2 - y)); }
 __device__ real quick_normcdfinv(real p) { return mad(quick_erfcinv(2 * p), -SQRT2_HIGH, 0); }
