@@ -41,8 +41,9 @@ enum {
     CONSTANT_NATIVE_WARPS,
     CONSTANT_SPLIT_SUMS, // 1 if the scratch memory of a sum takes several bindings; 0 by default
     // 1 if the device does more than Vulkan promises; 0 by default. Its multiplies, divisions, square roots and
-    // conversions are IEEE 754's, subnormal numbers included. NMin and NMax put -0 below +0. A conversion to an integer
-    // saturates. Exp2, Log2, InverseSqrt and 1 / x are the estimates of ir/ops.def, for zeros, infinities and NaN too.
+    // conversions are IEEE 754's, subnormal numbers included. Its fma rounds once. NMin and NMax put -0 below +0. A
+    // conversion to an integer saturates. Exp2, Log2, InverseSqrt and 1 / x are the estimates of ir/ops.def, for zeros,
+    // infinities and NaN too.
     CONSTANT_NATIVE_FLOATS,
     CONSTANT_HAS_OFFSETS, // 0 if each pointer is at a multiple of BINDING_ALIGNMENT; 1 by default
     // With native warps the workgroup may be one row of all the block's threads, which are then given their indexes in

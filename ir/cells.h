@@ -24,10 +24,10 @@
 //     shl, shr_u, shr_s                  the count is an i32 below the width
 //     popcount, leading_zeros, reverse   are on i32
 //     mul_high_s, mul_high_u             are on i32
-//     float_to_signed and _unsigned      the result is unused unless the operand is in range or BUILTIN_NATIVE_FLOATS
-//     is 1 funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL fdiv, sqrt are gone
-//     fmin, fmax                         give a result that is unused unless BUILTIN_NATIVE_FLOATS is 1; so does each
-//                                        conversion to a float whose rounding matters
+//     float_to_signed and _unsigned      the result is unused unless the operand is in range, or floats are native
+//     funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL
+//     fdiv, sqrt, fmin, fmax             the result is unused unless floats are native: see BUILTIN_NATIVE_FLOATS
+//     conversions to a float             likewise, where their rounding matters
 //     rem_s, other funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
 //
 // Barriers are in control flow that is uniform in the block, and breaks are as passes/shader/lower_breaks.c leaves
