@@ -195,6 +195,7 @@ Bindings ir_bindings(Arena *arena, const IrFunction *kernel, const Target *targe
     Bindings bindings = {.offsets = ir_argument_offsets(arena, kernel), .features = features_of_kernel(kernel, target)};
     bindings.argument_bytes = bindings.offsets[kernel->parameters.count];
     const Roots roots = ir_roots(arena, kernel);
+    bindings.orders_only_overlaps = roots.barriers_order_overlaps && !roots.barriers_order_buffers;
     VECTOR_FOR_EACH (root, &roots.list)
         if (ir_is_buffer(root->leaf))
             add_binding(arena, &bindings, kernel, root);

@@ -44,7 +44,7 @@ static void make_coherent(Root *root, const Root *other) {
     root->is_coherent_in_overlap |= root->may_overlap && may_be_one(root, other);
 }
 
-enum { LOADED = 1, STORED = 2 };
+enum { LOADED = 1, WRITTEN = 2 };
 
 // What the kernel may have done to a root on its way to some place: sets of those two.
 typedef struct {
@@ -61,8 +61,7 @@ static bool is_any_barrier(const IrValue *value) {
     return value->op == IR_BARRIER || (value->op == IR_WARP_SYNC && !value->is_for_atomics);
 }
 
-static bool is_plain_access(const IrValue *value) { return value->op == IR_LOAD || value->op == IR_STORE; }
-static uint8_t kind_of(const IrValue *access) { return access->op == IR_LOAD ? LOADED : STORED; }
+static uint8_t kind_of(const IrValue *access) { return access->op == IR_LOAD ? LOADED : WRITTEN; }
 
 static void pass_barrier(const Roots *roots, History *histories) {
     for (uint32_t i = 0; i < roots->list.count; i++)
@@ -70,15 +69,20 @@ static void pass_barrier(const Roots *roots, History *histories) {
 }
 
 // A barrier orders coherent accesses only, even a read before a write.
-static void pass_access(const Roots *roots, History *histories, const IrValue *access) {
+static void pass_access(Roots *roots, History *histories, const IrValue *access) {
     const uint32_t place = root_place(roots, access);
     Root *root = &roots->list.items[place];
     if (root->space != SPACE_GLOBAL)
         return;
     for (uint32_t i = 0; i < roots->list.count; i++)
-        if (histories[i].before_barrier & (access->op == IR_STORE ? LOADED | STORED : STORED)) {
-            make_coherent(root, &roots->list.items[i]);
-            make_coherent(&roots->list.items[i], root);
+        if (histories[i].before_barrier & (access->op != IR_LOAD ? LOADED | WRITTEN : WRITTEN)) {
+            Root *earlier = &roots->list.items[i];
+            roots->barriers_order_buffers |= root == earlier;
+            roots->barriers_order_overlaps |= root->may_overlap && may_be_one(root, earlier);
+            if (has_plain_accesses(root))
+                make_coherent(root, earlier);
+            if (has_plain_accesses(earlier))
+                make_coherent(earlier, root);
         }
     histories[place].so_far |= kind_of(access);
 }
@@ -101,7 +105,7 @@ static void follow_both_sides(const Crossings *crossings, History *histories, co
 static void follow_rounds(const Crossings *crossings, History *histories, const IrValue *loop) {
     for (unsigned round = 0; round < 2; round++) {
         IR_WALK (value, ir_block(loop, 0))
-            if (is_plain_access(value))
+            if (ir_is_access(value))
                 pass_access(crossings->roots, histories, value);
         pass_barrier(crossings->roots, histories);
     }
@@ -111,7 +115,7 @@ static void follow_block(const Crossings *crossings, History *histories, const I
     IR_FOR_EACH (value, block) {
         if (is_any_barrier(value))
             pass_barrier(crossings->roots, histories);
-        else if (is_plain_access(value))
+        else if (ir_is_access(value))
             pass_access(crossings->roots, histories, value);
         else if (value->op == IR_IF && crossings->holds_barrier[value->id])
             follow_both_sides(crossings, histories, value);
@@ -140,15 +144,18 @@ static void find_crossings(Arena *arena, Roots *roots, const IrFunction *kernel)
 
 Roots ir_roots(Arena *arena, const IrFunction *kernel) {
     Roots roots = {.places = ARENA_ARRAY(arena, uint32_t, kernel->value_count)};
-    bool has_fence = false;
+    bool has_fence = false, orders_atomics = false;
     IR_WALK (value, &kernel->body) {
         has_fence |= value->op == IR_FENCE;
+        orders_atomics |= value->op == IR_WARP_SYNC && value->is_for_atomics;
         if (ir_is_access(value))
             note_access(root_of(arena, &roots, value), value);
     }
     VECTOR_FOR_EACH (root, &roots.list) {
         root->may_overlap = may_overlap(kernel, root->leaf);
         root->is_coherent = root->is_volatile;
+        roots.barriers_order_buffers |=
+            root->space == SPACE_GLOBAL && (root->is_volatile || has_fence || (orders_atomics && root->has_atomics));
     }
     find_crossings(arena, &roots, kernel);
     // A fence too orders coherent accesses only. And an atomic may pass by a cache in which a plain load still finds

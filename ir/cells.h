@@ -55,6 +55,9 @@ typedef struct {
 typedef struct {
     VECTOR(Root) list; // in order of first access
     uint32_t *places;  // by a leaf's id: one more than its place in the list
+    // Whether barriers must order accesses to buffers, as well as to shared memory. The second holds for a launch whose
+    // buffers overlap.
+    bool barriers_order_buffers, barriers_order_overlaps;
 } Roots;
 
 Roots ir_roots(Arena *arena, const IrFunction *kernel);

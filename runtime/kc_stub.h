@@ -106,7 +106,8 @@ enum {
     KC_ENTRY_COUNTS = 1 << 7,          // or KC_STEP_COUNT
     // A runtime may ignore this. The SPIR-V takes a workgroup of one row with its subgroups, and is spelled as
     // vulkan_coherence.c expects.
-    KC_ENTRY_ADAPTS = 1 << 8
+    KC_ENTRY_ADAPTS = 1 << 8,
+    KC_ENTRY_ORDERS_OVERLAPS = 1 << 9 // and this: its barriers order buffers only in case a launch binds one twice
 };
 
 // A kernel with a KC_ROLE_PHASE runs in phases. Its grid is cut into waves of consecutive blocks, each of which ends

@@ -3,6 +3,7 @@
 //
 // - A buffer that is Coherent only in case it is bound twice loses that if it is not, and can then be cached.
 // - If no memory is bound twice, Aliased becomes Restrict, and a buffer that is only read becomes NonWritable.
+// - Barriers that order buffers only in that case then order shared memory alone.
 // - If what is left of Coherent is for the sake of barriers, and the device has Vulkan's memory model, the module
 //   moves to that. There a barrier orders the accesses that are marked NonPrivatePointer, for its own block alone. That
 //   is CUDA's rule, and lets them stay in the block's cache.
@@ -13,7 +14,7 @@
 
 enum { RESTRICT = 19, ALIASED = 20, VOLATILE = 21, COHERENT = 23, NON_WRITABLE = 24, BINDING = 33 }; // decorations
 enum { CAPABILITY_MODEL = 5345, CAPABILITY_DEVICE_SCOPE = 5346, VULKAN_MODEL = 3, NON_PRIVATE_POINTER = 0x20 };
-enum { MAKES_AVAILABLE_AND_VISIBLE = 0x6000 };
+enum { ORDERS_BUFFERS = 0x40, MAKES_AVAILABLE_AND_VISIBLE = 0x6000 }; // memory semantics
 
 static const char model_extension[28] = "SPV_KHR_vulkan_memory_model";
 enum { ADDED_WORDS = 2 * 2 + 1 + sizeof model_extension / 4 + 4 };
@@ -33,7 +34,7 @@ typedef struct {
     Note *notes;
     uint32_t bound;
     uint32_t semantics; // the constant that the barriers have, or 0 if there are none
-    bool has_coherent, needs_old_model, moves_to_model;
+    bool has_coherent, needs_old_model, moves_to_model, lightens_barriers;
 } Fitter;
 
 // An id that is out of range gets the note of 0, which no valid module reads.
@@ -110,15 +111,19 @@ static uint32_t *fit_decoration(const Fitter *fitter, const uint32_t *at, uint32
 }
 
 // `copy` is the instruction that has just been written, up to `out`. The barriers' new constant has the id `bound`.
+static uint32_t *fit_barriers(const Fitter *fitter, uint32_t *copy, uint32_t *out) {
+    if (op_of(copy) == OP_CONTROL_BARRIER && operand(copy, 3) == fitter->semantics)
+        copy[3] = fitter->bound;
+    if (op_of(copy) != OP_CONSTANT || length_of(copy) != 4 || copy[2] != fitter->semantics)
+        return out;
+    uint32_t semantics = copy[3] & (fitter->lightens_barriers ? ~(uint32_t)ORDERS_BUFFERS : UINT32_MAX);
+    semantics |= fitter->moves_to_model ? MAKES_AVAILABLE_AND_VISIBLE : 0;
+    return append(out, (const uint32_t[]){copy[0], copy[1], fitter->bound, semantics}, 4);
+}
+
 static uint32_t *move_to_model(const Fitter *fitter, uint32_t *copy, uint32_t *out) {
     switch (op_of(copy)) {
     case OP_MEMORY_MODEL: out[-1] = VULKAN_MODEL; return out;
-    case OP_CONSTANT:
-        if (length_of(copy) != 4 || copy[2] != fitter->semantics)
-            return out;
-        return append(out, (const uint32_t[]){copy[0], copy[1], fitter->bound, copy[3] | MAKES_AVAILABLE_AND_VISIBLE},
-                      4);
-    case OP_CONTROL_BARRIER: copy[3] = fitter->bound; return out;
     case OP_LOAD:
     case OP_STORE:
         if (!note_of(fitter, copy[op_of(copy) == OP_LOAD ? 3 : 1])->is_shared)
@@ -145,6 +150,8 @@ static uint32_t *fit(const Fitter *fitter, uint32_t *out) {
             continue;
         }
         out = append(out, at, length_of(at));
+        if (fitter->semantics && (fitter->moves_to_model || fitter->lightens_barriers))
+            out = fit_barriers(fitter, copy, out);
         if (fitter->moves_to_model)
             out = move_to_model(fitter, copy, out);
     }
@@ -166,8 +173,9 @@ uint32_t *kc_vulkan_fit_coherence(const kc_context *context, const kc_entry *ent
         // Two bindings of one buffer are not ordered with each other in the new model.
         fitter.moves_to_model = context->limits.features & KC_FEATURE_MEMORY_MODEL && variant.has_buffers_apart &&
                                 fitter.has_coherent && !fitter.needs_old_model;
+        fitter.lightens_barriers = entry->flags & KC_ENTRY_ORDERS_OVERLAPS && variant.has_buffers_apart;
         *count = (size_t)(fit(&fitter, append(fitted, words, HEADER_WORDS)) - fitted);
-        fitted[BOUND_WORD] += fitter.moves_to_model;
+        fitted[BOUND_WORD] += fitter.moves_to_model || fitter.lightens_barriers;
     }
     free(fitter.notes);
     return fitted;

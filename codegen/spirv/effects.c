@@ -151,13 +151,11 @@ static void emit_atomic(Emitter *emitter, const IrValue *atomic) {
         spirv_refuse(emitter, atomic);
 }
 
-// Orders shared memory, and buffers too if any is coherent or has atomics. It has no effect on other accesses.
+// Ordering buffers too costs a fence after each barrier on NVIDIA's hardware.
 static uint32_t ordering(Emitter *emitter) {
-    uint32_t semantics = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
-    VECTOR_FOR_EACH (root, &emitter->roots.list)
-        if (ir_is_buffer(root->leaf) && (root->is_coherent || root->is_coherent_in_overlap || root->has_atomics))
-            semantics |= SpvMemorySemanticsUniformMemoryMask;
-    return spirv_word(emitter, semantics);
+    const bool orders_buffers = emitter->roots.barriers_order_buffers || emitter->roots.barriers_order_overlaps;
+    return spirv_word(emitter, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask |
+                                   (orders_buffers ? SpvMemorySemanticsUniformMemoryMask : 0));
 }
 
 static void emit_barrier(Emitter *emitter, SpvScope scope) {

@@ -173,7 +173,7 @@ static void bind(const Describer *describer, const IrFunction *kernel, kc_entry 
     if (bindings.has_argument_buffer || is_hlsl_on_vulkan)
         entry->flags |= KC_ENTRY_ARGUMENT_BUFFER;
     if (is_spirv)
-        entry->flags |= KC_ENTRY_ADAPTS;
+        entry->flags |= KC_ENTRY_ADAPTS | (bindings.orders_only_overlaps ? KC_ENTRY_ORDERS_OVERLAPS : 0);
     if (is_spirv && bindings.features & FEATURE_SUBGROUP)
         entry->flags |= KC_ENTRY_SUBGROUP_WARPS;
 }

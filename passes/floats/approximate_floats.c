@@ -32,6 +32,10 @@ bool approximate_floats(Pass *pass) {
     bool changed = false;
     IR_WALK (value, &pass->kernel->body) {
         ir_update_operands(value);
+        const bool is_asked_for =
+            value->op == IR_ROUGH_DIVIDE || (value->op == IR_FDIV_LOOSE && pass->options->fast_math);
+        if (is_asked_for && value->type == IR_F32)
+            value->is_bare = !is_repeatable(pass->options->atomics);
         if (value->op == IR_FDIV_LOOSE)
             value->op = is_rough(pass, value) ? IR_ROUGH_DIVIDE : IR_FDIV;
         else if (value->op == IR_SQRT_LOOSE)

@@ -56,7 +56,9 @@ static void note_needs(const Target *target, const IrValue *access, Needs *needs
         note_cost(access, needs);
     if (is_private(root))
         return;
-    if (access->op != IR_LOAD || access->access.is_volatile)
+    // Threads that race to store zero leave no mixture.
+    const bool clears = access->op == IR_STORE && ir_equals(access->operands[1], 0);
+    if ((access->op != IR_LOAD && !clears) || access->access.is_volatile)
         needs->whole_sizes |= piece_size(access);
     if (access->op == IR_ATOMIC) {
         needs->has_atomics = true;

@@ -14,6 +14,24 @@ __global__ void within_block(int *passed, int *__restrict__ out) {
     out[threadIdx.x] = passed[threadIdx.x ^ 1];
 }
 
+// No access to a buffer has to be ordered by this barrier.
+// CHECK-LABEL: %sums_last = OpFunction
+// CHECK: OpControlBarrier %uint_2 %uint_2 %uint_264
+__global__ void sums_last(int *__restrict__ sums) {
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    atomicAdd(sums + threadIdx.x, tile[threadIdx.x ^ 1]);
+}
+
+// CHECK-LABEL: %between_atomics = OpFunction
+// CHECK: OpControlBarrier %uint_2 %uint_2 %uint_328
+__global__ void between_atomics(int *__restrict__ cells) {
+    atomicAdd(cells + threadIdx.x, 1);
+    __syncthreads();
+    atomicExch(cells + (threadIdx.x ^ 1), 5);
+}
+
 // CHECK-LABEL: %fences = OpFunction
 // CHECK: OpMemoryBarrier %uint_1 %uint_328
 // CHECK: OpAtomicIAdd %uint {{%[0-9]+}} %uint_1 %uint_0

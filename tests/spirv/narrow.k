@@ -48,12 +48,13 @@ __global__ void pixels(uchar4 *to, const uchar4 *from) {
 // TILES-DAG: %mixed = OpVariable %_ptr_Workgroup__arr_uint_uint_16
 // TILES-DAG: %doubles = OpVariable %_ptr_Workgroup__arr_v2uint_uint_64
 __global__ void tiles(int *out) {
-    __shared__ short halves[64];
+    __shared__ __align__(4) short halves[64];
     __shared__ __align__(4) char mixed[64];
     __shared__ double doubles[64];
     doubles[threadIdx.x] = halves[threadIdx.x] = mixed[threadIdx.x] = threadIdx.x;
     __syncthreads();
     *(int *)mixed = out[threadIdx.x];
+    *(int *)halves = 0;
     __syncthreads();
     out[threadIdx.x] = halves[threadIdx.x ^ 1] + mixed[threadIdx.x ^ 1] + doubles[threadIdx.x ^ 1];
 }

@@ -4,6 +4,7 @@
 // RUN: %kc -target=spirv -atomics=deterministic -S -o - %s | not grep -E 'native_floats|NMax'
 
 // CHECK: OpDecorate %native_floats SpecId 6
+// CHECK: OpDecorate [[QUICK:%.+]] RelaxedPrecision
 // CHECK: %native_floats = OpSpecConstant %uint 0
 
 // CHECK-LABEL: %divide = OpFunction
@@ -13,6 +14,21 @@
 // CHECK: OpIMul
 // CHECK: OpPhi %float [[NATIVE]]
 __global__ void divide(float *x, float y) { *x /= y; }
+
+// NVIDIA's root of a float is an approximation in any mode.
+// CHECK-LABEL: %root = OpFunction
+// CHECK-NOT: {{ Sqrt}}
+// CHECK: InverseSqrt
+// CHECK-COUNT-3: Fma
+// CHECK: OpFOrdEqual
+// CHECK-NOT: {{ Sqrt}}
+__global__ void root(float *x) { *x = sqrtf(*x); }
+
+// CHECK-LABEL: %roughly = OpFunction
+// CHECK: [[QUICK]] = OpFDiv
+// CHECK: [[IS_NATIVE:%.+]] = OpINotEqual %bool %native_floats
+// CHECK: OpSelect %float [[IS_NATIVE]] [[QUICK]]
+__global__ void roughly(float *x, float y) { *x = __fdividef(*x, y); }
 
 // CHECK-LABEL: %larger = OpFunction
 // CHECK: [[NATIVE:%.+]] = OpExtInst %float {{.*}} NMax

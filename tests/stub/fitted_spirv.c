@@ -19,13 +19,14 @@ static bool is_pretence; // the device lacks what is asked for, so nothing goes 
 // Of the last pipeline.
 static struct {
     unsigned coherent_buffers, aliased_buffers, constant_buffers, non_private_accesses, shared_arrays, subgroup_needs;
-    bool reconverges, fills_subgroups, has_native_warps, has_new_model;
+    bool reconverges, fills_subgroups, has_native_warps, has_new_model, orders_buffers;
     uint32_t subgroup_size, constants[11];
 } seen;
 
 // The numbers are SPIR-V's.
 static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *information, const void *allocator,
                               VkShaderModule *module) {
+    static uint32_t constants[1 << 16];
     memset(&seen, 0, sizeof seen);
     for (const uint32_t *at = information->pCode + 5; at < information->pCode + information->codeSize / 4;
          at += *at >> 16) {
@@ -35,6 +36,9 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
         seen.non_private_accesses +=
             (*at == (5 << 16 | 61) && at[4] == 0x20) || (*at == (4 << 16 | 62) && at[3] == 0x20);
         seen.has_new_model |= *at == (3 << 16 | 14) && at[2] == 3;
+        if (*at == (4 << 16 | 43) && at[2] < sizeof constants / sizeof *constants)
+            constants[at[2]] = at[3];
+        seen.orders_buffers |= *at == (4 << 16 | 224) && constants[at[3]] & 0x40;
         seen.shared_arrays += *at == (4 << 16 | 59) && at[3] == 4;
         seen.subgroup_needs += *at == (2 << 16 | 17) && at[1] > 61 && at[1] <= 68;
         seen.subgroup_needs += (*at & 0xffff) >= 333 && (*at & 0xffff) <= 366;
@@ -68,10 +72,10 @@ static void coherent_only_in_overlap(kc_buffer one, kc_buffer other, kc_buffer o
     DO(kc_zero(context, other));
     DO(fitted_reverse(context, block_of(64, 1), one, other, out));
     EXPECT(seen.coherent_buffers == 0 && cell(out, 3) == 0);
-    EXPECT(seen.aliased_buffers == 0 && seen.constant_buffers == 1 && !seen.has_new_model);
+    EXPECT(seen.aliased_buffers == 0 && seen.constant_buffers == 1 && !seen.has_new_model && !seen.orders_buffers);
     DO(fitted_reverse(context, block_of(64, 1), other, other, out));
     EXPECT(seen.coherent_buffers == 2 && cell(out, 3) == 160);
-    EXPECT(seen.aliased_buffers == 2 && seen.constant_buffers == 0 && !seen.has_new_model);
+    EXPECT(seen.aliased_buffers == 2 && seen.constant_buffers == 0 && !seen.has_new_model && seen.orders_buffers);
 }
 
 static void offsets_only_where_passed(kc_buffer one, kc_buffer other, kc_buffer out) {
@@ -86,7 +90,8 @@ static void barriers_without_coherent(kc_buffer out) {
     const uint32_t features = context->limits.features;
     if (features & KC_FEATURE_MEMORY_MODEL) {
         DO(fitted_mirror(context, block_of(64, 1), out));
-        EXPECT(seen.has_new_model && !seen.coherent_buffers && seen.non_private_accesses == 3 && cell(out, 3) == 60);
+        EXPECT(seen.has_new_model && seen.orders_buffers && !seen.coherent_buffers && seen.non_private_accesses == 3 &&
+               cell(out, 3) == 60);
         DO(fitted_publish(context, block_of(64, 1), out));
         EXPECT(!seen.has_new_model && seen.coherent_buffers == 1);
     }
