@@ -18,6 +18,8 @@ static bool may_be_bounded(LLVMValueRef x, unsigned depth) {
     if (calls(x, "llvm.fabs.") || calls(x, "llvm.copysign.") || calls(x, "llvm.nvvm.ex2.") ||
         calls(x, "llvm.nvvm.sin.") || calls(x, "llvm.nvvm.cos.") || calls(x, "tanh."))
         return true;
+    if (calls(x, "llvm.nvvm.move."))
+        return may_be_bounded(LLVMGetOperand(x, 0), depth);
     if (opcode == LLVMBitCast)
         return opcode_of(LLVMGetOperand(x, 0)) == LLVMAnd || opcode_of(LLVMGetOperand(x, 0)) == LLVMOr;
     const bool passes_one_on = opcode == LLVMSelect || calls(x, "llvm.minimumnum.") || calls(x, "llvm.maximumnum.");

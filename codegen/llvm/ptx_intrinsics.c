@@ -64,14 +64,13 @@ static void append_modifiers(const Translator *t, const IrValue *value, Directio
         text_format(code, ".u%u", ir_width(from));
 }
 
-// The math library compares a double by its upper word, as a float. LLVM would clear the sign with an `and`, where the
-// comparison takes the magnitude for free.
-static LLVMValueRef magnitude_of_upper_word(Translator *t, const IrValue *value) {
-    const IrValue *x = value->operands[0];
-    if (x->op != IR_BITCAST || x->operands[0]->op != IR_HIGH)
+// The math library makes floats from bits. LLVM would negate one, or take its magnitude, by an instruction on the
+// bits, where a float's user does that for free.
+static LLVMValueRef float_from_bits(Translator *t, const IrValue *value) {
+    const IrOp maker = value->operands[0]->op;
+    if (maker != IR_HIGH && maker != IR_SHL && maker != IR_ADD && maker != IR_XOR)
         return NULL;
-    const char *code = t->kernel->flushes_subnormals ? "abs.ftz.f32 \t$0, $1;" : "abs.f32 \t$0, $1;";
-    return call_assembly(t, t->types[IR_F32], code, "=f,f", false, VALUES(value_of(t, x)));
+    return call_intrinsic(t, "llvm.nvvm.move.float", VALUES(translate_operation(t, value)));
 }
 
 // LLVM would turn work on a double's upper word into 64-bit arithmetic.
@@ -106,8 +105,7 @@ LLVMValueRef ptx_intrinsic(Translator *t, const IrValue *value) {
     if (ir_is_estimate(value->op))
         return estimate(t, value);
     switch (value->op) {
-    case IR_FABS: return magnitude_of_upper_word(t, value);
-    case IR_BITCAST: return join_words(t, value);
+    case IR_BITCAST: return value->type == IR_F32 ? float_from_bits(t, value) : join_words(t, value);
     case IR_HIGH:
     case IR_TRUNCATE: return take_word(t, value);
     case IR_FDIV: return guarded_division(t, value);

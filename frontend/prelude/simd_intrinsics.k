@@ -1,33 +1,6 @@
 // CUDA's SIMD intrinsics, which treat a word as two halves or four bytes.
 
-// `result` is an expression of the parts x and y, which have the type Part.
-#define EACH(name, Part, parameters, second, join, result)                                                             \
-    __device__ unsigned name parameters {                                                                              \
-        const int width = 8 * sizeof(Part), ones = (1 << width) - 1;                                                   \
-        const int lowest = (Part)-1 < 0 ? -1 << (width - 1) : 0, highest = lowest + ones;                              \
-        unsigned word = 0;                                                                                             \
-        for (int place = 0; place < 32; place += width) {                                                              \
-            const int x = (Part)(a >> place), y = (Part)(second >> place);                                             \
-            word += (unsigned)((result) & ones) << (join);                                                             \
-        }                                                                                                              \
-        return word;                                                                                                   \
-    }
-
-#define BOTH_SIZES(name, sign, ...)                                                                                    \
-    EACH(__v##name##2, sign short, __VA_ARGS__)                                                                        \
-    EACH(__v##name##4, sign char, __VA_ARGS__)
-#define UNARY(name, result) BOTH_SIZES(name, signed, (unsigned a), 0, place, result)
-#define BINARY(name, sign, join, result) BOTH_SIZES(name, sign, (unsigned a, unsigned b), b, join, result)
-#define SATURATED(exact) min(max(exact, lowest), highest)
-
-UNARY(abs, abs(x))
-UNARY(absss, SATURATED(abs(x)))
-UNARY(negss, SATURATED(-x))
-BINARY(addss, signed, place, SATURATED(x + y))
-BINARY(subss, signed, place, SATURATED(x - y))
-BINARY(avgs, signed, place, (x + y + (x + y >= 0)) >> 1)
-
-// The rest work on all parts at once. `tops` has the first bit of each part, which is kept out of sums so that no carry
+// They work on all parts at once. `tops` has the first bit of each part, which is kept out of sums so that no carry
 // crosses to the next. A test leaves its answers in those bits.
 namespace __kc_parts {
 __device__ unsigned sum(unsigned a, unsigned b, unsigned tops) { return (a & ~tops) + (b & ~tops) ^ ((a ^ b) & tops); }
@@ -69,14 +42,30 @@ __device__ unsigned at_leasts(unsigned a, unsigned b, unsigned tops) {
 #define AS_MASKS(test) (AS_BITS(test) * ones)
 #endif
 
-AT_WIDTH(__vneg2, 16, (unsigned a), difference(0, a, tops))
-AT_WIDTH(__vneg4, 8, (unsigned a), difference(0, a, tops))
 OR_NATIVE(add, add, sum(a, b, tops))
 AT_ONCE(sub, difference(a, b, tops))
 AT_ONCE(addus, sum(a, b, tops) | AS_MASKS((a & b) | ((a | b) & ~sum(a, b, tops))))
 AT_ONCE(subus, difference(a, b, tops) & AS_MASKS(at_leastu(a, b, tops)))
 AT_ONCE(haddu, (a & b) + ((a ^ b) >> 1 & ~tops))
 AT_ONCE(avgu, (a | b) - ((a ^ b) >> 1 & ~tops))
+
+// A signed result that has overflowed becomes the extreme with the sign of `a`.
+#define SATURATED(wrapped, may_overflow)                                                                               \
+    wrapped ^ ((wrapped ^ ~tops ^ AS_MASKS(a)) & AS_MASKS((may_overflow) & (a ^ wrapped)))
+AT_ONCE(addss, SATURATED(sum(a, b, tops), ~(a ^ b)))
+AT_ONCE(subss, SATURATED(difference(a, b, tops), a ^ b))
+
+// A signed mean rounds away from zero.
+#define LOWER_MEAN ((a & b) + ((a ^ b) >> 1 & ~tops) ^ ((a ^ b) & tops))
+AT_ONCE(avgs, LOWER_MEAN + ((a ^ b) & AS_BITS(~LOWER_MEAN)))
+
+#define OF_ONE(name, result) AT_WIDTH(__v##name##2, 16, (unsigned a), result) AT_WIDTH(__v##name##4, 8, (unsigned a), result)
+#define SIZES ((a ^ AS_MASKS(a)) + AS_BITS(a))
+OF_ONE(neg, difference(0, a, tops))
+OF_ONE(abs, SIZES)
+OF_ONE(absss, SIZES - AS_BITS(SIZES))
+__device__ unsigned __vnegss2(unsigned a) { return __vsubss2(0, a); }
+__device__ unsigned __vnegss4(unsigned a) { return __vsubss4(0, a); }
 
 // A comparison gives all ones in each part, and a `set` gives 1.
 #define TEST(name, test) AT_ONCE(cmp##name, AS_MASKS(test)) AT_ONCE(set##name, AS_BITS(test))
@@ -106,8 +95,7 @@ __device__ unsigned __vsadu4(unsigned a, unsigned b) {
 __device__ unsigned __vabsdiffs4(unsigned a, unsigned b) { return __vabsdiffu4(a ^ 0x80808080, b ^ 0x80808080); }
 __device__ unsigned __vsads4(unsigned a, unsigned b) { return __vsadu4(a ^ 0x80808080, b ^ 0x80808080); }
 
-#define DISTANCES(letter, sign)                                                                                        \
-    EACH(__vabsdiff##letter##2, sign short, (unsigned a, unsigned b), b, place, abs(x - y))                            \
-    EACH(__vsad##letter##2, sign short, (unsigned a, unsigned b), b, 0, abs(x - y))
-DISTANCES(s, signed)
-DISTANCES(u, unsigned)
+__device__ unsigned __vabsdiffu2(unsigned a, unsigned b) { return __vmaxu2(a, b) - __vminu2(a, b); }
+__device__ unsigned __vsadu2(unsigned a, unsigned b) { return (__vabsdiffu2(a, b) & 0xffff) + (__vabsdiffu2(a, b) >> 16); }
+__device__ unsigned __vabsdiffs2(unsigned a, unsigned b) { return __vabsdiffu2(a ^ 0x80008000, b ^ 0x80008000); }
+__device__ unsigned __vsads2(unsigned a, unsigned b) { return __vsadu2(a ^ 0x80008000, b ^ 0x80008000); }
