@@ -59,7 +59,8 @@ AT_ONCE(subss, SATURATED(difference(a, b, tops), a ^ b))
 #define LOWER_MEAN ((a & b) + ((a ^ b) >> 1 & ~tops) ^ ((a ^ b) & tops))
 AT_ONCE(avgs, LOWER_MEAN + ((a ^ b) & AS_BITS(~LOWER_MEAN)))
 
-#define OF_ONE(name, result) AT_WIDTH(__v##name##2, 16, (unsigned a), result) AT_WIDTH(__v##name##4, 8, (unsigned a), result)
+#define OF_ONE(name, result)                                                                                           \
+    AT_WIDTH(__v##name##2, 16, (unsigned a), result) AT_WIDTH(__v##name##4, 8, (unsigned a), result)
 #define SIZES ((a ^ AS_MASKS(a)) + AS_BITS(a))
 OF_ONE(neg, difference(0, a, tops))
 OF_ONE(abs, SIZES)
@@ -96,6 +97,9 @@ __device__ unsigned __vabsdiffs4(unsigned a, unsigned b) { return __vabsdiffu4(a
 __device__ unsigned __vsads4(unsigned a, unsigned b) { return __vsadu4(a ^ 0x80808080, b ^ 0x80808080); }
 
 __device__ unsigned __vabsdiffu2(unsigned a, unsigned b) { return __vmaxu2(a, b) - __vminu2(a, b); }
-__device__ unsigned __vsadu2(unsigned a, unsigned b) { return (__vabsdiffu2(a, b) & 0xffff) + (__vabsdiffu2(a, b) >> 16); }
+__device__ unsigned __vsadu2(unsigned a, unsigned b) {
+    const unsigned distances = __vabsdiffu2(a, b);
+    return (distances & 0xffff) + (distances >> 16);
+}
 __device__ unsigned __vabsdiffs2(unsigned a, unsigned b) { return __vabsdiffu2(a ^ 0x80008000, b ^ 0x80008000); }
 __device__ unsigned __vsads2(unsigned a, unsigned b) { return __vsadu2(a ^ 0x80008000, b ^ 0x80008000); }

@@ -3,6 +3,7 @@
 // DEFINE: %{run} = %kc run %s -grid=64 -block=64 counts=0,0 -save=counts:%t.txt
 // DEFINE: %{check} = FileCheck %s --match-full-lines < %t.txt
 // RUN: %{run} && %{check}
+// RUN: %{run} -atomics=deterministic && %{check}
 // RUN: %{run} -target=sm_90 -emulate && %{check}
 // RUN: %if cuda-gpu %{ %{run} -target=sm_30 && %{check} %}
 // CHECK: 0

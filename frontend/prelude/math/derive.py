@@ -322,7 +322,7 @@ def constants(form: Format) -> Iterator[str]:
 def quick_constants(form: Format) -> Iterator[str]:
     digits = form.digits
     left = min((1 + mp.ldexp(i, 1 - min(digits, SHORT_DIGITS)) for i in range(1, 4000)),
-               key=lambda factor: abs(rounded(mp.pi / 2 / factor, digits) * factor - mp.pi / 2))
+               key=lambda factor: float(abs(rounded(mp.pi / 2 / factor, digits) * factor - mp.pi / 2)))
     singles = {
         "SINH_REACH": SINH_REACH, "TANH_REACH": TANH_REACH[form.name], "ERFC_REACH": mp.ceil(mp.sqrt(form.log_reach)),
         "SHORT_LOG2E": rounded(1 / mp.ln2, SHORT_DIGITS), "LN2_REST": mp.ln2 - rounded(mp.ln2, digits),

@@ -51,4 +51,4 @@ __device__ real shifted(real x, int twos) { return with_top_word(x, top_word(x) 
 __device__ real at_most(real size, real limit) { return size > limit ? limit : size; }
 
 // Both are computed, and there is no branch.
-__device__ real either(bool condition, real if_true, real if_false) { return __kc_select(condition, if_true, if_false); }
+__device__ real either(bool is_first, real first, real second) { return __kc_select(is_first, first, second); }

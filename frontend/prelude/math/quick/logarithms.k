@@ -39,8 +39,8 @@ __device__ Split split(real x) {
 __device__ Split split_unless_subnormal(real x) { return split(x); }
 #endif
 
-// From the series of 2 atanh(s), where s = (digits - 1) / (digits + 1). That gives about five more bits than a real has,
-// or ten if the series' second term is a pair too.
+// From the series of 2 atanh(s), where s = (digits - 1) / (digits + 1). That gives about five more bits than a real
+// has, or ten if the series' second term is a pair too.
 __device__ Pair binary_log(Split x, bool has_second_pair) {
     const real f = x.digits - 1, reciprocal = near_reciprocal(x.digits + 1);
     const real s = f * reciprocal, s_low = mad(-s, f, mad(-2, s, f)) * reciprocal, z = s * s;

@@ -65,8 +65,8 @@ __device__ real sine_after(unsigned quarters, real sine, real cosine) {
 // Adding 0 to the cube keeps the sign of a sine that is zero.
 __device__ real sine_of(Turn turn, unsigned more_quarters) {
     const real x = turn.rest, square = x * x;
-    const real sine = mad(quick_sin_tail(square), mad(square, x, 0), x), cosine = mad(quick_cos_tail(square), square, 1);
-    return sine_after(turn.quarters + more_quarters, sine, cosine);
+    const real sine = mad(quick_sin_tail(square), mad(square, x, 0), x);
+    return sine_after(turn.quarters + more_quarters, sine, mad(quick_cos_tail(square), square, 1));
 }
 
 __device__ real quick_sin(real x) { return sine_of(turn_of(x), 0); }
