@@ -97,6 +97,7 @@ bool mark_votes(Pass *pass);
 bool form_gangs(Pass *pass);
 bool expand_held_atomics(Pass *pass);
 bool flush_subnormals(Pass *pass);
+bool freshen_guesses(Pass *pass);
 bool mark_restricted(Pass *pass);
 bool add_yields(Pass *pass);
 bool spill_across_stops(Pass *pass);

@@ -90,6 +90,7 @@ static const Step steps[] = {
     {gang_forming, form_gangs, THEN_NOTHING},
     {"held-atomics", expand_held_atomics, THEN_TIDY},
     {"flush-subnormals", flush_subnormals, THEN_TIDY},
+    {"freshen-guesses", freshen_guesses, THEN_NOTHING},
     {"mark-invariant", mark_restricted, THEN_NOTHING},
     {"final-spaces", infer_spaces, THEN_NOTHING},
 };

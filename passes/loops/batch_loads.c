@@ -11,10 +11,10 @@ typedef struct {
     IrCloner cloner; // first, so that its callback finds the rest
     Loop *loop;
     Arena *arena;
-    IrBlock body; // once it has been taken out of the loop
+    const IrBlock *body;
     IrValue *test;
     bool stays_if; // the truth of the test's condition with which the loop goes on
-    bool writes_global;
+    bool writes_global, has_atomic;
     SideTable is_ahead; // of bool: the value can be worked out before its round
     IrValueList ahead;  // those instructions, in order
     IrValueList loads;
@@ -57,6 +57,7 @@ static bool is_plain(Batch *batch) {
         if (++size > LARGEST_BODY || (is_global && !is_plain_access(value)))
             return false;
         batch->writes_global |= is_global;
+        batch->has_atomic |= value->op == IR_ATOMIC;
     }
     return true;
 }
@@ -118,7 +119,7 @@ static bool is_batched(IrCloner *cloner, IrValue *value) {
             ir_set_copy(cloner, value, ir_get(cloner->b, batch->loaded[batch->round][i]));
             return true;
         }
-    return value == batch->test || value == batch->body.last;
+    return value == batch->test || value == batch->body->last;
 }
 
 // Makes the carried values stand for `values`.
@@ -128,7 +129,7 @@ static void start_round(Batch *batch, IrValue *const *values) {
 }
 
 static IrValue **end_round(Batch *batch) {
-    const IrValue *repeat = batch->body.last;
+    const IrValue *repeat = batch->body->last;
     IrValue **next = ARENA_ARRAY(batch->arena, IrValue *, repeat->operand_count);
     for (uint32_t i = 0; i < repeat->operand_count; i++)
         next[i] = ir_copy_of(&batch->cloner, repeat->operands[i]);
@@ -147,7 +148,7 @@ static uint32_t load_for_block(Batch *batch, unsigned round, uint32_t first, IrV
     uint32_t end = first;
     for (; end < batch->loads.count && batch->loads.items[end]->block == block; end++)
         batch->loaded[round][end] = variable_with(b, ir_constant(b, batch->loads.items[end]->type, 0), "ahead");
-    if (block != &batch->body)
+    if (block != batch->body)
         runs = ir_binary(b, IR_AND, runs, comes_out(batch, block->owner, block == ir_block(block->owner, 0)));
     IrValue *branch = ir_begin_if(b, runs);
     for (uint32_t i = first; i < end; i++) {
@@ -158,52 +159,78 @@ static uint32_t load_for_block(Batch *batch, unsigned round, uint32_t first, IrV
     return end;
 }
 
-// Only counters matter to which rounds will run, and to their addresses.
-static void load_ahead(Batch *batch, unsigned rounds) {
-    IrBuilder *b = batch->cloner.b;
-    IrValue *runs = ir_bool(b, true), **values = batch->loop->construct->construct->carried.items;
+// Works out what can be of a round whose counters are `values`, and gives whether it passes its test.
+static IrValue *look_ahead(Batch *batch, IrValue *const *values) {
+    start_round(batch, values);
+    VECTOR_FOR_EACH (value, &batch->ahead)
+        ir_clone(&batch->cloner, *value)->no_wrap = false;
+    return comes_out(batch, batch->test, batch->stays_if);
+}
+
+// So many of the rounds are known to run.
+static void load_ahead(Batch *batch, IrValue **values, unsigned rounds, unsigned sure_rounds) {
+    IrValue *runs = ir_bool(batch->cloner.b, true);
     for (unsigned round = 0; round < rounds; round++, values = end_round(batch)) {
-        start_round(batch, values);
-        VECTOR_FOR_EACH (value, &batch->ahead)
-            ir_clone(&batch->cloner, *value)->no_wrap = false;
-        if (round)
-            runs = ir_binary(b, IR_AND, runs, comes_out(batch, batch->test, batch->stays_if));
+        IrValue *passes = look_ahead(batch, values);
+        if (round >= sure_rounds)
+            runs = ir_binary(batch->cloner.b, IR_AND, runs, passes);
         for (uint32_t i = 0; i < batch->loads.count;)
             i = load_for_block(batch, round, i, runs);
     }
 }
 
-static void rewrite(Batch *batch, unsigned rounds) {
+static void rewrite_in_place(Batch *batch, IrBuilder *b, unsigned rounds) {
     IrValue *loop = batch->loop->construct, **values = loop->construct->carried.items;
-    IrBuilder b = ir_builder_at_end(batch->loop->pass->kernel, ir_block(loop, 0));
-    batch->cloner.b = &b;
-    batch->body.owner = loop;
-    ir_move_tail(b.block->first, &batch->body, NULL);
-    loop->construct->unroll = UNROLL_NEVER;
+    IrBlock *old = ARENA_NEW(batch->arena, IrBlock);
+    *b = ir_builder_at_end(b->function, ir_block(loop, 0));
+    old->owner = loop;
+    batch->body = old;
+    ir_move_tail(b->block->first, old, NULL);
     for (batch->round = 0; batch->round < rounds; batch->round++, values = end_round(batch)) {
         start_round(batch, values);
-        for (IrValue *value = batch->body.first; value != batch->test->next; value = value->next) {
-            b.location = value->location;
+        for (IrValue *value = old->first; value != batch->test->next; value = value->next) {
+            b->location = value->location;
             ir_clone(&batch->cloner, value);
         }
         if (!batch->round)
-            load_ahead(batch, rounds);
+            load_ahead(batch, values, rounds, 1);
         start_round(batch, values);
-        ir_clone_block(&batch->cloner, &batch->body);
+        ir_clone_block(&batch->cloner, old);
     }
-    ir_build(&b, IR_REPEAT, IR_VOID, values, loop->operand_count)->target = loop;
-    batch->cloner.b = NULL;
+    ir_build(b, IR_REPEAT, IR_VOID, values, loop->operand_count)->target = loop;
+}
+
+// The lanes of a warp part at the retries and carries of atomics, and ptxas lets them stay apart if a way out of the
+// loop follows. So such a loop gets one ahead of it that runs whole batches only.
+static void add_whole_batches(Batch *batch, IrBuilder *b, unsigned rounds) {
+    IrValue *ahead = begin_loop_ahead(batch->loop, b), *all_run = ir_bool(b, true);
+    IrValue **values = ahead->construct->carried.items;
+    ahead->construct->unroll = UNROLL_NEVER;
+    for (unsigned round = 0; round < rounds; round++, values = end_round(batch))
+        all_run = ir_binary(b, IR_AND, all_run, look_ahead(batch, values));
+    end_ahead_if(b, ir_not(b, all_run), ahead);
+    values = ahead->construct->carried.items;
+    load_ahead(batch, values, rounds, rounds);
+    for (batch->round = 0; batch->round < rounds; batch->round++, values = end_round(batch)) {
+        start_round(batch, values);
+        ir_clone_block(&batch->cloner, batch->body);
+    }
+    ir_build(b, IR_REPEAT, IR_VOID, values, ahead->operand_count)->target = ahead;
 }
 
 bool batch_loop(Loop *loop, unsigned rounds) {
     Arena *arena = arena_create_child(loop->pass->scratch);
-    Batch batch = {.cloner = {.copies = SIDE_TABLE(arena, IrValue *), .intercept = is_batched},
+    IrBuilder b = ir_builder_before(loop->pass->kernel, loop->construct);
+    Batch batch = {.cloner = {.b = &b, .copies = SIDE_TABLE(arena, IrValue *), .intercept = is_batched},
                    .loop = loop,
+                   .body = ir_block(loop->construct, 0),
                    .arena = arena,
                    .is_ahead = SIDE_TABLE(arena, bool)};
     const bool is_fit = qualifies(&batch);
-    if (is_fit)
-        rewrite(&batch, rounds);
+    if (is_fit) {
+        loop->construct->construct->unroll = UNROLL_NEVER;
+        (batch.has_atomic && rounds == MOST_ROUNDS ? add_whole_batches : rewrite_in_place)(&batch, &b, rounds);
+    }
     arena_destroy(arena);
     return is_fit;
 }

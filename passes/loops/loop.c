@@ -177,6 +177,22 @@ IrValue *copy_loop_unless(Loop *loop, IrValue *condition) {
     return copy;
 }
 
+IrValue *begin_loop_ahead(const Loop *loop, IrBuilder *b) {
+    IrValue *rest = loop->construct, *ahead = ir_begin_loop(b);
+    ir_append_operands(b->function, ahead, rest->operands, rest->operand_count);
+    for (uint32_t i = 0; i < rest->operand_count; i++) {
+        ir_add_carried(b->function, ahead, rest->operands[i]->type)->name = rest->construct->carried.items[i]->name;
+        rest->operands[i] = ir_add_result(b->function, ahead, rest->operands[i]->type);
+    }
+    return ahead;
+}
+
+void end_ahead_if(IrBuilder *b, IrValue *condition, IrValue *ahead) {
+    IrValue *branch = ir_begin_if(b, condition);
+    ir_build(b, IR_BREAK, IR_VOID, ahead->construct->carried.items, ahead->operand_count)->target = ahead;
+    ir_end(b, branch);
+}
+
 void guard_loop(Loop *loop) {
     if (!loop->last_test)
         return;

@@ -73,6 +73,11 @@ void hoist(Loop *loop, IrValue *value);
 // Puts the loop into one side of a new if, which takes its results over. Gives a builder for the other, empty side.
 IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when);
 
+// Begins a loop just ahead of this one, with the same carried values. When end_ahead_if ends it, this one goes on from
+// there. The caller closes it with a repeat.
+IrValue *begin_loop_ahead(const Loop *loop, IrBuilder *b);
+void end_ahead_if(IrBuilder *b, IrValue *condition, IrValue *ahead);
+
 // Puts the loop into an if, and a copy of it into the else. Gives the copy.
 IrValue *copy_loop_unless(Loop *loop, IrValue *condition);
 

@@ -82,22 +82,23 @@ static void add_unrolled_loop(Unroller *unroller, Arena *arena, uint32_t rounds)
     const IrVariable left = ir_variable(b, IR_I32, "left");
     ir_set(b, left, ir_immediate(b, IR_DIV_U, sure_rounds, rounds));
 
-    IrValue *unrolled = ir_begin_loop(b), **values = ARENA_ARRAY(arena, IrValue *, loop->operand_count);
+    IrValue *unrolled = begin_loop_ahead(unroller->counting.loop, b),
+            **values = ARENA_ARRAY(arena, IrValue *, loop->operand_count);
     const bool is_requested = loop->construct->unroll != UNROLL_DEFAULT && loop->construct->unroll != UNROLL_FULLY;
     unrolled->construct->unroll = is_requested ? UNROLL_NEVER : UNROLL_DEFAULT;
     loop->construct->unroll = UNROLL_NEVER;
-    ir_append_operands(b->function, unrolled, loop->operands, loop->operand_count);
-    for (uint32_t i = 0; i < loop->operand_count; i++) {
-        values[i] = ir_add_carried(b->function, unrolled, loop->operands[i]->type);
-        values[i]->name = loop->construct->carried.items[i]->name;
-        loop->operands[i] = ir_add_result(b->function, unrolled, values[i]->type);
-    }
-    IrValue *ends = ir_begin_if(b, ir_immediate(b, IR_EQ, ir_get(b, left), 0));
-    ir_build(b, IR_BREAK, IR_VOID, values, loop->operand_count)->target = unrolled;
-    ir_end(b, ends);
+    for (uint32_t i = 0; i < loop->operand_count; i++)
+        values[i] = unrolled->construct->carried.items[i];
+    end_ahead_if(b, ir_immediate(b, IR_EQ, ir_get(b, left), 0), unrolled);
     copy_rounds(unroller, values, rounds);
     ir_set(b, left, ir_immediate(b, IR_SUB, ir_get(b, left), 1));
     ir_build(b, IR_REPEAT, IR_VOID, values, loop->operand_count)->target = unrolled;
+}
+
+// A step of a warp or more means that threads share the rounds out, and so each has few.
+static bool is_likely_short(const Counting *counting, uint32_t cost) {
+    return counting->step >= WARP_SIZE && counting->tested->type != IR_POINTER && cost > 2 * WAITING_COST &&
+           counting->loop->construct->construct->unroll == UNROLL_DEFAULT;
 }
 
 static bool unroll(Loop *loop) {
@@ -107,7 +108,7 @@ static bool unroll(Loop *loop) {
     Arena *arena = arena_create_child(loop->pass->scratch);
     Unroller unroller = {.cloner = {.copies = SIDE_TABLE(arena, IrValue *), .intercept = is_left_out}};
     start_counting(&unroller.counting, loop, arena);
-    const bool is_counted = find_counted_exit(&unroller.counting);
+    const bool is_counted = find_counted_exit(&unroller.counting) && !is_likely_short(&unroller.counting, cost);
     if (is_counted) {
         unroller.indexes = find_wide_indexes(&unroller.counting, arena);
         if (loop->exits.count > 1)

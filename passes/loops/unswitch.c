@@ -9,6 +9,7 @@
 #include "passes/analysis/fold.h"
 #include "passes/loops/loop.h"
 #include "passes/optimise/simplify.h"
+#include "support/bits.h"
 
 // In instructions: what all copies of one loop may come to, what a kernel may grow by, and what a warp may run twice.
 enum { LOOP_BUDGET = 480, KERNEL_BUDGET = 4000, MOST_REPEATED = 12 };
@@ -56,12 +57,18 @@ static uint32_t find_tests(Loop *loop, Test tests[MOST_TESTS]) {
     return count;
 }
 
-// The weight of what runs in each round whatever the condition is.
+// The weight of what runs in each round whatever the condition is. The two sides of its if overlap in one loop, so
+// the lighter counts too.
 static uint32_t common_weight(Loop *loop, const IrBlock *block, const IrValue *condition) {
     uint32_t weight = 0;
     IR_FOR_EACH (value, block) {
-        if (loop_note(loop, value)->is_invariant || (value->op == IR_IF && value->operands[0] == condition))
+        if (loop_note(loop, value)->is_invariant)
             continue;
+        if (value->op == IR_IF && value->operands[0] == condition) {
+            weight += (uint32_t)smaller(common_weight(loop, ir_block(value, 0), condition),
+                                        common_weight(loop, ir_block(value, 1), condition));
+            continue;
+        }
         weight += ir_is_access(value) || ir_op_has(value->op, TRAIT_COSTLY) ? HEAVY : value->type != IR_VOID;
         for (unsigned i = 0; i < ir_block_count(value); i++)
             weight += common_weight(loop, ir_block(value, i), condition);

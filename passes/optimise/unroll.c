@@ -13,7 +13,8 @@
 enum { SMALL_LOOP = 400, ARRAY_LOOP = 12000, REQUESTED_LOOP = INSTRUCTION_LIMIT / 4, MOST_ARRAY_ROUNDS = 128 };
 
 // The same in machine instructions, late and for a GPU; and what all such loops of a kernel may grow to.
-enum { LARGER_LOOP = 1200, LARGER_LOOPS = 4 * LARGER_LOOP };
+// Assemblers start all the global loads of a block early, which takes a register each, so those loops get less.
+enum { LARGER_LOOP = 1200, LOADING_LOOP = 400, LARGER_LOOPS = 4 * LARGER_LOOP };
 
 // What a value is in the round that is being tried.
 typedef struct {
@@ -247,17 +248,18 @@ static bool uses_counter(const IrValue *loop, const IrValue *user) {
 static bool try_larger_loop(Unroller *unroller, IrValue *loop) {
     enum { SHORT_BODY = 24 };
     uint64_t cost = 1, size = 0;
-    bool folds = false;
+    bool folds = false, loads = false;
     IR_WALK (value, ir_block(loop, 0)) {
         if (value->op == IR_LOOP)
             return false;
         cost += machine_cost(value);
+        loads |= value->op == IR_LOAD && value->operands[0]->space == SPACE_GLOBAL;
         folds |= uses_counter(loop, value);
         size++;
     }
     if (!folds && cost > SHORT_BODY)
         return false;
-    const uint64_t most = smaller(unroller->room, LARGER_LOOP) / cost + 1;
+    const uint64_t most = smaller(unroller->room, loads ? LOADING_LOOP : LARGER_LOOP) / cost + 1;
     const uint64_t rounds = loop->construct->unroll == UNROLL_DEFAULT ? count_rounds(unroller, loop, most) : 0;
     if (!rounds || rounds > most || unroller->size + rounds * size > INSTRUCTION_LIMIT)
         return false;
