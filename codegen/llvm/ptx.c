@@ -56,7 +56,7 @@ static LLVMValueRef read_builtin(Translator *t, const IrValue *leaf) {
 LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment) {
     LLVMValueRef memory =
         LLVMBuildAlloca(t->session->builders[1], LLVMArrayType2(t->types[IR_I8], larger(size, 1)), "");
-    LLVMSetAlignment(memory, (unsigned)larger(alignment, size % 16 ? 1 : 16)); // so that its accesses may be vectors
+    LLVMSetAlignment(memory, (unsigned)local_alignment(size, alignment));
     return memory;
 }
 

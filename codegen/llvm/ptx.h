@@ -29,6 +29,9 @@ LLVMValueRef ptx_intrinsic(Translator *t, const IrValue *value);
 // NULL if the target lacks it.
 LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value);
 
+// A local array of whole vectors is aligned for them.
+static inline uint64_t local_alignment(uint64_t size, uint64_t least) { return size % 16 || least > 16 ? least : 16; }
+
 // Memory of the thread's own, as a generic pointer.
 LLVMValueRef ptx_allocate_local(Translator *t, uint64_t size, uint64_t alignment);
 

@@ -149,12 +149,24 @@ static bool needs_assembly(const IrValue *value) {
            (access->run || (!access->is_volatile && access->hint != HINT_NC));
 }
 
+// LLVM loses track of a local variable's alignment at the cast of its address.
+static uint64_t known_alignment(const IrValue *access) {
+    const IrValue *base = access->operands[0];
+    uint64_t offset = 0;
+    for (; base->op == IR_OFFSET && ir_is_constant(base->operands[1]); base = base->operands[0])
+        offset += base->operands[1]->bits;
+    if (base->op != IR_ADDRESS || base->object->space != SPACE_LOCAL)
+        return access->access.alignment;
+    return UINT64_C(1) << trailing_zeros(offset | local_alignment(base->object->size, base->object->alignment));
+}
+
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value) {
     if (needs_assembly(value))
         return hinted_access(t, value);
     LLVMValueRef access = translate_operation(t, value);
     if (value->access.is_volatile)
         return access;
+    LLVMSetAlignment(access, (unsigned)smaller(known_alignment(value), 256));
     add_alias_scopes(t, value, access);
     if (value->op == IR_LOAD && value->access.is_invariant)
         set_metadata(t, access, "invariant.load", LLVMMDNodeInContext2(t->context, NULL, 0));

@@ -45,7 +45,7 @@ static LLVMValueRef shuffle_bounds(Translator *t, IrOp op, LLVMValueRef width) {
 // A Fermi warp is never apart, so only its memory needs ordering. LLVM does not know that it can vote.
 static LLVMValueRef without_sync(Translator *t, const IrValue *value) {
     if (value->op == IR_WARP_SYNC)
-        return call_assembly(t, t->types[IR_VOID], "membar.cta;", "~{memory}", true, NULL, 0);
+        return call_intrinsic(t, "llvm.nvvm.membar.cta", NULL, 0);
     LLVMValueRef vote = value->op == IR_BALLOT ? operand_of(t, value, 1) : constant_of(t, IR_BOOL, true);
     return call_assembly(t, t->types[IR_I32], "vote.ballot.b32 \t$0, $1;", "=r,b", true, &vote, 1);
 }
@@ -75,6 +75,8 @@ LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value) {
     if (!target_can(target, forms[value->op].capability))
         return NULL;
     LLVMValueRef result = target->sm < FIRST_WITH_SYNC ? without_sync(t, value) : with_sync(t, value);
+    // Old code counts on any warp operation to order memory, so LLVM moves no access across one.
+    call_assembly(t, t->types[IR_VOID], "", "~{memory}", true, NULL, 0);
     if (value->op != IR_BALLOT || ir_equals(value->operands[0], UINT32_MAX) ||
         (value->is_only_tested && target->sm >= FIRST_WITH_SYNC))
         return result;

@@ -38,3 +38,7 @@ __global__ void watched(int *__restrict__ keys, int *__restrict__ least, int *__
 __global__ void own_cell(float *sums) { atomicAdd(&sums[blockIdx.x * blockDim.x + threadIdx.x], 1); }
 
 __global__ void varying_step(int *keys, int *ends) { keys[threadIdx.x] = atomicAdd(&ends[keys[threadIdx.x]], threadIdx.x); }
+
+__global__ void near_own_cell(const int *shifts, float *sums) { atomicAdd(&sums[threadIdx.x + shifts[threadIdx.x]], 1); }
+
+__global__ void bins_of_the_block(const int *keys, int *bins) { atomicAdd(&bins[blockIdx.x * 256 + keys[threadIdx.x]], 1); }
