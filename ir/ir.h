@@ -126,6 +126,7 @@ struct IrValue {
     // not.
     bool no_wrap;
     bool is_varying; // in a finished gang form: it is a vector, with a value for each lane
+    bool is_called;  // likewise: the instruction set lacks it, so a function goes through the lanes
     union {
         uint64_t bits; // CONSTANT, zero-extended
         struct {
@@ -188,8 +189,8 @@ struct IrFunction {
     // which runs between its rounds and may have a finisher of its own.
     IrFunction *finisher;
     bool is_finisher;
-    IrFunction *gang_forms[SIMD_COUNT]; // NULL where there is none
-    bool needs_only_gangs;              // its one launch is known, and they serve that
+    VECTOR(IrFunction *) gang_forms; // of those that serve a launch, the last is the best
+    bool needs_only_gangs;           // its one launch is known, and they serve that
 
     // These are for a gang form.
     IrGangs gangs;
@@ -286,6 +287,15 @@ static inline bool ir_falls_through(const IrBlock *block) {
 // The type that a load, store or atomic moves.
 static inline IrType ir_access_type(const IrValue *access) {
     return access->op == IR_STORE ? access->operands[1]->type : access->type;
+}
+
+// For load_lanes, store_lanes, gather and scatter. What a load stores is NULL.
+static inline IrValue *ir_lanes_mask(const IrValue *access) { return access->operands[access->operand_count - 1]; }
+static inline IrValue *ir_lanes_stored(const IrValue *access) {
+    return access->type == IR_VOID ? access->operands[access->operand_count - 2] : NULL;
+}
+static inline IrType ir_lanes_type(const IrValue *access) {
+    return (access->type == IR_VOID ? ir_lanes_stored(access) : access)->type;
 }
 
 // Whether it must run even if its value is unused.

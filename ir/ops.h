@@ -58,6 +58,7 @@ static inline bool ir_is_warp_operation(IrOp op) { return op >= IR_WARP_SYNC && 
 static inline bool ir_is_shuffle_pattern(IrOp op) { return op >= IR_SHUFFLE_INDEX && op <= IR_SHUFFLE_XOR; }
 static inline bool ir_is_reduction(IrOp op) { return op >= IR_REDUCE_ADD && op <= IR_REDUCE_XOR; }
 
+static inline bool ir_is_scattered(IrOp op) { return op == IR_GATHER || op == IR_SCATTER; }
 static inline bool ir_is_lanes_access(IrOp op) { return op >= IR_LOAD_LANES && op <= IR_SCATTER; }
 
 static inline bool ir_is_float_arithmetic(IrOp op) {

@@ -84,6 +84,7 @@ static void print_instruction(Printer *printer, const IrValue *value) {
     }
     text_append(out, ir_ops[value->op].name);
     text_append(out, value->no_wrap ? ".no_wrap" : "");
+    text_append(out, value->is_called ? ".called" : "");
     if (ir_is_access(value))
         print_access(value, out);
     if (value->type != IR_VOID || value->op == IR_STORE)
@@ -155,7 +156,7 @@ void ir_print_function(const IrFunction *function, Text *out) {
         if ((*object)->space == SPACE_LOCAL)
             print_object(*object, out);
     if (function->simd)
-        text_format(out, "%s ", function->simd->name);
+        text_format(out, "%s%s ", function->simd->name, function->gangs.row_multiple > 1 ? " whole" : "");
     text_format(out, "%s %s(", function->is_kernel ? "kernel" : "function", function->name);
     for (uint32_t i = 0; i < function->parameters.count; i++)
         text_format(out, "%s$%s", i ? ", " : "", function->parameters.items[i].name);

@@ -207,9 +207,8 @@ static void dump_after(const Pass *pass, const char *name) {
     if (options->dump_after.count > 1)
         text_format(options->dump, "// After %s.\n", name ? name : "all passes");
     ir_print_function(pass->kernel, options->dump);
-    for (SimdLevel level = 0; name == gang_forming && level < SIMD_COUNT; level++)
-        if (pass->kernel->gang_forms[level])
-            ir_print_function(pass->kernel->gang_forms[level], options->dump);
+    for (uint32_t i = 0; name == gang_forming && i < pass->kernel->gang_forms.count; i++)
+        ir_print_function(pass->kernel->gang_forms.items[i], options->dump);
 }
 
 static bool run_step(Pass *pass, const Step *step) {

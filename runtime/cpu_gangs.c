@@ -3,9 +3,9 @@
 
 static const kc_cpu_gang_code *choose_code(const kc_job *job, kc_cpu_simd simd) {
     const kc_cpu_kernel *kernel = job->entry->cpu;
-    for (int level = (int)simd; kernel->format >= 2 && level >= 0; level--) {
-        const kc_cpu_gang_code *code = &kernel->gangs[level];
-        if (code->run && job->block[0] >= code->least_row && job->block[0] % code->row_multiple == 0)
+    for (uint64_t left = kernel->format >= 2 ? kernel->gang_code_count : 0; left; left--) {
+        const kc_cpu_gang_code *code = &kernel->gang_codes[left - 1];
+        if (code->simd <= (uint32_t)simd && job->block[0] >= code->least_row && job->block[0] % code->row_multiple == 0)
             return code;
     }
     return NULL;

@@ -14,7 +14,7 @@ enum { KC_CPU_FORMAT = 2, KC_CPU_ALIGNMENT = 256 };
 enum { KC_CPU_MARGIN = 256 };
 
 // On other processors than x86-64 there is only the first, which stands for their own vectors.
-typedef enum { KC_CPU_SSE2, KC_CPU_AVX2, KC_CPU_AVX512, KC_CPU_SIMD_COUNT } kc_cpu_simd;
+typedef enum { KC_CPU_SSE2, KC_CPU_AVX2, KC_CPU_AVX512 } kc_cpu_simd;
 
 // Why a thread stopped.
 typedef enum {
@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     // Runs the gangs from `first` up to `end`. Gives KC_CPU_RETURNED or KC_CPU_FAILED.
     uint32_t (*run)(const kc_cpu_block *block, kc_cpu_gang *first, kc_cpu_gang *end, kc_cpu_gang_failure *failure);
+    uint32_t simd;                    // the kc_cpu_simd that it needs
     uint32_t lanes;                   // threads in a gang
     uint32_t is_flat;                 // not 0 if a gang goes on into the block's next row; else each row starts one
     uint32_t least_row, row_multiple; // it serves a block whose x is at least the one and a multiple of the other
@@ -82,7 +83,8 @@ typedef struct {
     uint32_t (*run)(const kc_cpu_block *block, kc_cpu_thread *thread); // gives a kc_cpu_stop
 
     // Format 1 ends here.
-    kc_cpu_gang_code gangs[KC_CPU_SIMD_COUNT]; // `run` is NULL in those that it lacks
+    uint64_t gang_code_count;
+    const kc_cpu_gang_code *gang_codes; // of those that serve a launch, the last is the best
 } kc_cpu_kernel;
 
 #endif

@@ -102,11 +102,7 @@ static bool is_giant(const IrFunction *kernel) {
 static void add_threads(Cpu *cpu, const IrFunction *kernel, LLVMValueRef *fields) {
     Translator *t = &cpu->translator;
     LLVMValueRef function = cpu_add_thread_function(cpu, kernel);
-    if (is_giant(kernel)) {
-        cpu->has_giant = true;
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "noinline", 0));
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "optnone", 0));
-    }
+    cpu->has_giant |= is_giant(kernel);
     fields[0] = constant_of(t, IR_I32, cpu->resumptions.count);
     fields[1] =
         constant_of(t, IR_I64, align_up(larger(cpu->frame.bytes, sizeof(kc_cpu_failure)), cpu->frame.alignment));
@@ -114,23 +110,43 @@ static void add_threads(Cpu *cpu, const IrFunction *kernel, LLVMValueRef *fields
     fields[3] = function;
 }
 
-static void add_kernel(Cpu *cpu, const IrFunction *kernel) {
-    enum { FIRST_OF_THREADS = 1, FIRST_OF_GANGS = 5 };
-    Translator *t = &cpu->translator;
-    cpu->argument_offsets = ir_argument_offsets(t->arena, kernel);
-    LLVMValueRef fields[FIRST_OF_GANGS + KC_CPU_SIMD_COUNT] = {
-        constant_of(t, IR_I32, KC_CPU_FORMAT), constant_of(t, IR_I32, 0), constant_of(t, IR_I64, 0),
-        constant_of(t, IR_I64, 0), LLVMConstNull(t->types[IR_POINTER])};
-    if (!kernel->needs_only_gangs)
-        add_threads(cpu, kernel, &fields[FIRST_OF_THREADS]);
-    for (SimdLevel level = 0; level < SIMD_COUNT; level++)
-        fields[FIRST_OF_GANGS + level] = cpu_add_gang_code(cpu, kernel->gang_forms[level]);
-
-    LLVMValueRef contents = LLVMConstStructInContext(t->context, fields, COUNT_OF(fields), false);
-    LLVMValueRef global = LLVMAddGlobal(t->session->module, LLVMTypeOf(contents),
-                                        arena_format(t->arena, "%s%s", t->symbol_prefix, kernel->entry));
+static LLVMValueRef add_constant(Translator *t, const char *name, LLVMValueRef contents) {
+    LLVMValueRef global = LLVMAddGlobal(t->session->module, LLVMTypeOf(contents), name);
     LLVMSetInitializer(global, contents);
     LLVMSetGlobalConstant(global, true);
+    return global;
+}
+
+static LLVMValueRef add_gang_codes(Cpu *cpu, const IrFunction *kernel) {
+    Translator *t = &cpu->translator;
+    const uint32_t count = kernel->gang_forms.count;
+    if (!count)
+        return LLVMConstNull(t->types[IR_POINTER]);
+    LLVMValueRef *codes = ARENA_ARRAY(t->arena, LLVMValueRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        codes[i] = cpu_add_gang_code(cpu, kernel->gang_forms.items[i]);
+    LLVMValueRef global = add_constant(t, arena_format(t->arena, "kc.%s.gangs", kernel->entry),
+                                       LLVMConstArray2(LLVMTypeOf(codes[0]), codes, count));
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    return global;
+}
+
+static void add_kernel(Cpu *cpu, const IrFunction *kernel) {
+    Translator *t = &cpu->translator;
+    cpu->argument_offsets = ir_argument_offsets(t->arena, kernel);
+    LLVMValueRef threads[] = {constant_of(t, IR_I32, 0), constant_of(t, IR_I64, 0), constant_of(t, IR_I64, 0),
+                              LLVMConstNull(t->types[IR_POINTER])};
+    if (!kernel->needs_only_gangs)
+        add_threads(cpu, kernel, threads);
+    LLVMValueRef fields[] = {constant_of(t, IR_I32, KC_CPU_FORMAT),
+                             threads[0],
+                             threads[1],
+                             threads[2],
+                             threads[3],
+                             constant_of(t, IR_I64, kernel->gang_forms.count),
+                             add_gang_codes(cpu, kernel)};
+    add_constant(t, arena_format(t->arena, "%s%s", t->symbol_prefix, kernel->entry),
+                 LLVMConstStructInContext(t->context, fields, COUNT_OF(fields), false));
 }
 
 static const char *take_string(Arena *arena, char *string) {
@@ -171,7 +187,7 @@ static void write_module(Session *session, void *data) {
         .code_model = code_model_for(cpu->module, triple),
         .processor = "",
         .features = is_native ? take_string(t->arena, LLVMGetHostCPUFeatures()) : "",
-        .level = cpu->gang_functions.count || !cpu->has_giant ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone,
+        .level = cpu->has_giant ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess,
         .optimise = optimise_gangs,
         .data = cpu,
         .as_text = cpu->options->as_assembly,

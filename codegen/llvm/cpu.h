@@ -56,16 +56,25 @@ LLVMValueRef cpu_atomic(Translator *t, const IrValue *value);
 extern const Backend thread_backend;
 LLVMValueRef cpu_add_thread_function(Cpu *cpu, const IrFunction *kernel);
 
-// cpu_gangs.c: gives the kc_cpu_gang_code, which is all zeros if `form` is NULL.
+// cpu_gangs.c: gives the kc_cpu_gang_code.
 LLVMValueRef cpu_add_gang_code(Cpu *cpu, const IrFunction *form);
 
 // cpu_vectors.c
 
+void cpu_use_simd(LLVMValueRef function, const Simd *simd);
 void cpu_choose_vectors(Translator *t, const IrFunction *form);
 LLVMValueRef cpu_widen(Translator *t, LLVMValueRef scalar, LLVMTypeRef type);
 LLVMValueRef cpu_lane_bits(Translator *t, const IrValue *mask);
 
 // NULL for an instruction that has nothing to do with vectors.
 LLVMValueRef cpu_vector_instruction(Translator *t, const IrValue *value);
+
+// A pure operation, on these vectors in place of its operands.
+LLVMValueRef cpu_vector_operation(Translator *t, const IrValue *value, LLVMValueRef *vectors);
+
+// cpu_helpers.c: for an instruction that `is_called`.
+
+LLVMValueRef cpu_call_operation(Translator *t, const IrValue *value, LLVMValueRef *operands);
+LLVMValueRef cpu_call_access(Translator *t, const IrValue *access);
 
 #endif

@@ -194,7 +194,7 @@ static LLVMValueRef gang_instruction(Translator *t, const IrValue *value) {
         result = value->op == IR_FAIL ? fail(t, value) : cpu_instruction(t, value);
     if (!result)
         result = translate_operation(t, value);
-    if (value->op == IR_LOAD || value->op == IR_STORE || ir_is_lanes_access(value->op))
+    if (value->op == IR_LOAD || value->op == IR_STORE || (ir_is_lanes_access(value->op) && !value->is_called))
         tag_access(t, result, value);
     return result;
 }
@@ -260,10 +260,10 @@ static LLVMValueRef add_function(Cpu *cpu, const IrFunction *form, GangLoop *loo
     backend.instruction = gang_instruction;
     backend.end_thread = end_gang;
     backend.widen = cpu_widen;
-    const char *name = arena_format(t->arena, "%s.%s", form->entry, form->simd->name);
+    const char *name =
+        arena_format(t->arena, "%s.%s%s", form->entry, form->simd->name, form->gangs.row_multiple > 1 ? ".whole" : "");
     t->function = cpu_begin_function(cpu, form, &backend, name, PARAMETER_COUNT);
-    if (*form->simd->features)
-        add_text_attribute(t, t->function, "target-features", form->simd->features);
+    cpu_use_simd(t->function, form->simd);
     cpu->loop = loop;
     cpu_choose_vectors(t, form);
     lay_out(loop, t->arena, form);
@@ -277,11 +277,12 @@ static LLVMValueRef add_function(Cpu *cpu, const IrFunction *form, GangLoop *loo
 
 LLVMValueRef cpu_add_gang_code(Cpu *cpu, const IrFunction *form) {
     Translator *t = &cpu->translator;
-    const IrGangs gangs = form ? form->gangs : (IrGangs){0};
+    const IrGangs gangs = form->gangs;
     GangLoop loop = {0};
-    LLVMValueRef function = form ? add_function(cpu, form, &loop) : LLVMConstNull(t->types[IR_POINTER]);
+    LLVMValueRef function = add_function(cpu, form, &loop);
     LLVMValueRef fields[] = {
         function,
+        word(t, form->simd->level),
         word(t, gangs.lanes),
         word(t, gangs.is_flat),
         word(t, gangs.least_row),
@@ -291,7 +292,7 @@ LLVMValueRef cpu_add_gang_code(Cpu *cpu, const IrFunction *form) {
         constant_of(t, IR_I64, loop.bytes[HOME_GANG]),
         constant_of(t, IR_I64, loop.bytes[HOME_FRAME]),
         constant_of(t, IR_I64, loop.alignments[HOME_FRAME]),
-        constant_of(t, IR_I64, form ? cpu->shared.bytes : 0),
+        constant_of(t, IR_I64, cpu->shared.bytes),
     };
     return LLVMConstStructInContext(t->context, fields, COUNT_OF(fields), false);
 }

@@ -13,6 +13,13 @@ static LLVMTypeRef bit_vector(const Translator *t) {
     return shaped_like(LLVMInt1TypeInContext(t->context), t->vectors[IR_I32]);
 }
 
+void cpu_use_simd(LLVMValueRef function, const Simd *simd) {
+    if (*simd->features)
+        LLVMAddTargetDependentFunctionAttr(function, "target-features", simd->features);
+    LLVMAddTargetDependentFunctionAttr(function, "probe-stack",
+                                       "inline-asm"); // a large frame cannot skip the guard page
+}
+
 void cpu_choose_vectors(Translator *t, const IrFunction *form) {
     for (IrType type = IR_BOOL; type <= IR_POINTER; type++)
         t->vectors[type] = LLVMVectorType(t->types[type], form->gangs.lanes);
@@ -63,23 +70,29 @@ static LLVMValueRef saturate(Translator *t, const IrValue *value) {
                     : result;
 }
 
-// The common form of an operation, from a translator that sees vectors in place of its scalars.
-static LLVMValueRef common_operation(Translator *t, const IrValue *value) {
-    const bool is_logic = value->type == IR_BOOL && ir_ops[value->op].shape == SHAPE_LOGIC;
+// The common form comes from a translator that sees vectors in place of its scalars.
+LLVMValueRef cpu_vector_operation(Translator *t, const IrValue *value, LLVMValueRef *vectors) {
     IrValue stand_ins[3], *operands[3], copy = *value;
-    LLVMValueRef values[3];
     for (uint32_t i = 0; i < value->operand_count; i++) {
-        const IrValue *operand = value->operands[i];
-        values[i] = operand->type == IR_BOOL && !is_logic ? bits_of(t, operand) : vector_of(t, operand);
-        stand_ins[i] = *operand;
+        stand_ins[i] = *value->operands[i];
         stand_ins[i].id = i;
         operands[i] = &stand_ins[i];
     }
     copy.operands = operands;
     Translator wide = *t;
     memcpy((void *)wide.types, (const void *)t->vectors, sizeof wide.types);
-    wide.values = values;
-    LLVMValueRef result = translate_operation(&wide, &copy);
+    wide.values = vectors;
+    return translate_operation(&wide, &copy);
+}
+
+static LLVMValueRef common_operation(Translator *t, const IrValue *value) {
+    const bool is_logic = value->type == IR_BOOL && ir_ops[value->op].shape == SHAPE_LOGIC;
+    LLVMValueRef vectors[3];
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i];
+        vectors[i] = operand->type == IR_BOOL && !is_logic ? bits_of(t, operand) : vector_of(t, operand);
+    }
+    LLVMValueRef result = (value->is_called ? cpu_call_operation : cpu_vector_operation)(t, value, vectors);
     return result && value->type == IR_BOOL ? LLVMBuildSExtOrBitCast(t->builder, result, t->vectors[IR_BOOL], "")
                                             : result;
 }
@@ -108,7 +121,7 @@ static LLVMValueRef pick_lanes(Translator *t, const IrValue *value) {
 }
 
 static LLVMValueRef addresses_of(Translator *t, const IrValue *access) {
-    if (access->op == IR_LOAD_LANES || access->op == IR_STORE_LANES)
+    if (!ir_is_scattered(access->op))
         return operand_of(t, access, 0);
     LLVMValueRef index = vector_of(t, access->operands[1]);
     if (access->operands[1]->type == IR_POINTER)
@@ -120,11 +133,11 @@ static LLVMValueRef addresses_of(Translator *t, const IrValue *access) {
 static LLVMValueRef access_lanes(Translator *t, const IrValue *access) {
     static const char *const names[] = {"llvm.masked.load", "llvm.masked.store", "llvm.masked.gather",
                                         "llvm.masked.scatter"};
-    const IrValue *mask = access->operands[access->operand_count - 1];
+    const IrValue *mask = ir_lanes_mask(access);
     LLVMValueRef addresses = addresses_of(t, access);
-    LLVMValueRef stored = access->type == IR_VOID ? vector_of(t, access->operands[access->operand_count - 2]) : NULL;
-    LLVMTypeRef forms[] = {stored ? LLVMTypeOf(stored) : t->vectors[access->type], LLVMTypeOf(addresses)};
-    if (ir_equals(mask, true) && access->op <= IR_STORE_LANES)
+    LLVMValueRef stored = access->type == IR_VOID ? vector_of(t, ir_lanes_stored(access)) : NULL;
+    LLVMTypeRef forms[] = {t->vectors[ir_lanes_type(access)], LLVMTypeOf(addresses)};
+    if (ir_equals(mask, true) && !ir_is_scattered(access->op))
         return stored ? store_aligned(t, addresses, stored, 1) : load_aligned(t, forms[0], addresses, 1);
     const char *name = names[access->op - IR_LOAD_LANES];
     LLVMValueRef function = LLVMGetIntrinsicDeclaration(t->session->module, LLVMLookupIntrinsicID(name, strlen(name)),
@@ -135,7 +148,7 @@ static LLVMValueRef access_lanes(Translator *t, const IrValue *access) {
 
 LLVMValueRef cpu_vector_instruction(Translator *t, const IrValue *value) {
     if (ir_is_lanes_access(value->op))
-        return access_lanes(t, value);
+        return (value->is_called ? cpu_call_access : access_lanes)(t, value);
     if (value->op == IR_LANE_BITS)
         return cpu_lane_bits(t, value->operands[0]);
     if (!value->is_varying)

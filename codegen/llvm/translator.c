@@ -190,9 +190,3 @@ void set_metadata(const Translator *t, LLVMValueRef instruction, const char *kin
     LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
                     LLVMMetadataAsValue(t->context, node));
 }
-
-void add_text_attribute(const Translator *t, LLVMValueRef function, const char *name, const char *text) {
-    LLVMAddAttributeAtIndex(
-        function, LLVMAttributeFunctionIndex,
-        LLVMCreateStringAttribute(t->context, name, (unsigned)strlen(name), text, (unsigned)strlen(text)));
-}

@@ -118,7 +118,6 @@ LLVMValueRef bits_as(Translator *t, LLVMValueRef bits, const IrValue *leaf);
 
 LLVMAttributeRef named_attribute(const Translator *t, const char *name, uint64_t number);
 
-void add_text_attribute(const Translator *t, LLVMValueRef function, const char *name, const char *text);
 void set_metadata(const Translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 
 // alias_scopes.c

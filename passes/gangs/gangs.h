@@ -4,7 +4,7 @@
 //     if (i < n)                                 mask = i + lane < n
 //         b[i] = a[i] * 2                        if (any(mask)) store_lanes b + i, (load_lanes a + i, mask) * 2, mask
 //
-// The kernel itself stays as it is, for the launches that gangs do not serve. form_gangs.c takes a copy of it through
+// The kernel itself stays as it is, for the launches that gangs do not serve. A copy of it goes through
 // the steps below, in their order. A gang stops at a barrier as a single thread does, and the back end loops over the
 // block's gangs from one barrier to the next.
 #ifndef KC_PASSES_GANGS_GANGS_H
@@ -18,6 +18,30 @@ typedef struct {
     const char *reason;
     Location location;
 } Obstacle;
+
+extern const char too_long_to_compile[];
+
+// A masked form, or why there is none. With gangs of one thread, the obstacle is what stood in the way of vectors.
+// Both are missing after an error.
+typedef struct {
+    IrFunction *form;
+    Obstacle obstacle;
+    bool may_widen;
+} Attempt;
+
+// widths.c. `block` is NULL if its size is not known.
+Attempt find_best_gangs(Pass *pass, const uint32_t *block);
+
+// A masked form of its own for one instruction set, or NULL if that is to have none. With `is_whole` it serves only
+// rows of whole gangs, and so needs no mask at its start.
+IrFunction *gangs_for_simd(Pass *pass, const IrFunction *masked, const Simd *simd, bool is_whole);
+
+// Whether a masked form is for rows that may end within a gang.
+static inline bool serves_ragged_rows(const IrFunction *masked) {
+    return masked->gangs.least_row > masked->gangs.row_multiple;
+}
+
+// The steps.
 
 Obstacle find_gang_obstacle(Arena *arena, const IrFunction *kernel);
 
@@ -33,12 +57,15 @@ Prospect judge_vectors(Shapes *shapes);
 // Makes all lanes take the same way, under masks.
 bool mask_lanes(Pass *pass);
 
-// Leaves only what the form's instruction set does well.
+// Suits the form to its instruction set.
 bool fit_lanes(Pass *pass);
 
 // Both set `is_varying`. The second also gives a cell for each lane to the variables that hold such values.
 void find_vectors(Arena *arena, IrFunction *form);
 bool mark_vectors(Pass *pass);
+
+// Sets `is_called`.
+bool mark_calls(Pass *pass);
 
 // The most bytes of vectors that are in use at once, which bounds the stack.
 uint64_t most_live_bytes(Arena *arena, const IrFunction *form);

@@ -110,11 +110,3 @@ void end_lane_loop(IrBuilder *b, const LaneLoop *loop) {
     ir_set(b, loop->state, loop->next);
     ir_end(b, loop->loop);
 }
-
-IrValue *address_in_lane(IrBuilder *b, Spread spread, unsigned slot, IrValue *lane) {
-    IrValue *index = ir_load(b, spread.index->type, slot_cell(b, slot, spread.index->type, lane));
-    if (index->type == IR_POINTER)
-        return index;
-    return ir_binary(b, IR_OFFSET, spread.base,
-                     ir_immediate(b, IR_MUL, ir_convert(b, IR_SIGN_EXTEND, IR_I64, index), spread.scale));
-}

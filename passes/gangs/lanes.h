@@ -48,13 +48,4 @@ typedef struct {
 LaneLoop begin_lane_loop(IrBuilder *b, IrValue *mask);
 void end_lane_loop(IrBuilder *b, const LaneLoop *loop);
 
-// An address for each lane, as `gather` takes them.
-typedef struct {
-    IrValue *base, *index;
-    uint64_t scale;
-} Spread;
-
-// `slot` has been filled with the index.
-IrValue *address_in_lane(IrBuilder *b, Spread spread, unsigned slot, IrValue *lane);
-
 #endif

@@ -9,6 +9,15 @@
 
 enum { TERMS, BEFORE };
 
+// `slot` has been filled with the index.
+static IrValue *address_in_lane(IrBuilder *b, Spread spread, unsigned slot, IrValue *lane) {
+    IrValue *index = ir_load(b, spread.index->type, slot_cell(b, slot, spread.index->type, lane));
+    if (index->type == IR_POINTER)
+        return index;
+    return ir_binary(b, IR_OFFSET, spread.base,
+                     ir_immediate(b, IR_MUL, ir_convert(b, IR_SIGN_EXTEND, IR_I64, index), spread.scale));
+}
+
 IrValue *mask_lane_by_lane(Masker *m, IrValue *access) {
     enum { RESULTS = SLOT_COUNT - 1 };
     IrBuilder *b = &m->b;

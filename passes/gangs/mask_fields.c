@@ -7,6 +7,7 @@
 // A load also reads the other fields, but nothing before the first lane's cell or after the last's.
 #include "passes/analysis/fold.h"
 #include "passes/gangs/masker.h"
+#include "support/bits.h"
 
 enum { MOST_FIELDS = 8, FURTHEST_NEIGHBOUR = 256 };
 
@@ -24,7 +25,9 @@ static unsigned field_count(Masker *m, const IrValue *access) {
 
 bool is_field(Masker *m, const IrValue *access) {
     const int64_t stride = stride_of(m, access), size = size_of(access);
-    return stride > size && stride <= MOST_FIELDS * size && stride % size == 0 && !access->access.is_volatile;
+    // With more fields than lanes, the last vector but one would reach past the last lane's cell.
+    const int64_t most = (int64_t)smaller(MOST_FIELDS, lane_count(&m->b));
+    return stride > size && stride <= most * size && stride % size == 0 && !access->access.is_volatile;
 }
 
 IrValue *load_field(Masker *m, const IrValue *load) {

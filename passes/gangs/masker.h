@@ -53,6 +53,13 @@ IrValue *load_field(Masker *m, const IrValue *load);
 bool store_with_neighbours(Masker *m, IrValue *store);
 
 // mask_addresses.c
+
+// An address for each lane, as `gather` takes them.
+typedef struct {
+    IrValue *base, *index;
+    uint64_t scale;
+} Spread;
+
 Spread spread_of(Masker *m, IrValue *pointer);
 
 // mask_atomics.c

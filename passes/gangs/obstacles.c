@@ -8,6 +8,8 @@
 // Beyond this, the back end would take seconds.
 enum { MOST_INSTRUCTIONS = 8000 };
 
+const char too_long_to_compile[] = "its vector code would take too long to compile";
+
 Obstacle find_gang_obstacle(Arena *arena, const IrFunction *kernel) {
     static const char may_wait[] = "this loop may wait for another thread";
     uint32_t size = 0;
@@ -22,7 +24,7 @@ Obstacle find_gang_obstacle(Arena *arena, const IrFunction *kernel) {
         size += ir_is_construct(value) || ir_is_access(value) ? 4 : 1;
     }
     if (size > MOST_INSTRUCTIONS)
-        return (Obstacle){"its vector code would take too long to compile", kernel->location};
+        return (Obstacle){too_long_to_compile, kernel->location};
     const Waits waits = find_waits(arena, kernel);
     if (waits.list.count)
         return (Obstacle){may_wait, waits.list.items[0].loop->location};

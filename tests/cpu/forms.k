@@ -1,9 +1,9 @@
 // The shape of an address decides the form of its access.
-// RUN: %kc -simd=avx2 -dump-ir=gangs %s | sed -n '/^avx2 kernel/,/^}/p' | FileCheck %s
+// RUN: %kc -simd=avx2 -dump-ir=gangs %s | sed -n '/^avx2 whole kernel/,/^}/p' | FileCheck %s
 // REQUIRES: x86_64
 
 // An int may wrap within a gang.
-// CHECK-LABEL: avx2 kernel consecutive
+// CHECK-LABEL: kernel consecutive
 // CHECK: [[FITS:%.*]] = le_s bool {{.*}}, 0x7ffffff0
 // CHECK: if ^{{.*}} [[FITS]] {
 // CHECK-NEXT: load_lanes f32x16
@@ -12,7 +12,7 @@
 // CHECK: store_lanes
 __global__ void consecutive(const float *x, float *y, int first) { y[threadIdx.x] = x[first + (int)threadIdx.x]; }
 
-// CHECK-LABEL: avx2 kernel own_array
+// CHECK-LABEL: kernel own_array
 // CHECK-NOT: gather
 // CHECK: load_lanes f32x16
 // CHECK-NOT: gather
@@ -24,12 +24,12 @@ __global__ void own_array(float *x, int n) {
     x[threadIdx.x] = own[n / 2];
 }
 
-// CHECK-LABEL: avx2 kernel records
+// CHECK-LABEL: kernel records
 // CHECK-COUNT-2: pick_lanes f32x16
 // CHECK: store_lanes
 __global__ void records(float2 *x) { x[threadIdx.x] = make_float2(threadIdx.x, 0); }
 
-// CHECK-LABEL: avx2 kernel forks
+// CHECK-LABEL: kernel forks
 // CHECK: barrier
 // CHECK: fork
 // CHECK: barrier
@@ -49,5 +49,5 @@ __global__ void forks(int *x) {
 // CODE-NOT: zmm
 // CODE: ymm
 // CODE-NOT: zmm
-// CODE-LABEL: kc.consecutive.avx512:
+// CODE-LABEL: kc.consecutive.avx512.whole:
 // CODE: zmm

@@ -26,6 +26,8 @@ __global__ void halves(int *x) {
     __syncthreads();
 }
 
+// RUN: %kc run %s -kernel=two_calls -block=4 x=1,0,0,0 | FileCheck %s --check-prefix=MET
+// MET: x[4] = 2 1 2 2
 __global__ void two_calls(int *x) {
     if (x[threadIdx.x])
         // CHECK: :[[@LINE+1]]:{{.*}} the threads of 'two_calls' take turns, with no vectors: the lanes of a warp may come here apart

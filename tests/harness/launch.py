@@ -123,11 +123,11 @@ class Place:
 
 
 def settled(launch, kc):
-    """If the launch has a judge, it must accept the plain CPU's buffers, and those are then expected everywhere."""
+    """If the launch has a judge, it must accept what the CPU gives without vectors, which is then expected everywhere."""
     if not launch.judge:
         return launch
     with tempfile.TemporaryDirectory() as folder:
-        results = Place("cpu", kc).execute(launch, pathlib.Path(folder))
+        results = Place("cpu -simd=none", kc).execute(launch, pathlib.Path(folder))
     launch.judge(results)
     return dataclasses.replace(launch, expect=results)
 

@@ -5,7 +5,7 @@
 
 // The answers do not depend on the target.
 // RUN: grep -oE '^.* is (order-free within|order-free|exact|ordered)' %t > %t.forms
-// RUN: %kc -target=cpu -atomics=reproducible -explain %s -o %t.o 2>&1 | grep -oE '^.* is (order-free within|order-free|exact|ordered)' | diff - %t.forms
+// RUN: %kc -target=cpu -simd=none -atomics=reproducible -explain %s -o %t.o 2>&1 | grep -oE '^.* is (order-free within|order-free|exact|ordered)' | diff - %t.forms
 // RUN: %kc -target=sm_20 -atomics=reproducible -explain %s -o %t.ptx 2>&1 | grep -oE '^.* is (order-free within|order-free|exact|ordered)' | diff - %t.forms
 #define T threadIdx.x
 typedef unsigned long long Address;

@@ -162,9 +162,9 @@ static void choose_operands(Row *rows, unsigned thread, size_t pick) {
 
 static void run_threads(const kc_cpu_kernel *kernel, SimdLevel level, Row *rows) {
     const kc_cpu_block block = {.arguments = (void *)&rows};
-    for (uint32_t first = 0; first < THREADS; first += level < SIMD_COUNT ? kernel->gangs[level].lanes : 1) {
+    for (uint32_t first = 0; first < THREADS; first += level < SIMD_COUNT ? kernel->gang_codes->lanes : 1) {
         kc_cpu_gang gang = {.index = {first}};
-        assert_int_equal(level < SIMD_COUNT ? kernel->gangs[level].run(&block, &gang, &gang + 1, NULL)
+        assert_int_equal(level < SIMD_COUNT ? kernel->gang_codes->run(&block, &gang, &gang + 1, NULL)
                                             : kernel->run(&block, &(kc_cpu_thread){.index = {first}}),
                          KC_CPU_RETURNED);
     }
@@ -183,7 +183,7 @@ static void check_forms(const Suite *suite, uint32_t first, uint32_t count, Simd
     assert_non_null(jit);
     const kc_cpu_kernel *kernel = cpu_jit_find(jit, "operations", &diagnostics);
     assert_non_null(kernel);
-    assert_true(level == SIMD_COUNT || kernel->gangs[level].lanes > 1 || suite->forms.items[first].op == IR_FMA);
+    assert_true(level == SIMD_COUNT || kernel->gang_codes->lanes > 1 || suite->forms.items[first].op == IR_FMA);
 
     Row *rows = ARENA_ARRAY(suite->arena, Row, FIRST_RESULT + suite->forms.count);
     for (size_t pick = 0; pick < CHOICES * CHOICES * CHOICES; pick += THREADS) {
