@@ -231,8 +231,10 @@ static kc_status cpu_prepare(kc_context *context, kc_job *job) {
 static kc_status cpu_allocate(kc_context *context, kc_memory *memory) {
     memory->owner = memory->bytes <= SIZE_MAX / 2 ? malloc((size_t)memory->bytes + KC_CPU_ALIGNMENT) : NULL;
     memory->handle = kc_round_up((uintptr_t)memory->owner, KC_CPU_ALIGNMENT);
-    return memory->owner ? KC_OK
-                         : kc_fail(context, KC_ERROR_MEMORY, "out of memory for %" PRIu64 " bytes", memory->bytes);
+    if (!memory->owner)
+        return kc_fail(context, KC_ERROR_MEMORY, "out of memory for %" PRIu64 " bytes", memory->bytes);
+    kc_prefer_large_pages(memory->owner, memory->bytes);
+    return KC_OK;
 }
 
 static void cpu_release(kc_context *context, kc_memory memory) {

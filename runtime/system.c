@@ -41,6 +41,11 @@ double kc_seconds(void) {
 static void *allocate_aligned(size_t bytes, size_t alignment) { return _aligned_malloc(bytes, alignment); }
 void kc_aligned_free(void *memory) { _aligned_free(memory); }
 
+void kc_prefer_large_pages(void *memory, uint64_t bytes) {
+    (void)memory;
+    (void)bytes;
+}
+
 bool kc_is_unmapped(void *address) {
     MEMORY_BASIC_INFORMATION information;
     return VirtualQuery(address, &information, sizeof information) && information.State == MEM_FREE;
@@ -123,6 +128,17 @@ static void *allocate_aligned(size_t bytes, size_t alignment) {
 }
 
 void kc_aligned_free(void *memory) { free(memory); }
+
+void kc_prefer_large_pages(void *memory, uint64_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const uint64_t page = 2 << 20, skipped = -(uintptr_t)memory % page;
+    if (bytes >= 2 * page)
+        (void)madvise((char *)memory + skipped, (size_t)((bytes - skipped) / page * page), MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
 
 bool kc_is_unmapped(void *address) {
     char *page = (char *)address - (uintptr_t)address % (uintptr_t)sysconf(_SC_PAGESIZE);

@@ -20,6 +20,10 @@ double kc_seconds(void);
 void *kc_aligned_allocate(uint64_t bytes, size_t alignment);
 void kc_aligned_free(void *memory);
 
+// Asks for large pages for a big buffer, where the system has them. A kernel's threads stride through memory, and with
+// small pages a grid-stride loop misses the TLB at every step.
+void kc_prefer_large_pages(void *memory, uint64_t bytes);
+
 // Whether the process surely has no memory at an address.
 bool kc_is_unmapped(void *address);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "driver/cli/status.h"
+#include "runtime/system.h"
 #include "support/bits.h"
 
 // Both are multiples of any page size.
@@ -19,6 +20,7 @@ bool fenced_allocate(uint64_t bytes, kc_buffer *buffer) {
     if (start == MAP_FAILED)
         return false;
     *buffer = (kc_buffer){.handle = (uintptr_t)(start + FENCE + MARGIN), .bytes = bytes};
+    kc_prefer_large_pages(open_start(*buffer), open_bytes(bytes));
     return mprotect(open_start(*buffer), open_bytes(bytes), PROT_READ | PROT_WRITE) == 0;
 }
 
