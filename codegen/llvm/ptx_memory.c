@@ -160,12 +160,24 @@ static uint64_t known_alignment(const IrValue *access) {
     return UINT64_C(1) << trailing_zeros(offset | local_alignment(base->object->size, base->object->alignment));
 }
 
+void ptx_order_memory(Translator *t) { call_assembly(t, t->types[IR_VOID], "", "~{memory}", true, NULL, 0); }
+
+// LLVM keeps a volatile access in order only with other volatile ones. kc keeps it in order with all.
+static LLVMValueRef volatile_access(Translator *t, const IrValue *value) {
+    if (space_of(value->operands[0]) == SPACE_LOCAL)
+        return translate_operation(t, value);
+    ptx_order_memory(t);
+    LLVMValueRef access = translate_operation(t, value);
+    ptx_order_memory(t);
+    return access;
+}
+
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value) {
     if (needs_assembly(value))
         return hinted_access(t, value);
-    LLVMValueRef access = translate_operation(t, value);
     if (value->access.is_volatile)
-        return access;
+        return volatile_access(t, value);
+    LLVMValueRef access = translate_operation(t, value);
     LLVMSetAlignment(access, (unsigned)smaller(known_alignment(value), 256));
     add_alias_scopes(t, value, access);
     if (value->op == IR_LOAD && value->access.is_invariant)

@@ -12,6 +12,9 @@ static inline char register_class(IrType type) {
 // A copy that LLVM cannot see through.
 LLVMValueRef ptx_opaque(Translator *t, LLVMValueRef value, IrType type);
 
+// Keeps LLVM from moving or merging accesses across this place. It adds no instruction.
+void ptx_order_memory(Translator *t);
+
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value);
 LLVMValueRef ptx_atomic(Translator *t, const IrValue *value); // NULL if the target lacks it
 

@@ -2,7 +2,7 @@
 // driver compiles the code for Volta or later.
 #include "codegen/llvm/ptx_warp.h"
 
-#include "codegen/llvm/ptx.h"
+#include "codegen/llvm/ptx_memory.h"
 #include "support/bits.h"
 
 enum { FIRST_WITH_SYNC = 30 };
@@ -75,8 +75,7 @@ LLVMValueRef ptx_warp_operation(Translator *t, const IrValue *value) {
     if (!target_can(target, forms[value->op].capability))
         return NULL;
     LLVMValueRef result = target->sm < FIRST_WITH_SYNC ? without_sync(t, value) : with_sync(t, value);
-    // Old code counts on any warp operation to order memory, so LLVM moves no access across one.
-    call_assembly(t, t->types[IR_VOID], "", "~{memory}", true, NULL, 0);
+    ptx_order_memory(t); // old code counts on any warp operation to do so
     if (value->op != IR_BALLOT || ir_equals(value->operands[0], UINT32_MAX) ||
         (value->is_only_tested && target->sm >= FIRST_WITH_SYNC))
         return result;

@@ -60,3 +60,25 @@ __global__ void local_vectors(int *out, int i) {
 // CHECK-LABEL: .entry small_difference(
 // CHECK: abs.s32
 __global__ void small_difference(const unsigned char *in, int *out) { *out = abs(in[0] - in[1]); }
+
+// What is read after a wait may have been written during it.
+// CHECK-LABEL: .entry across_volatile_load(
+// CHECK: ld.global.b32
+// CHECK: ld.volatile.global.b32
+// CHECK: ld.global.b32
+__global__ void across_volatile_load(int *data, volatile int *flag) {
+    const int before = data[0];
+    while (!*flag) {}
+    data[1] = data[0] - before;
+}
+
+// CHECK-LABEL: .entry across_volatile_store(
+// CHECK: st.shared.b32
+// CHECK: st.volatile.global.b32
+// CHECK: ld.shared.b32
+__global__ void across_volatile_store(volatile int *flag, int *out, int x) {
+    __shared__ int cell;
+    cell = x;
+    *flag = 1;
+    *out = cell;
+}
