@@ -172,6 +172,13 @@ static LLVMValueRef volatile_access(Translator *t, const IrValue *value) {
     return access;
 }
 
+// kc's passes may load and test a local cell ahead of the condition that says whether it is set. LLVM takes a branch on
+// an unset value never to run, and removes the code around it, unless the value is frozen.
+static LLVMValueRef frozen_if_local(Translator *t, const IrValue *load, LLVMValueRef loaded) {
+    const IrSpace space = space_of(load->operands[0]);
+    return space == SPACE_LOCAL || space == SPACE_GENERIC ? LLVMBuildFreeze(t->builder, loaded, "") : loaded;
+}
+
 LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value) {
     if (needs_assembly(value))
         return hinted_access(t, value);
@@ -182,5 +189,5 @@ LLVMValueRef ptx_access_memory(Translator *t, const IrValue *value) {
     add_alias_scopes(t, value, access);
     if (value->op == IR_LOAD && value->access.is_invariant)
         set_metadata(t, access, "invariant.load", LLVMMDNodeInContext2(t->context, NULL, 0));
-    return access;
+    return value->op == IR_LOAD ? frozen_if_local(t, value, access) : access;
 }

@@ -66,12 +66,13 @@ static void replace(LLVMValueRef old, LLVMValueRef better) {
     LLVMInstructionEraseFromParent(old);
 }
 
-static void spell_deferred_calls(Translator *t, LLVMValueRef function) {
+// Deferred calls and freezes were only there to restrain the optimiser. The rules need to see what they hide.
+static void remove_disguises(Translator *t, LLVMValueRef function) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef value = LLVMGetFirstInstruction(block), next; value; value = next) {
             next = LLVMGetNextInstruction(value);
             LLVMPositionBuilderBefore(t->builder, value);
-            replace(value, ptx_spell_deferred(t, value));
+            replace(value, opcode_of(value) == LLVMFreeze ? LLVMGetOperand(value, 0) : ptx_spell_deferred(t, value));
         }
 }
 
@@ -83,7 +84,7 @@ void ptx_spell_function(Translator *t, const IrFunction *kernel, LLVMValueRef fu
     VECTOR(Change) changes = {0};
     const unsigned widest_float = widest_float_of(kernel);
     t->kernel = kernel;
-    spell_deferred_calls(t, function);
+    remove_disguises(t, function);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef value = LLVMGetFirstInstruction(block); value; value = LLVMGetNextInstruction(value)) {
             LLVMPositionBuilderBefore(t->builder, value);

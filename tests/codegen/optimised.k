@@ -82,3 +82,21 @@ __global__ void across_volatile_store(volatile int *flag, int *out, int x) {
     *flag = 1;
     *out = cell;
 }
+
+// Unswitching tests the table in the first pass too, when it is unset. That must not do away with the rest.
+// CHECK-LABEL: .entry unset_table(
+// CHECK: st.global.b32 {{.*}}+4000],
+__global__ void unset_table(int *cells, int known, int j, int n) {
+    int table[8], hash = 1;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int k = 0; k < n; k++) {
+            hash = hash * 3 + k;
+            if (k < known * pass + known)
+                if (table[j & 7])
+                    cells[k + 128] = 2;
+        }
+        for (int i = 0; i < 8; i++)
+            table[i] = cells[i];
+    }
+    cells[1000] = hash;
+}
