@@ -44,11 +44,32 @@ static LLVMMetadataRef loop_option(Translator *t, const char *name, LLVMMetadata
     return LLVMMDNodeInContext2(t->context, parts, value ? 2 : 1);
 }
 
+// LLVM makes as many copies as it is asked for, however large the loop is, and those of nested loops multiply.
+enum { MOST_COPIES = 64, LARGEST_UNROLLED = 16384 };
+
+static bool may_unroll(const IrValue *loop, uint64_t size) {
+    const uint32_t count = loop->construct->unroll;
+    return count != UNROLL_DEFAULT && count <= MOST_COPIES && size * count <= LARGEST_UNROLLED;
+}
+
+// The instructions of a block once the loops in it are unrolled. It stops counting past LARGEST_UNROLLED.
+static uint64_t unrolled_size(const IrBlock *block) {
+    uint64_t size = 0;
+    for (const IrValue *value = block->first; value && size <= LARGEST_UNROLLED; value = value->next) {
+        uint64_t inside = 0;
+        for (unsigned i = 0; i < ir_block_count(value); i++)
+            inside += unrolled_size(ir_block(value, i));
+        size += 1 + inside * (value->op == IR_LOOP && may_unroll(value, inside) ? value->construct->unroll : 1);
+    }
+    return size;
+}
+
 // Passes `#pragma unroll N` on to LLVM, and through it to ptxas, which unrolls loops of its own accord unless it is
 // told not to.
-static void request_unrolling(Translator *t, LLVMValueRef branch, uint32_t count) {
-    enum { MOST_COPIES = 64 };
-    if (count == UNROLL_DEFAULT || count > MOST_COPIES)
+static void request_unrolling(Translator *t, LLVMValueRef branch, const IrValue *construct) {
+    const uint32_t count = construct->construct->unroll;
+    if (count == UNROLL_DEFAULT ||
+        (count != UNROLL_NEVER && !may_unroll(construct, unrolled_size(ir_block(construct, 0)))))
         return;
     LLVMMetadataRef option = count == UNROLL_NEVER ? loop_option(t, "llvm.loop.unroll.disable", NULL)
                                                    : loop_option(t, "llvm.loop.unroll.count",
@@ -63,7 +84,7 @@ static void translate_repeat(Translator *t, const IrValue *repeat) {
     const IrConstruct *loop = repeat->target->construct;
     feed(t, repeat, &loop->carried);
     LLVMValueRef branch = LLVMBuildBr(t->builder, t->labels[repeat->target->id]->header);
-    request_unrolling(t, branch, loop->unroll);
+    request_unrolling(t, branch, repeat->target);
 }
 
 static void weigh_branch(Translator *t, LLVMValueRef branch, const IrValue *value) {

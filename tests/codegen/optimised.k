@@ -100,3 +100,17 @@ __global__ void unset_table(int *cells, int known, int j, int n) {
     }
     cells[1000] = hash;
 }
+
+// All three requests together would make 262,144 copies. The innermost loop gets its 64, and the next one none.
+// CHECK-LABEL: .entry nested_requests(
+// CHECK-COUNT-65: st.global.b32
+// CHECK-NOT: st.global.b32
+__global__ void nested_requests(int *out, int n) {
+#pragma unroll 64
+    for (int i = 0; i < n; i++)
+#pragma unroll 64
+        for (int j = 0; j < n; j++)
+#pragma unroll 64
+            for (int k = 0; k < n; k++)
+                out[i * n + j * j + k] = (k * k ^ n) * (k + j) + (k >> 3);
+}
