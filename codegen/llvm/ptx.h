@@ -15,6 +15,11 @@ typedef struct {
 
 static inline Ptx *ptx_of(Translator *t) { return (Ptx *)t; }
 
+static inline void require_version(Translator *t, unsigned version) {
+    if (ptx_of(t)->version < version)
+        ptx_of(t)->version = version;
+}
+
 // The Backend's `instruction`.
 LLVMValueRef ptx_instruction(Translator *t, const IrValue *value);
 

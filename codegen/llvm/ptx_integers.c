@@ -112,7 +112,8 @@ LLVMValueRef ptx_spell_extension(Translator *t, LLVMValueRef extension) {
     return LLVMBuildCast(t->builder, opcode_of(extension), ptx_opaque(t, half, IR_I32), t->types[IR_I64], "");
 }
 
-// ptx_text.c spells a bare `abs` another way, for the sake of the lowest integer. This one never meets that.
+// ptxas gets `abs` of the lowest integer wrong, so ptx_text.c replaces the instruction by three others. Where LLVM has
+// shown that the operand is never that integer, the braces hide the instruction from ptx_text.c.
 LLVMValueRef ptx_spell_magnitude(Translator *t, LLVMValueRef call) {
     if (!starts_with(callee_name(call), "llvm.abs.i32") || LLVMIsNull(LLVMGetOperand(call, 1)))
         return NULL;

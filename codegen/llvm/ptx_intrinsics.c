@@ -43,7 +43,7 @@ static LLVMValueRef estimate(Translator *t, const IrValue *value) {
         return call_with_operands(
             t, value->op == IR_ESTIMATE_EXP2 ? "llvm.nvvm.ex2.approx.ftz" : "llvm.nvvm.lg2.approx.ftz.f", value);
     if (value->op == IR_ESTIMATE_RSQRT && is_double)
-        ptx_of(t)->version = (unsigned)larger(ptx_of(t)->version, FIRST_WITH_DOUBLE_RSQRT);
+        require_version(t, FIRST_WITH_DOUBLE_RSQRT);
     const char *name = value->op == IR_ESTIMATE_RSQRT ? "rsqrt" : "rcp";
     return call_with_operands(t, arena_format(t->arena, "llvm.nvvm.%s.approx.ftz.%c", name, is_double ? 'd' : 'f'),
                               value);
@@ -113,7 +113,7 @@ LLVMValueRef ptx_intrinsic(Translator *t, const IrValue *value) {
     }
     if (!instructions[value->op].name)
         return NULL;
-    ptx_of(t)->version = (unsigned)larger(ptx_of(t)->version, instructions[value->op].version);
+    require_version(t, instructions[value->op].version);
     const Direction direction = instructions[value->op].direction;
     Text code = {.arena = t->arena}, constraints = {.arena = t->arena};
     text_append(&code, instructions[value->op].name);

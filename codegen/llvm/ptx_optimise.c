@@ -1,7 +1,7 @@
 // What LLVM's optimiser does to a kernel for PTX.
 //
 // PTX is the input of another optimising compiler, ptxas or the driver, which does its own scheduling and register
-// allocation. So LLVM runs the passes that ptxas has no match for, and then generates code at level 0. Three of its
+// allocation. So LLVM runs the passes that ptxas has no match for, and then generates code at level 0. These of its
 // usual passes are left out on purpose:
 //
 // - loop-reduce would end loops by 64-bit comparisons, and ptxas unrolls only those that count in 32 bits;
@@ -54,8 +54,12 @@ static void cut_long_blocks(Translator *t, LLVMValueRef function) {
     }
 }
 
-// A kernel may write to address 0 on purpose. Without `noimplicitfloat`, LLVM would take an `and` on the bits of a
-// float for `fabs`, which in PTX changes a NaN; but with it, LLVM makes no vectors.
+// The attributes restrain LLVM:
+//
+// - `null_pointer_is_valid`, since a kernel may write to address 0 on purpose;
+// - `noimplicitfloat`, or an `and` on the bits of a float would become `fabs`, which in PTX changes a NaN. It is taken
+//   off afterwards, because it also keeps accesses from being joined into vectors;
+// - `no-jump-tables`, since old PTX has no instruction for them.
 static void optimise(Translator *t, LLVMValueRef function) {
     LLVMAttributeRef keeps_bits = named_attribute(t, "noimplicitfloat", 0);
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, named_attribute(t, "null_pointer_is_valid", 0));

@@ -3,7 +3,6 @@
 #include "codegen/llvm/ptx_warp.h"
 
 #include "codegen/llvm/ptx_memory.h"
-#include "support/bits.h"
 
 enum { FIRST_WITH_SYNC = 30 };
 
@@ -30,10 +29,6 @@ static const struct {
     [IR_REDUCE_XOR] = {"llvm.nvvm.redux.sync.xor", CAN_REDUCE},
     [IR_ACTIVE_MASK] = {"llvm.nvvm.activemask", CAN_CONVERGE},
 };
-
-static void require_version(Translator *t, unsigned version) {
-    ptx_of(t)->version = (unsigned)larger(ptx_of(t)->version, version);
-}
 
 // The last operand of `shfl`: which bits of a lane name its group, and the group's last lane, or for `up` its first.
 static LLVMValueRef shuffle_bounds(Translator *t, IrOp op, LLVMValueRef width) {

@@ -19,10 +19,10 @@ static bool add_multiple(LinearForm *form, const IrValue *value, uint64_t factor
     return true;
 }
 
-static bool is_sum(const IrValue *value) {
+bool is_addition(const IrValue *value) {
     if (value->op == IR_OR)
         return !(ir_possible_ones(value->operands[0]) & ir_possible_ones(value->operands[1]));
-    return value->op == IR_ADD || value->op == IR_SUB || value->op == IR_OFFSET;
+    return value->op == IR_ADD || value->op == IR_OFFSET;
 }
 
 static bool add_value(LinearForm *form, const IrValue *value, uint64_t factor, unsigned *steps) {
@@ -33,7 +33,7 @@ static bool add_value(LinearForm *form, const IrValue *value, uint64_t factor, u
     if (!value->operand_count || ++*steps > MOST_STEPS)
         return add_multiple(form, value, factor);
     const IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
-    if (is_sum(value))
+    if (is_addition(value) || value->op == IR_SUB)
         return add_value(form, x, factor, steps) && add_value(form, y, value->op == IR_SUB ? -factor : factor, steps);
     if ((value->op == IR_MUL || value->op == IR_SHL) && ir_is_constant(y))
         return add_value(form, x, value->op == IR_MUL ? factor * y->bits : shift_left(factor, y->bits), steps);

@@ -22,6 +22,9 @@ typedef struct {
     Multiple multiples[MOST_MULTIPLES];
 } LinearForm;
 
+// Whether it adds its two operands. An `or` does if they have no bit in common.
+bool is_addition(const IrValue *value);
+
 // `width` is 32 or 64, and the value is at least as wide.
 LinearForm linear_form(const IrValue *value, unsigned width);
 

@@ -6,16 +6,20 @@ static bool is_restricted(const Origins *origins, const Origin *origin) {
     return origin->kind == ORIGIN_BUFFER && origins->kernel->parameters.items[origin->buffer.parameter].is_restrict;
 }
 
-// By origin, its bit in an IrAccess's `regions`.
+// By origin, its bit in an IrAccess's `regions`. Each `__restrict__` parameter has its own, while the bits last.
 static uint32_t *number_regions(const Origins *origins) {
     uint32_t *regions = ARENA_ARRAY(origins->arena, uint32_t, origins->list.count), last = REGION_REST;
-    for (uint32_t i = 0; i < origins->list.count; i++)
-        regions[i] = is_restricted(origins, &origins->list.items[i]) &&last << 1 ? last <<= 1 : REGION_REST;
+    for (uint32_t i = 0; i < origins->list.count; i++) {
+        const bool has_own = last < UINT32_C(1) << 31 && is_restricted(origins, &origins->list.items[i]);
+        last <<= has_own;
+        regions[i] = has_own ? last : REGION_REST;
+    }
     regions[ORIGIN_NULL] = 0;
     return regions;
 }
 
-// A fence or a volatile access may be a sign that the host or another kernel writes while this one runs.
+// Whether global memory that no `__restrict__` parameter points at may change. A fence, an atomic or a volatile access
+// may be a sign that the host or another kernel writes while this one runs.
 static bool may_rest_change(const Origins *origins, const bool *is_written) {
     for (uint32_t i = 0; i < origins->list.count; i++) {
         const Origin *origin = &origins->list.items[i];

@@ -1,6 +1,6 @@
 #include "passes/loops/counting.h"
 
-#include "ir/known_bits.h"
+#include "passes/analysis/linear.h"
 #include "support/bits.h"
 
 enum { LARGEST_STEP = 1 << 24, SEARCH_DEPTH = 24 };
@@ -21,19 +21,13 @@ Increment increment_of(Loop *loop, const IrValue *carried) {
     return (Increment){0};
 }
 
-static bool is_sum(const IrValue *value) {
-    if (value->op == IR_OR)
-        return !(ir_possible_ones(value->operands[0]) & ir_possible_ones(value->operands[1]));
-    return value->op == IR_ADD || value->op == IR_OFFSET;
-}
-
 static bool progresses(Loop *loop, const IrValue *value, unsigned *steps) {
     if (ir_width(value->type) < 32 || ++*steps > 2 * SEARCH_DEPTH)
         return false;
     if (is_invariant_in(loop, value) || increment_of(loop, value).amount)
         return true;
     IrValue *const *operands = value->operands;
-    if (is_sum(value) || value->op == IR_SUB)
+    if (is_addition(value) || value->op == IR_SUB)
         return progresses(loop, operands[0], steps) && progresses(loop, operands[1], steps);
     if (value->op == IR_MUL && is_invariant_in(loop, operands[0]))
         return progresses(loop, operands[1], steps);
@@ -67,7 +61,7 @@ static bool step_of_operation(Counting *counting, const IrValue *value, unsigned
     if (!steps[0] && !steps[1] && !steps[2])
         return true;
     const IrValue *last = value->operands[value->operand_count - 1];
-    const bool adds = is_sum(value) || value->op == IR_TRUNCATE;
+    const bool adds = is_addition(value) || value->op == IR_TRUNCATE;
     uint64_t bits;
     if (adds || value->op == IR_SUB)
         bits = (uint64_t)(adds ? steps[0] + steps[1] : steps[0] - steps[1]);
@@ -186,8 +180,8 @@ IrValue *as_ordered(IrBuilder *b, IrValue *value, bool is_signed) {
     return is_signed ? ir_immediate(b, IR_XOR, value, sign_bit(ir_width(value->type))) : value;
 }
 
-// The counter's extension follows it until it wraps. In an unsigned comparison a negative int is large, so that is as
-// it passes 0 too. This gives the last value before then.
+// For a 32-bit counter that is compared in 64 bits: the last value before its extension jumps. That happens where the
+// counter wraps. An int that is compared as unsigned also jumps between -1 and 0.
 static IrValue *end_of_range(Counting *c, IrValue *wide_start) {
     IrBuilder *b = &c->ahead;
     if (c->extension == IR_ZERO_EXTEND)

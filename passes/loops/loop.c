@@ -97,8 +97,9 @@ static bool is_exit(Loop *loop, const IrValue *value) {
     return value->op == IR_RETURN || (value->op == IR_BREAK && !is_in_loop(loop, value->target));
 }
 
-// Gives the least depth of the constructs that the block may jump to the end of. That of the loop and beyond is 0. A
-// construct's `weight` holds its depth.
+// Notes each instruction of a block that lies `depth` constructs deep in the loop. Gives the depth of the outermost
+// construct that a break in it may end, which is 0 for the loop itself and all around it. A construct is never
+// invariant, so its `weight` is free to hold its depth.
 static uint32_t survey_block(Loop *loop, const IrBlock *block, uint32_t depth, bool is_sure, bool is_final) {
     uint32_t least = depth;
     bool is_in_head = !depth && loop->last_test;
@@ -144,7 +145,6 @@ void survey_loop(Loop *loop, IrValue *construct) {
     survey_block(loop, body, 0, true, false);
 }
 
-// Puts the loop into one side of a new if, which takes its results over. Gives a builder for the other, empty side.
 IrBuilder put_under_condition(Loop *loop, IrValue *condition, bool when) {
     IrFunction *kernel = loop->pass->kernel;
     IrValue *construct = loop->construct;
