@@ -28,7 +28,7 @@ typedef enum {
     CAN_CALL_FUNNEL = 1 << 9,       // the back end writes a 32-bit funnel shift as a call of a helper
     CAN_APPLY = 1 << 25,            // the back end writes a routine as a function, and `apply` as a call
     CAN_KEEP_SUBNORMALS = 1 << 10,  // float addition is IEEE 754's in full
-    CAN_SERIALISE_BLOCKS = 1 << 11, // a block's threads run one at a time, and change only where they stop
+    CAN_SERIALISE_BLOCKS = 1 << 11, // a block has one core, which does its atomics one at a time
     CAN_POINT = 1 << 16,       // pointers are addresses and every operation is as ir/ops.def says; else see ir/cells.h
     CAN_INT64 = 1 << 17,       // arithmetic on 64-bit integers
     CAN_SUBGROUP = 1 << 19,    // ballot, shuffle and warp_sync, but only on devices whose subgroups hold whole warps

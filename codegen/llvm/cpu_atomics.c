@@ -1,4 +1,4 @@
-// Atomics on the CPU. A block's threads take turns on one thread of the host, so its own memory needs no lock.
+// Atomics on the CPU. A block's threads all run on one thread of the host, so its own memory needs no lock.
 #include "codegen/llvm/cpu.h"
 
 static const struct {

@@ -179,6 +179,12 @@ static bool takes_vectors(const IrValue *value) {
     return false;
 }
 
+// kc moves no access across an atomic or a volatile one, which LLVM would if their addresses differ.
+static bool hears_other_blocks(const IrValue *value) {
+    return ir_is_access(value) && (value->op == IR_ATOMIC || value->access.is_volatile) &&
+           value->access.memory != SPACE_SHARED;
+}
+
 static LLVMValueRef gang_instruction(Translator *t, const IrValue *value) {
     switch (value->op) {
     case IR_BARRIER:
@@ -196,6 +202,8 @@ static LLVMValueRef gang_instruction(Translator *t, const IrValue *value) {
         result = translate_operation(t, value);
     if (value->op == IR_LOAD || value->op == IR_STORE || (ir_is_lanes_access(value->op) && !value->is_called))
         tag_access(t, result, value);
+    if (hears_other_blocks(value)) // this fence costs no instruction
+        LLVMBuildFence(t->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
     return result;
 }
 

@@ -51,3 +51,11 @@ __global__ void forks(int *x) {
 // CODE-NOT: zmm
 // CODE-LABEL: kc.consecutive.avx512.whole:
 // CODE: zmm
+
+// A read after a flag is not replaced by one before it.
+// RUN: %kc -S %s -kernel=rereads -o - | sed -n '/^kc.rereads.avx2.whole:/,/^.Lfunc_end/p' | grep -w 4000 | count 2
+__global__ void rereads(int *x) {
+    const int before = x[1000];
+    if (*(volatile int *)x)
+        x[1] = x[1000] - before;
+}
