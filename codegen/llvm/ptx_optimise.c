@@ -70,11 +70,23 @@ static void optimise(Translator *t, LLVMValueRef function) {
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, LLVMGetEnumAttributeKind(keeps_bits));
 }
 
+// The time of LLVM's passes grows at least with the square of the depth, so such a kernel does without them.
+static bool is_too_deep(const IrBlock *block, unsigned constructs, unsigned loops) {
+    enum { MOST_CONSTRUCTS = 1024, MOST_LOOPS = 64 };
+    if (constructs > MOST_CONSTRUCTS || loops > MOST_LOOPS)
+        return true;
+    IR_FOR_EACH (value, block)
+        for (unsigned i = 0; i < ir_block_count(value); i++)
+            if (is_too_deep(ir_block(value, i), constructs + 1, loops + (value->op == IR_LOOP)))
+                return true;
+    return false;
+}
+
 void ptx_optimise(Session *session, void *ptx) {
     Translator *t = &((Ptx *)ptx)->translator;
     VECTOR_FOR_EACH (kernel, &t->source->functions) {
         LLVMValueRef function = LLVMGetNamedFunction(session->module, (*kernel)->entry);
-        if (!(*kernel)->keeps_its_flow)
+        if (!(*kernel)->keeps_its_flow && !is_too_deep(&(*kernel)->body, 0, 0))
             optimise(t, function);
         ptx_spell_function(t, *kernel, function);
         session_run_passes(session, function, after_spelling);

@@ -114,3 +114,13 @@ __global__ void nested_requests(int *out, int n) {
             for (int k = 0; k < n; k++)
                 out[i * n + j * j + k] = (k * k ^ n) * (k + j) + (k >> 3);
 }
+
+// LLVM's passes are slow on a deep nest, and skip it. They would have known that `(x | 256) & (x | 512)` is `x`.
+#define TWICE(loops) loops loops
+#define NEST TWICE(TWICE(TWICE(TWICE(TWICE(TWICE(for (int i = 0; i < n; i++)))))))
+// CHECK-LABEL: .entry deep_nest(
+// CHECK: or.b32 {{.*}}, 512;
+__global__ void deep_nest(int *out, int n, int x) {
+    while (out[1]--)
+        NEST out[0] += (x | 256) & (x | 512);
+}
