@@ -23,8 +23,8 @@ enum { ADDED_WORDS = 2 * 2 + 1 + sizeof model_extension / 4 + 4 };
 typedef struct {
     const kc_parameter *parameter; // of a buffer's variable
     bool has_twin;                 // another variable has the same binding
-    bool stays_coherent;
-    bool is_shared; // a type of pointer, or a pointer, to memory that other threads can see
+    bool stays_coherent;           // a variable, or a pointer into it
+    bool is_shared;                // a type of pointer, or a pointer, to memory that other threads can see
 } Note;
 
 typedef struct {
@@ -71,7 +71,13 @@ static void survey_decoration(Fitter *fitter, const uint32_t *decoration) {
     }
 }
 
-// Fences and volatile accesses are for threads that watch each other, which the new model calls a race.
+static bool is_atomic(const uint32_t *instruction) {
+    const uint32_t op = op_of(instruction);
+    return (op >= OP_FIRST_ATOMIC && op <= OP_LAST_ATOMIC) || op == OP_ATOMIC_FLOAT_ADD;
+}
+
+// Fences and volatile accesses are for threads that watch each other, which the new model calls a race. So may plain
+// accesses beside atomics be, as where a store gives a lock back.
 static void survey(Fitter *fitter) {
     for (const uint32_t *at = fitter->start; at < fitter->end; at += length_of(at))
         switch (op_of(at)) {
@@ -82,6 +88,7 @@ static void survey(Fitter *fitter) {
             break;
         case OP_ACCESS_CHAIN:
             note_of(fitter, operand(at, 2))->is_shared = note_of(fitter, operand(at, 1))->is_shared;
+            note_of(fitter, operand(at, 2))->stays_coherent = note_of(fitter, operand(at, 3))->stays_coherent;
             break;
         case OP_LOAD: fitter->needs_old_model |= length_of(at) != 4; break;
         case OP_STORE: fitter->needs_old_model |= length_of(at) != 3; break;
@@ -90,7 +97,7 @@ static void survey(Fitter *fitter) {
             fitter->needs_old_model |= length_of(at) != 4 || (fitter->semantics && fitter->semantics != at[3]);
             fitter->semantics = operand(at, 3);
             break;
-        default: break;
+        default: fitter->needs_old_model |= is_atomic(at) && note_of(fitter, operand(at, 3))->stays_coherent;
         }
 }
 

@@ -30,8 +30,11 @@ enum {
     OP_CONTROL_BARRIER = 224,
     OP_MEMORY_BARRIER = 225,
     OP_ANY = 335,
+    OP_FIRST_ATOMIC = 227,
+    OP_LAST_ATOMIC = 242,
     OP_BALLOT = 339,
     OP_SHUFFLE = 345,
+    OP_ATOMIC_FLOAT_ADD = 6035,
 };
 
 static inline uint32_t op_of(const uint32_t *instruction) { return *instruction & 0xffff; }

@@ -94,6 +94,8 @@ static void barriers_without_coherent(kc_buffer out) {
                cell(out, 3) == 60);
         DO(fitted_publish(context, block_of(64, 1), out));
         EXPECT(!seen.has_new_model && seen.coherent_buffers == 1);
+        DO(fitted_unlock(context, block_of(64, 1), out));
+        EXPECT(!seen.has_new_model && seen.coherent_buffers == 1);
     }
     context->limits.features &= ~KC_FEATURE_MEMORY_MODEL;
     DO(fitted_mirror(context, block_of(32, 1), out));

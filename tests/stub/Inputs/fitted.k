@@ -17,6 +17,11 @@ __global__ void publish(int *cells) {
     __threadfence();
 }
 
+__global__ void unlock(int *locks) {
+    if (atomicCAS(locks + threadIdx.x, 0, 1) == 0)
+        locks[threadIdx.x] = 0;
+}
+
 template <class T> __device__ void fill(int extra, int *out) {
     __shared__ T fixed[1024 / sizeof(T)];
     extern __shared__ int more[];
