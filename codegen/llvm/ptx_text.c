@@ -5,6 +5,7 @@
 #include "codegen/llvm/ptx.h"
 
 #define UPPER_HALF "{ .reg .b32 upper; shr.u32 upper, X, 16; cvt.u16.u32 R, upper; }"
+#define UPPER_WORD "{ .reg .b64 upper; shr.u64 upper, X, 32; cvt.u32.u64 R, upper; }"
 #define NEGATION(width) "{ .reg .b" #width " minus; not.b" #width " minus, X; add.s" #width " R, minus, 1; }"
 #define MAGNITUDE(width)                                                                                               \
     "{ .reg .b" #width " minus; not.b" #width " minus, X; add.s" #width " minus, minus, 1; max.s" #width               \
@@ -18,6 +19,9 @@ static const struct {
     // After a load that extends a sign, these give the lower half.
     {"mov.b32 \t{_, ", UPPER_HALF, false},
     {"{ .reg .b16 tmp; mov.b32 {tmp, ", UPPER_HALF, false},
+    // In a loop, `upper(a * x) * b` by these may become `upper(a * b) * x`.
+    {"mov.b64 \t{_, ", UPPER_WORD, false},
+    {"{ .reg .b32 tmp; mov.b64 {tmp, ", UPPER_WORD, false},
     // These are taken never to wrap, as they do for the lowest integer.
     {"neg.s16 ", NEGATION(16), false},
     {"abs.s16 ", MAGNITUDE(16), false},

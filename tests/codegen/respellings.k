@@ -10,6 +10,10 @@ __global__ void upper_half(const int *in, short *out, float *number) {
     *number += whole;
 }
 
+// CHECK-LABEL: .entry upper_word(
+// CHECK: shr.u64 upper, %rd{{[0-9]+}}, 32; cvt.u32.u64 %r{{[0-9]+}}, upper;
+__global__ void upper_word(unsigned *x, unsigned long long factor) { *x = (unsigned)(*x * factor >> 32) * x[1]; }
+
 // CHECK-LABEL: .entry lowest_integer(
 // CHECK-NOT: {{neg.s16|abs.s}}
 // CHECK: not.b16 minus
