@@ -122,4 +122,18 @@ def beside_a_constant_buffer():
         yield Launch(source, "reread", 1, THREADS, arguments, dict(cells=u32([100 + 2 * t for t in range(THREADS)] * 2)))
 
 
-CASES = (opposite_shifts, nested_extremes, wide_products_and_sums, truncated_conversions, arguments_in_arrays, beside_a_constant_buffer)
+def narrow_negations():
+    """The negation of the lowest byte or half wraps, also where it has come straight from a narrow load."""
+    for name, width in (("signed char", 8), ("short", 16)):
+        source = f"""__global__ void negate(const {name} *in, unsigned long long *results) {{
+            results[threadIdx.x] = ({name})(4294901760ll - (unsigned)in[threadIdx.x]) * 0xff81ull;
+            results[threadIdx.x + 8] = ({name})-in[threadIdx.x];
+        }}"""
+        values = [-(2 ** (width - 1)), 1 - 2 ** (width - 1), -1, 0, 1, 5, 2 ** (width - 2), 2 ** (width - 1) - 1]
+        cells = b"".join(value.to_bytes(width // 8, "little", signed=True) for value in values)
+        wanted = [signed(-value, width) * factor % 2**64 for factor in (0xFF81, 1) for value in values]
+        yield Launch(source, "negate", 1, 8, {"in": cells, "results": u64(16)}, dict(results=u64(wanted)))
+
+
+CASES = (opposite_shifts, nested_extremes, wide_products_and_sums, truncated_conversions, arguments_in_arrays, beside_a_constant_buffer,
+         narrow_negations)
