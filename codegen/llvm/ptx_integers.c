@@ -87,13 +87,14 @@ static bool only_takes_upper_half(const Translator *t, LLVMValueRef shift) {
 
 // ptxas 13 takes `(x << 27) + (x >> 37)` on 64 bits for a rotate even when the right shift is signed, or the `+` is a
 // `-`. It does not when the halves are shifted apart, which is what the machine code does anyway.
+// The upper word itself comes by a shift, for the reason in ptx_text.c.
 LLVMValueRef ptx_spell_right_shift(Translator *t, LLVMValueRef shift) {
     if (!has_type(t, shift, IR_I64) || !is_by_constant(shift, opcode_of(shift)) || only_takes_upper_half(t, shift))
         return NULL;
     const unsigned count = (unsigned)smaller(right_constant(shift), 64);
     const char sign = opcode_of(shift) == LLVMAShr ? 's' : 'u';
-    const char *low = count < 32 ? arena_format(t->arena, "shr.u64 both, $1, %u; cvt.u32.u64 low, both;", count)
-                                 : arena_format(t->arena, "shr.%c32 low, high, %u;", sign, count - 32);
+    const char *low = count <= 32 ? arena_format(t->arena, "shr.u64 both, $1, %u; cvt.u32.u64 low, both;", count)
+                                  : arena_format(t->arena, "shr.%c32 low, high, %u;", sign, count - 32);
     const char *code = arena_format(t->arena,
                                     "{ .reg .b32 low, high; .reg .b64 both; mov.b64 {low, high}, $1; %s "
                                     "shr.%c32 high, high, %u; mov.b64 $0, {low, high}; }",
