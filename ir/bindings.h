@@ -40,10 +40,9 @@ enum {
     // can. With the default, 0, warp operations go through shared memory.
     CONSTANT_NATIVE_WARPS,
     CONSTANT_SPLIT_SUMS, // 1 if the scratch memory of a sum takes several bindings; 0 by default
-    // 1 if the device does more than Vulkan promises; 0 by default. Its multiplies, divisions, conversions and roots of
-    // doubles are IEEE 754's, subnormal numbers included. Its fma rounds once. NMin and NMax put -0 below +0. A
-    // conversion to an integer saturates. Exp2, Log2, InverseSqrt and a RelaxedPrecision 1 / x are the estimates of
-    // ir/ops.def, for zeros, infinities and NaN too.
+    // 1 if the device does more than Vulkan promises; 0 by default. Its multiplies, divisions and conversions are IEEE
+    // 754's, subnormal numbers included. Its fma rounds once. NMin and NMax put -0 below +0. A conversion to an integer
+    // saturates. Exp2, Log2 and InverseSqrt are the estimates of ir/ops.def, for zeros, infinities and NaN too.
     CONSTANT_NATIVE_FLOATS,
     CONSTANT_HAS_OFFSETS, // 0 if each pointer is at a multiple of BINDING_ALIGNMENT; 1 by default
     // With native warps the workgroup may be one row of all the block's threads, which are then given their indexes in

@@ -26,9 +26,9 @@
 //     mul_high_s, mul_high_u             are on i32
 //     float_to_signed and _unsigned      the result is unused unless the operand is in range, or floats are native
 //     funnel_left, funnel_right          are on i32, and only where the target CAN_CALL_FUNNEL
-//     fdiv, sqrt, fmin, fmax             the result is unused unless floats are native: see BUILTIN_NATIVE_FLOATS
+//     fdiv, fmin, fmax                   the result is unused unless floats are native: see BUILTIN_NATIVE_FLOATS
 //     conversions to a float             likewise, where their rounding matters
-//     rem_s, other funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
+//     sqrt, rem_s, other funnels, permute, match, barrier_count and yield are gone; `opaque` is a copy
 //
 // Barriers are in control flow that is uniform in the block, and breaks are as passes/shader/lower_breaks.c leaves
 // them. Where the target CAN_SUBGROUP, ballot, shuffle and warp_sync remain, and run only if BUILTIN_NATIVE_WARPS is 1.

@@ -144,7 +144,6 @@ struct IrValue {
             bool is_only_tested; // BALLOT, BARRIER_COUNT: if it is not 0, it may give any other value but 0
         };
         bool is_long;           // a division of i64: operands that fit in a word go another way
-        bool is_bare;           // ROUGH_DIVIDE of floats: with native floats, a multiply by the hardware's reciprocal
         bool is_for_atomics;    // WARP_SYNC: it need only order atomics with other accesses to their cells
         const uint16_t *picks;  // PICK_LANES: for each lane, its place among the lanes of the operands
         IrFunction *callee;     // CALL, APPLY

@@ -205,15 +205,6 @@ static void emit_by_table(Emitter *emitter, const IrValue *value, uint32_t *word
         spirv_decorate(emitter, WORDS(spirv_id(emitter, value), SpvDecorationNoContraction));
 }
 
-// Under RoundingModeRTE, NVIDIA's driver gives its quick division only for RelaxedPrecision. To other devices that may
-// mean 16 bits.
-static void emit_quick_division(Emitter *emitter, const IrValue *value, Words operands) {
-    const uint32_t type = spirv_type(emitter, IR_F32), relaxed = spirv_compute(emitter, SpvOpFDiv, type, operands);
-    spirv_decorate(emitter, WORDS(relaxed, SpvDecorationRelaxedPrecision));
-    const uint32_t usual = spirv_compute(emitter, SpvOpFDiv, type, operands);
-    spirv_give(emitter, value, SpvOpSelect, WORDS(spirv_is_set(emitter, CONSTANT_NATIVE_FLOATS), relaxed, usual));
-}
-
 static bool converts_narrow_cell(const IrValue *value) {
     const IrValue *x = value->operands[0];
     if (value->op == IR_ZERO_EXTEND)
@@ -246,10 +237,6 @@ void spirv_emit_pure(Emitter *emitter, const IrValue *value) {
     uint32_t *operands = words + 2;
     for (uint32_t i = 0; i < value->operand_count; i++)
         operands[i] = spirv_operand(emitter, value, i);
-    if (value->op == IR_ROUGH_DIVIDE && value->is_bare) {
-        emit_quick_division(emitter, value, (Words){operands, 2});
-        return;
-    }
     switch (value->op) {
     case IR_TRUNCATE:
     case IR_HIGH: emit_half(emitter, value, operands[0], value->op == IR_HIGH); break;

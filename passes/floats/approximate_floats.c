@@ -4,6 +4,7 @@
 //     fdiv_loose(x, y)                   rough_divide(x, y), or fdiv(x, y)
 //     fdiv_loose(1, sqrt_loose(x))       rough_rsqrt(x), with -use_fast_math
 #include "ir/evaluate.h"
+#include "passes/floats/float_parts.h"
 #include "passes/passes.h"
 
 static bool is_rough(const Pass *pass, const IrValue *value) {
@@ -14,6 +15,16 @@ static bool is_rough(const Pass *pass, const IrValue *value) {
     // Direct3D has no square root of doubles at all.
     return !target_can(pass->target, CAN_ROUND_EXACTLY) &&
            !(value->op == IR_SQRT_LOOSE && pass->target->direct3d.is_set);
+}
+
+// NVIDIA's Vulkan driver makes a whole division of an approximate one. NULL where that is not to be feared.
+static IrValue *by_estimate(const Pass *pass, IrValue *value) {
+    if (value->op != IR_ROUGH_DIVIDE || value->type != IR_F32 || !may_use_native_floats(pass))
+        return NULL;
+    IrBuilder b = ir_builder_before(pass->kernel, value);
+    IrValue *x = value->operands[0], *y = value->operands[1];
+    IrValue *product = ir_binary(&b, IR_FMUL, x, ir_unary(&b, IR_ESTIMATE_RECIPROCAL, y));
+    return ir_select(&b, has_native_floats(&b), product, ir_binary(&b, IR_ROUGH_DIVIDE, x, y));
 }
 
 // The one instruction for 1 / y, or NULL.
@@ -32,10 +43,6 @@ bool approximate_floats(Pass *pass) {
     bool changed = false;
     IR_WALK (value, &pass->kernel->body) {
         ir_update_operands(value);
-        const bool is_asked_for =
-            value->op == IR_ROUGH_DIVIDE || (value->op == IR_FDIV_LOOSE && pass->options->fast_math);
-        if (is_asked_for && value->type == IR_F32)
-            value->is_bare = !is_repeatable(pass->options->atomics);
         if (value->op == IR_FDIV_LOOSE)
             value->op = is_rough(pass, value) ? IR_ROUGH_DIVIDE : IR_FDIV;
         else if (value->op == IR_SQRT_LOOSE)
@@ -43,9 +50,11 @@ bool approximate_floats(Pass *pass) {
         else
             continue;
         changed = true;
-        IrValue *reciprocal = pass->options->fast_math ? as_reciprocal(pass, value) : NULL;
-        if (reciprocal)
-            ir_replace(value, reciprocal);
+        if (!pass->options->fast_math)
+            continue;
+        IrValue *quicker = as_reciprocal(pass, value);
+        if (quicker || (quicker = by_estimate(pass, value)))
+            ir_replace(value, quicker);
     }
     return changed;
 }

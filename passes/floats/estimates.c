@@ -20,17 +20,30 @@ static IrValue *scaled_down(IrBuilder *b, IrValue *x, IrValue *fall, uint64_t mo
     return ir_reinterpret(b, IR_F64, ir_binary(b, IR_PACK, ir_i32(b, 0), top));
 }
 
+// Of a float that is not negative, to 21 bits. NVIDIA's driver would make a whole division of 1 / y, or with
+// RelaxedPrecision one of 16-bit floats.
+static IrValue *squared_rsqrt(IrBuilder *b, IrValue *y) {
+    IrValue *root = ir_unary(b, IR_ROUGH_RSQRT, y);
+    return ir_binary(b, IR_FMUL, root, root);
+}
+
+// With a step of Newton's method. For zero and infinity the error is a NaN, which the minimum passes over.
+static IrValue *float_reciprocal(IrBuilder *b, IrValue *y) {
+    IrValue *one = ir_float_constant(b, IR_F32, 1), *size = squared_rsqrt(b, ir_unary(b, IR_FABS, y));
+    IrValue *sign = ir_immediate(b, IR_AND, ir_reinterpret(b, IR_I32, y), sign_bit(32));
+    IrValue *rough = ir_reinterpret(b, IR_F32, ir_binary(b, IR_OR, ir_reinterpret(b, IR_I32, size), sign));
+    IrValue *error = ir_ternary(b, IR_FMA, ir_unary(b, IR_FNEG, y), rough, one);
+    return ir_ternary(b, IR_FMA, rough, ir_binary(b, IR_FMIN, error, one), rough);
+}
+
 IrValue *estimate_reciprocal(IrBuilder *b, IrValue *y) {
-    if (y->type == IR_F32) {
-        IrValue *quotient = ir_binary(b, IR_ROUGH_DIVIDE, ir_float_constant(b, IR_F32, 1), y);
-        quotient->is_bare = true;
-        return quotient;
-    }
+    if (y->type == IR_F32)
+        return float_reciprocal(b, y);
     IrValue *bits = ir_reinterpret(b, IR_I64, y);
     IrValue *fraction = ir_immediate(b, IR_AND, leading_bits(b, bits), low_mask(FLOAT_FRACTION));
     IrValue *leading = ir_reinterpret(b, IR_F32, ir_immediate(b, IR_OR, fraction, FLOAT_BIAS << FLOAT_FRACTION));
     IrValue *field = ir_immediate(b, IR_AND, top_word(b, bits), ~low_mask(TOP_FRACTION));
-    return scaled_down(b, estimate_reciprocal(b, leading), field, DOUBLE_BIAS);
+    return scaled_down(b, squared_rsqrt(b, leading), field, DOUBLE_BIAS);
 }
 
 // For a double, the hardware gets a float from 1 up to 4: the significand, doubled if the exponent is odd.

@@ -2,9 +2,9 @@
 // have none.
 // RUN: %kc -target=spirv -S -o - %s | FileCheck %s
 // RUN: %kc -target=spirv -atomics=deterministic -S -o - %s | not grep -E 'native_floats|NMax'
+// RUN: %kc -target=spirv -use_fast_math -kernel=roughly -S -o - %s | FileCheck %s --check-prefix=FAST
 
 // CHECK: OpDecorate %native_floats SpecId 6
-// CHECK: OpDecorate [[QUICK:%.+]] RelaxedPrecision
 // CHECK: %native_floats = OpSpecConstant %uint 0
 
 // CHECK-LABEL: %divide = OpFunction
@@ -24,11 +24,11 @@ __global__ void divide(float *x, float y) { *x /= y; }
 // CHECK-NOT: {{ Sqrt}}
 __global__ void root(float *x) { *x = sqrtf(*x); }
 
-// CHECK-LABEL: %roughly = OpFunction
-// CHECK: [[QUICK]] = OpFDiv
-// CHECK: [[IS_NATIVE:%.+]] = OpINotEqual %bool %native_floats
-// CHECK: OpSelect %float [[IS_NATIVE]] [[QUICK]]
-__global__ void roughly(float *x, float y) { *x = __fdividef(*x, y); }
+// NVIDIA's driver would do this in 16 bits for RelaxedPrecision, and otherwise makes a whole division of it.
+// FAST-NOT: RelaxedPrecision
+// FAST: InverseSqrt
+// FAST: OpSelect
+__global__ void roughly(float *x, float y) { *x = *x / y; }
 
 // CHECK-LABEL: %larger = OpFunction
 // CHECK: [[NATIVE:%.+]] = OpExtInst %float {{.*}} NMax
