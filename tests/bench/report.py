@@ -4,7 +4,6 @@
 import argparse
 import fnmatch
 import json
-import math
 import pathlib
 import statistics
 import sys
@@ -12,6 +11,7 @@ import sys
 sys.dont_write_bytecode = True
 sys.path[0] = str(pathlib.Path(__file__).resolve().parent.parent)
 
+from bench.charts import bars
 from bench.idioms import EXTREMES, SLOTS, SUMS
 
 
@@ -53,7 +53,7 @@ GOALS = (
     ("Time and memory for ten times the source", "scaling/*", max, 12),
 )
 MOST_MEGABYTES = 150
-COLOURS = {"auto": "#2a78d6", "deterministic": "#d95926"}
+
 
 
 def ratio(row):
@@ -138,54 +138,16 @@ def markdown(results):
 
 
 def chart(results):
-    """A bar for each row, from nvcc's speed to kc's, on a logarithmic axis."""
-    rows = [
-        (mode, name.split("/", 1)[1], 1 / ratio(row))
-        for mode in COLOURS
-        for name, row in sorted(results.items())
-        if name.startswith(mode + "/")
-    ]
-    powers = [math.log2(speed) for _, _, speed in rows]
-    low, high = min(-1, math.floor(min(powers))), max(1, math.ceil(max(powers)))
-    left, width, top, pitch = 240, 480, 76, 18
-    bottom = top + pitch * len(rows)
-
-    def x(power):
-        return round(left + width * (power - low) / (high - low), 1)
-
-    def text(x, y, words, anchor="start", more=""):
-        return f'<text x="{x}" y="{y}" text-anchor="{anchor}"{more}>{words}</text>'
-
     card = next(row["machine"] for row in results.values() if "floor" in row)
-    shapes = [
-        '<rect width="100%" height="100%" fill="#fff"/>',
-        text(12, 24, f"kc's speed as a multiple of nvcc's, on {card}", more=' font-size="15" font-weight="bold"'),
-    ]
-    for index, (mode, colour) in enumerate(COLOURS.items()):
-        shapes += [
-            f'<rect x="{12 + 130 * index}" y="38" width="12" height="12" fill="{colour}"/>',
-            text(30 + 130 * index, 48, f"-atomics={mode}"),
-        ]
-    for power in range(low, high + 1):
-        shapes += [
-            f'<path d="M{x(power)} {top - 4}V{bottom}" stroke="{"#e2e2e2" if power else "#555"}"/>',
-            text(x(power), top - 10, f"{2**power}×" if power >= 0 else f"1/{2**-power}", "middle"),
-        ]
-    for index, ((mode, name, speed), power) in enumerate(zip(rows, powers)):
-        y, (start, end) = top + pitch * index, sorted((x(0), x(power)))
-        shapes += [
-            text(left - 16, y + 12, name.replace("/", ", "), "end"),
-            text(end + 5, y + 12, f"{speed:.2f}"),
-            f'<rect x="{start}" y="{y + 2}" width="{max(end - start, 1):.1f}" height="{pitch - 5}" fill="{COLOURS[mode]}"/>',
-        ]
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {left + width + 60} {bottom + 12}" '
-            'font-family="sans-serif" font-size="12" fill="#222">',
-            *shapes,
-            "</svg>\n",
-        ]
-    )
+    groups = {
+        f"-atomics={mode}": {
+            name.split("/", 1)[1].replace("/", ", "): 1 / ratio(row)
+            for name, row in sorted(results.items())
+            if name.startswith(mode + "/")
+        }
+        for mode in ("auto", "deterministic")
+    }
+    return bars(f"kc's speed as a multiple of nvcc's, on {card}", groups)
 
 
 if __name__ == "__main__":
