@@ -79,3 +79,14 @@ __global__ void divide_in_loop(const unsigned *dividends, const unsigned *diviso
         *next++ = (int)dividend / (int)divisor, *next++ = (int)dividend % (int)divisor;
     }
 }
+
+// Multiply-shift hashes, scaled. Both factors stay the same in the loop, which tempts a compiler to multiply them first.
+__global__ void scale_upper_words(const unsigned long long *words, unsigned *results, int count) {
+    const unsigned long long factor = words[ID];
+    const unsigned scale = factor >> 7;
+#pragma unroll 1
+    for (int k = 0; k < count; k++) {
+        results[2 * (ID * count + k)] = (unsigned)(words[k] * factor >> 32) * scale;
+        results[2 * (ID * count + k) + 1] = __umulhi(words[k], factor) * scale;
+    }
+}

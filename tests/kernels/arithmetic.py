@@ -227,10 +227,24 @@ def division_in_loop():
     yield Launch(FILE, "divide_in_loop", 1, len(divisors), arguments, dict(results=u32(results)), needs=("kc",))
 
 
+def upper_words():
+    random, count = Random(5), 8
+    words = [random.getrandbits(64) for _ in range(32)]
+    results = [
+        (product >> 32) * (factor >> 7)
+        for factor in words
+        for word in words[:count]
+        for product in (word * factor, (word % 2**32) * (factor % 2**32))
+    ]
+    arguments = dict(words=u64(words), results=u32(len(results)), count=count)
+    yield Launch(FILE, "scale_upper_words", 1, len(words), arguments, dict(results=u32(results)))
+
+
 CASES = (
     integer_operators,
     division_by_zero,
     division_in_loop,
+    upper_words,
     builtin_rotates,
     real_operators,
     conversions,
