@@ -182,7 +182,7 @@ struct IrFunction {
     Location double_literal; // the first of them, if literals are the source's only doubles
     bool flushes_subnormals; // -use_fast_math: operations on f32 take and give zero for them
     bool runs_in_rounds;     // its waits have been rewritten, as passes/threads/rounds.h tells
-    bool keeps_its_flow;     // whether it finishes depends on the shape of its branches, which no back end may change
+    bool keeps_its_flow;     // its lanes part and meet by the shape of its branches, which no back end may change
     // A kernel that runs once after the last dispatch, with the same arguments, on any one-dimensional grid that fits
     // one dispatch. It is in the module's list too, and users do not see it. That of a kernel in phases is its settler,
     // which runs between its rounds and may have a finisher of its own.

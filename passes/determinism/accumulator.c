@@ -61,11 +61,12 @@ static IrValue *plus_carry(IrBuilder *b, IrValue *rest, const Step *step) {
     return ir_binary(b, IR_ADD, rest, ir_convert(b, IR_SIGN_EXTEND, rest->type, step->carry));
 }
 
-// Adds `rest` from `rank` up.
+// Adds `rest` from `rank` up. LLVM would rearrange this loop so that the lanes which take it stay apart for longer.
 static void carry_on(IrBuilder *b, const Planes *sums, IrValue *cell, IrValue *rank, IrValue *rest) {
     const IrVariable left = variable_with(b, rest, "carry"), place = variable_with(b, rank, "rank");
     IrValue *loop = ir_begin_loop(b);
     loop->construct->unroll = UNROLL_NEVER;
+    b->function->keeps_its_flow = true;
     rest = ir_get(b, left);
     rank = ir_get(b, place);
     IrValue *is_past = ir_binary(b, IR_LT_U, ir_i32(b, digit_count(sums->type, sums->word)), rank);

@@ -13,7 +13,8 @@
 enum { SMALL_LOOP = 400, ARRAY_LOOP = 12000, REQUESTED_LOOP = INSTRUCTION_LIMIT / 4, MOST_ARRAY_ROUNDS = 128 };
 
 // The same in machine instructions, late and for a GPU; and what all such loops of a kernel may grow to.
-// Assemblers start all the global loads of a block early, which takes a register each, so those loops get less.
+// Assemblers start all the global loads of a block early, which takes a register each, so long bodies with those get
+// less.
 enum { LARGER_LOOP = 1200, LOADING_LOOP = 400, LARGER_LOOPS = 4 * LARGER_LOOP };
 
 // What a value is in the round that is being tried.
@@ -259,7 +260,7 @@ static bool try_larger_loop(Unroller *unroller, IrValue *loop) {
     }
     if (!folds && cost > SHORT_BODY)
         return false;
-    const uint64_t most = smaller(unroller->room, loads ? LOADING_LOOP : LARGER_LOOP) / cost + 1;
+    const uint64_t most = smaller(unroller->room, loads && cost > SHORT_BODY ? LOADING_LOOP : LARGER_LOOP) / cost + 1;
     const uint64_t rounds = loop->construct->unroll == UNROLL_DEFAULT ? count_rounds(unroller, loop, most) : 0;
     if (!rounds || rounds > most || unroller->size + rounds * size > INSTRUCTION_LIMIT)
         return false;
