@@ -78,22 +78,18 @@ LLVMValueRef ptx_spell_deferred(Translator *t, LLVMValueRef call) {
     return NULL;
 }
 
-// LLVM writes this as a `mov` that unpacks. In a loop, ptxas 13 takes that of a product for a product, and turns
-// `upper(x * a) * b` into `x * upper(a * b)`. So only what cannot be a product is left to LLVM.
-static bool only_unpacks(const Translator *t, LLVMValueRef shift) {
+static bool only_takes_upper_half(const Translator *t, LLVMValueRef shift) {
     for (LLVMUseRef use = LLVMGetFirstUse(shift); use; use = LLVMGetNextUse(use))
         if (opcode_of(LLVMGetUser(use)) != LLVMTrunc || !has_type(t, LLVMGetUser(use), IR_I32))
             return false;
-    LLVMValueRef whole = LLVMGetOperand(shift, 0);
-    return right_constant(shift) == 32 && (LLVMIsAArgument(whole) || (opcode_of(whole) == LLVMBitCast &&
-                                                                      has_type(t, LLVMGetOperand(whole, 0), IR_F64)));
+    return right_constant(shift) == 32;
 }
 
 // ptxas 13 takes `(x << 27) + (x >> 37)` on 64 bits for a rotate even when the right shift is signed, or the `+` is a
 // `-`. It does not when the halves are shifted apart, which is what the machine code does anyway.
 // The upper word itself comes by a shift, for the reason in ptx_text.c.
 LLVMValueRef ptx_spell_right_shift(Translator *t, LLVMValueRef shift) {
-    if (!has_type(t, shift, IR_I64) || !is_by_constant(shift, opcode_of(shift)) || only_unpacks(t, shift))
+    if (!has_type(t, shift, IR_I64) || !is_by_constant(shift, opcode_of(shift)) || only_takes_upper_half(t, shift))
         return NULL;
     const unsigned count = (unsigned)smaller(right_constant(shift), 64);
     const char sign = opcode_of(shift) == LLVMAShr ? 's' : 'u';

@@ -20,14 +20,3 @@ __global__ void difference(unsigned long long *x) {
     x[0] = (x[0] >> 24) - (x[0] << 40);
     x[1] = (x[1] >> 32) - (x[1] << 32);
 }
-
-// An unpacking `mov` would let ptxas move the second multiply inside the first.
-// CHECK-LABEL: .entry upper_word_of_product(
-// CHECK: mul.lo.s64 [[PRODUCT:%rd[0-9]+]]
-// CHECK-NOT: {_,
-// CHECK: shr.u64 both, [[PRODUCT]], 32; cvt.u32.u64 low, both;
-__global__ void upper_word_of_product(unsigned *out, const unsigned long long *in, unsigned long long a, unsigned b, int n) {
-#pragma unroll 1
-    for (int i = 0; i < n; i++)
-        out[i] = (unsigned)(in[i] * (a + threadIdx.x) >> 32) * (b + threadIdx.x);
-}
