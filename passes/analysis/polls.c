@@ -257,13 +257,38 @@ static Motion motion_of(Finder *finder, const IrValue *read) {
     return motion;
 }
 
+// Gives whether the loop counts: in every round, some carried value that decides its end changes.
+static bool find_deciding_reads(Finder *finder) {
+    add_deciders_of_exits(finder);
+    const bool counts = !may_rest(finder);
+    for (uint32_t i = 0; i < finder->reads.count; i++)
+        add_decider(finder, finder->reads.items[i]->operands[0]);
+    return counts;
+}
+
+// As `atomicAdd(next, 1)` does. A term that depends on the thread may be 0 in one that only watches the others.
+static bool takes_numbers(const Finder *finder, const IrValue *read) {
+    if (read->op != IR_ATOMIC || !is_step(read->access.atomic) || !changes_memory(read))
+        return false;
+    const IrValue *term = read->operands[1];
+    const bool is_thread_index = term->op == IR_BUILTIN && term->builtin.which == BUILTIN_THREAD_INDEX;
+    return (term->known.ones || (ir_is_leaf(term) && !is_thread_index)) && !is_undone(finder, read);
+}
+
+bool may_need_other_threads(Arena *arena, Surroundings *surroundings, const IrValue *loop) {
+    Finder finder = {arena, surroundings, loop, SIDE_TABLE(arena, Note), .orders_memory = true};
+    const bool counts = find_deciding_reads(&finder);
+    VECTOR_FOR_EACH (read, &finder.reads) {
+        const bool only_watches = sees_other_threads(*read) && !changes_memory(*read);
+        if (reads_written_memory(surroundings, *read) && (only_watches || !counts) && !takes_numbers(&finder, *read))
+            return may_repeat(arena, loop, GIVEN_UPDATES_SUCCEED) && may_repeat(arena, loop, GIVEN_NO_BARRIER);
+    }
+    return false;
+}
+
 Polling find_polls(Arena *arena, Surroundings *surroundings, const IrValue *loop, bool holds_wait) {
     Finder finder = {arena, surroundings, loop, SIDE_TABLE(arena, Note), .orders_memory = holds_wait};
-    add_deciders_of_exits(&finder);
-    const bool counts = !may_rest(&finder);
-    for (uint32_t i = 0; i < finder.reads.count; i++)
-        add_decider(&finder, finder.reads.items[i]->operands[0]);
-
+    const bool counts = find_deciding_reads(&finder);
     Polling polling = {0};
     VECTOR_FOR_EACH (read, &finder.reads) {
         if (!may_see_change(&finder, *read))

@@ -26,6 +26,10 @@ typedef struct {
 // `holds_wait` if the loop has a wait inside. Like a fence, that lets even a plain load see new values.
 Polling find_polls(Arena *arena, Surroundings *surroundings, const IrValue *loop, bool holds_wait);
 
+// A wider net than find_polls: whether the loop might not end if the block's other threads stood still. It also counts
+// plain loads, and reads that follow links.
+bool may_need_other_threads(Arena *arena, Surroundings *surroundings, const IrValue *loop);
+
 // Whether the kernel may write the global or shared memory that a read is from.
 bool reads_written_memory(Surroundings *surroundings, const IrValue *read);
 

@@ -129,33 +129,64 @@ static void find_signals(Waits *waits, const IrValueList *writes, Wait *wait) {
         mark_parts(waits, wait, &signals);
 }
 
-Waits find_waits(Arena *arena, const IrFunction *kernel) {
-    Waits waits = {.notes = SIDE_TABLE(arena, Note)};
-    Surroundings surroundings = {.origins = &waits.origins, .barriers = SIDE_TABLE(arena, uint32_t)};
+// Gives the loops that pass the test. The surroundings are complete only if there are any.
+static IrValueList find_loops(Arena *arena, const IrFunction *kernel, bool (*test)(const IrValue *), Waits *waits,
+                              Surroundings *surroundings) {
+    *waits = (Waits){.notes = SIDE_TABLE(arena, Note)};
+    *surroundings = (Surroundings){.origins = &waits->origins, .barriers = SIDE_TABLE(arena, uint32_t)};
     IrValueList loops = {0};
     uint32_t position = 0, phase = 0, barriers = 0;
     IR_WALK (value, &kernel->body) {
         barriers += ir_is_barrier(value->op);
         phase += ir_is_barrier(value->op) && !ir_parent(value);
         if (changes_memory(value))
-            VECTOR_PUSH(arena, &surroundings.writes, value);
-        else if (value->op == IR_LOOP && has_polls(value))
+            VECTOR_PUSH(arena, &surroundings->writes, value);
+        else if (value->op == IR_LOOP && test(value))
             VECTOR_PUSH(arena, &loops, value);
         else
             continue;
-        SIDE(&surroundings.barriers, uint32_t, value) = barriers;
-        *note(&waits, value) = (Note){.position = position++, .phase = phase};
+        SIDE(&surroundings->barriers, uint32_t, value) = barriers;
+        *note(waits, value) = (Note){.position = position++, .phase = phase};
     }
-    if (!loops.count)
-        return waits;
-    waits.origins = find_origins(arena, kernel);
-    surroundings.breaks = find_breaks(arena, kernel);
-    surroundings.is_written = find_written_origins(&waits.origins);
+    if (loops.count) {
+        waits->origins = find_origins(arena, kernel);
+        surroundings->breaks = find_breaks(arena, kernel);
+        surroundings->is_written = find_written_origins(&waits->origins);
+    }
+    return loops;
+}
+
+Waits find_waits(Arena *arena, const IrFunction *kernel) {
+    Waits waits;
+    Surroundings surroundings;
+    const IrValueList loops = find_loops(arena, kernel, has_polls, &waits, &surroundings);
     for (uint32_t i = loops.count; i--;)
         study_loop(&waits, &surroundings, loops.items[i]);
     VECTOR_FOR_EACH (wait, &waits.list)
         find_signals(&waits, &surroundings.writes, wait);
     return waits;
+}
+
+// Whether threads that take turns on the CPU may let others run in it. A loop with a name only retries an update.
+static bool gives_way(const IrValue *loop) {
+    IR_WALK (value, ir_block(loop, 0))
+        if (ir_is_warp_operation(value->op))
+            return true;
+    return !loop->name && has_polls(loop);
+}
+
+const IrValue *find_possible_wait(Arena *arena, const IrFunction *kernel) {
+    Waits waits;
+    Surroundings surroundings;
+    const IrValueList loops = find_loops(arena, kernel, gives_way, &waits, &surroundings);
+    VECTOR_FOR_EACH (loop, &loops) {
+        Arena *scratch = arena_create_child(arena);
+        const bool may_wait = may_need_other_threads(scratch, &surroundings, *loop);
+        arena_destroy(scratch);
+        if (may_wait)
+            return *loop;
+    }
+    return NULL;
 }
 
 const Wait *wait_in_block(Waits *waits, const IrValue *instruction) {

@@ -36,6 +36,10 @@ typedef struct {
 
 Waits find_waits(Arena *arena, const IrFunction *kernel);
 
+// find_waits leaves out loops that are seldom waits, such as `while (!flag) __syncwarp()`. This gives the first loop
+// that could be one all the same, or NULL.
+const IrValue *find_possible_wait(Arena *arena, const IrFunction *kernel);
+
 // The wait that an instruction is the loop of, if it `is_in_block`; else NULL.
 const Wait *wait_in_block(Waits *waits, const IrValue *instruction);
 

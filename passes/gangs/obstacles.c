@@ -1,7 +1,7 @@
 // Finds what keeps a kernel from running in gangs.
 //
-// The lanes of a gang cannot wait for each other, since those that take another way stand still meanwhile. So a gang
-// must never need one of them to go on first.
+// A gang runs from one barrier to the next while the block's other gangs stand still, as do its own lanes that took
+// another branch. So a loop that waits for any of those threads would never end.
 #include "passes/analysis/waits.h"
 #include "passes/gangs/gangs.h"
 
@@ -30,6 +30,9 @@ Obstacle find_gang_obstacle(Arena *arena, const IrFunction *kernel) {
         return (Obstacle){may_wait, waits.list.items[0].loop->location};
     if (waits.steering.count)
         return (Obstacle){"a loop depends on what other threads write here", waits.steering.items[0]->location};
+    const IrValue *loop = find_possible_wait(arena, kernel);
+    if (loop)
+        return (Obstacle){may_wait, loop->location};
     return (Obstacle){kernel->runs_in_rounds ? "its threads wait for each other" : NULL, kernel->location};
 }
 
