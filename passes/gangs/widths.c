@@ -14,8 +14,8 @@ enum {
     FEW_LIVE_BYTES = 256, // twice as many still fit AVX2's registers
 };
 
-// In machine instructions. LLVM takes about a second for the first, and its time grows faster than the code.
-enum { LARGE_CODE = 8000, LARGEST_CODE = 16000 };
+// In machine instructions. LLVM takes about a second for large code, and its time grows faster than the code.
+enum { SHORT_CODE = 600, LARGE_CODE = 8000, LARGEST_CODE = 16000 };
 
 static IrValue *copy_leaf(IrCloner *cloner, IrValue *leaf) {
     IrBuilder *b = cloner->b;
@@ -142,6 +142,11 @@ static uint32_t lanes_for(const IrFunction *masked, const Simd *simd) {
     return lanes;
 }
 
+// SSE2's form is the slowest to compile, and few processors need it. Beside wider ones, only a short kernel gets it.
+static uint64_t most_code(const Pass *pass, const Simd *simd) {
+    return simd->level == SIMD_SSE2 && pass->options->simd_levels != 1u << SIMD_SSE2 ? SHORT_CODE : LARGEST_CODE;
+}
+
 IrFunction *gangs_for_simd(Pass *pass, const IrFunction *masked, const Simd *simd, bool is_whole) {
     IrGangs own = masked->gangs;
     if (!has_any(pass->kernel, shows_order)) {
@@ -149,7 +154,7 @@ IrFunction *gangs_for_simd(Pass *pass, const IrFunction *masked, const Simd *sim
             own.lanes = lanes_for(masked, simd);
         if (serves_ragged_rows(masked) && !is_whole) // such rows are often short
             own.lanes = (uint32_t)smaller(own.lanes, USUAL_LANES / 2);
-        if (code_size(masked, own.lanes, simd) > LARGEST_CODE)
+        if (code_size(masked, own.lanes, simd) > most_code(pass, simd))
             return NULL;
     }
     own.row_multiple = is_whole ? own.lanes : own.row_multiple;

@@ -59,3 +59,14 @@ __global__ void rereads(int *x) {
     if (*(volatile int *)x)
         x[1] = x[1000] - before;
 }
+
+// A long kernel has SSE2 gangs only if nothing wider is allowed.
+// RUN: %kc -dump-ir=gangs %s -kernel=lengthy | not grep '^sse2 '
+// RUN: %kc -dump-ir=gangs %s -kernel=lengthy -simd=sse2 | grep '^sse2 ' | count 1
+__global__ void lengthy(unsigned *x) {
+    unsigned own = x[threadIdx.x];
+#pragma unroll
+    for (int i = 0; i < 200; i++)
+        own = own * own + i;
+    x[threadIdx.x] = own ^ own >> 7;
+}
