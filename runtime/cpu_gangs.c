@@ -11,7 +11,7 @@ static const kc_cpu_gang_code *choose_code(const kc_job *job, kc_cpu_simd simd) 
     return NULL;
 }
 
-// Each fork takes a lane or more from its gang.
+// Each fork takes a lane or more from its gang, so there are never more gangs than lanes.
 static uint64_t bytes_before_frames(const kc_cpu_gangs *gangs) {
     return gangs->code->gang_bytes * gangs->count * (gangs->code->forks ? gangs->code->lanes : 1) + KC_CPU_MARGIN;
 }

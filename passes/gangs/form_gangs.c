@@ -1,7 +1,7 @@
 // Builds a kernel's gang form for each instruction set, and says what it has decided.
 #include "passes/gangs/gangs.h"
 
-// The passes that the kernel itself has still to go through are among these.
+// A form leaves the pipeline early, so this repeats the later passes that it needs.
 static bool finish_form(Pass *pass, IrFunction *form) {
     return run_pass_on(pass, form, fit_lanes, "fit-lanes", true) &&
            run_pass_on(pass, form, expand_held_atomics, "held-atomics", true) &&

@@ -4,9 +4,11 @@
 //     if (i < n)                                 mask = i + lane < n
 //         b[i] = a[i] * 2                        if (any(mask)) store_lanes b + i, (load_lanes a + i, mask) * 2, mask
 //
-// The kernel itself stays as it is, for the launches that gangs do not serve. A copy of it goes through
-// the steps below, in their order. A gang stops at a barrier as a single thread does, and the back end loops over the
-// block's gangs from one barrier to the next.
+// The kernel itself stays as it is, for the launches that gangs do not serve. A copy of it, called a form, goes through
+// the steps below, in their order. It is a masked form once it is past mask_lanes. A gang stops at a barrier as a
+// single thread does, and the back end loops over the block's gangs from one barrier to the next.
+//
+// A row is the threads of a block that share threadIdx.y and threadIdx.z.
 #ifndef KC_PASSES_GANGS_GANGS_H
 #define KC_PASSES_GANGS_GANGS_H
 
@@ -22,7 +24,7 @@ typedef struct {
 extern const char too_long_to_compile[];
 
 // A masked form, or why there is none. With gangs of one thread, the obstacle is what stood in the way of vectors.
-// Both are missing after an error.
+// Both are missing after an error. `may_widen` says that gangs of twice the width are worth a try.
 typedef struct {
     IrFunction *form;
     Obstacle obstacle;
@@ -64,7 +66,7 @@ bool fit_lanes(Pass *pass);
 void find_vectors(Arena *arena, IrFunction *form);
 bool mark_vectors(Pass *pass);
 
-// Sets `is_called`.
+// Sets `is_called` on the instructions that the back end does by a call of a helper.
 bool mark_calls(Pass *pass);
 
 // The most bytes of vectors that are in use at once, which bounds the stack.

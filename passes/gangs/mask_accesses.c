@@ -8,7 +8,8 @@
 #include "passes/gangs/masker.h"
 #include "passes/threads/threads.h"
 
-// Only this host thread touches it, and the runtime leaves room for a vector on each side.
+// Shared and local memory can be read with no mask: only this host thread touches it, and the runtime leaves room for a
+// vector on each side.
 static bool is_own_memory(const IrValue *access) {
     return access->access.memory == SPACE_SHARED || access->access.memory == SPACE_LOCAL;
 }

@@ -24,7 +24,7 @@ typedef struct {
     IrVariable homes[3];
 } Note;
 
-// How much a side of an if may hold, and hand on, to run even for no lane.
+// A side of an if that is this short, and only computes, runs without a test of whether any lane takes it.
 enum { LIGHT_INSTRUCTIONS = 12, LIGHT_RESULTS = 4 };
 
 static Note *note(Masker *m, const IrValue *value) { return &SIDE(&m->notes, Note, value); }
@@ -87,7 +87,7 @@ static void jump_out_of(Masker *m, const IrValue *construct) {
         ir_break(&m->b, note(m, construct)->copy);
 }
 
-// No lane is left at the instruction.
+// No lane is left at the instruction, so the gang jumps to where others may be waiting, or returns.
 static void go_to_others(Masker *m, const IrValue *instruction) {
     jump_out_of(m, split_around(&m->shapes, instruction, NULL));
 }
@@ -192,7 +192,7 @@ static void mask_barrier(Masker *m, IrValue *barrier) {
     set_copy(m, barrier, build_copy(b, barrier, &vote));
 }
 
-// A lower lane may yet fail before the next barrier. Taking turns, it would have come first, so it goes on.
+// The lowest thread that fails before the next barrier is the one to report, so the lanes below this one go on.
 static void mask_failure(Masker *m, IrValue *failure) {
     IrBuilder *b = &m->b;
     IrValue *lane = build_lowest_bit(b, build_lane_bits(b, m->mask)), *operands[5];

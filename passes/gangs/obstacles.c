@@ -58,7 +58,8 @@ static bool needs_no_missing_lane(Shapes *shapes, const IrValue *instruction, ui
     return true;
 }
 
-// A warp operation is done at once, by the lanes that are there. That is right unless others would still come to one.
+// A gang does a warp operation at once, with the lanes that are there. That is wrong if the missing lanes would later
+// come to a warp operation or a barrier of their own.
 Obstacle find_warp_obstacle(Shapes *shapes) {
     uint32_t last_meeting = 0, last_access = 0;
     bool has_warps = false;

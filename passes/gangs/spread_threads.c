@@ -15,7 +15,7 @@ typedef struct {
     bool stays_whole;
 } Note;
 
-// A number below `size`, told so that the simplifier knows it.
+// `number` is below `size` already. The mask changes nothing, but tells the simplifier so.
 static IrValue *below(IrBuilder *b, IrValue *number, uint32_t size) {
     return ir_immediate(b, IR_AND, number, low_mask(bit_length(size - 1)));
 }

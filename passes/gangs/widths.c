@@ -47,6 +47,7 @@ static IrFunction *copy_function(Pass *pass, const IrFunction *source) {
 static bool is_warp_operation(const IrValue *value) { return ir_is_warp_operation(value->op); }
 static bool is_varying_fma(const IrValue *value) { return value->op == IR_FMA && value->is_varying; }
 
+// Whether the order in which the threads run it may show in the results.
 static bool shows_order(const IrValue *value) {
     return ir_is_access(value) && (value->op == IR_ATOMIC || value->access.is_volatile);
 }

@@ -1,6 +1,6 @@
 // On the CPU a block's threads take turns: each runs until it stops at a barrier, a warp operation or a yield, and is
-// resumed there later. These passes add the yields, and keep in memory what has to outlast a stop. The
-// second serves gang forms too.
+// resumed there later. These passes add the yields, and keep in memory what has to outlast a stop. Gang forms
+// use spill_across_stops too.
 #include "passes/analysis/liveness.h"
 #include "passes/passes.h"
 
