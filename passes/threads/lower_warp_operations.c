@@ -4,6 +4,7 @@
 //
 // A target that has votes waits for the warp alone. Any other needs barriers, and so lock step. Lock step also tells
 // which lanes are active where the hardware does not. A lane that takes no part gives 0.
+#include "ir/layout.h"
 #include "passes/analysis/liveness.h"
 #include "passes/threads/lock_step.h"
 #include "passes/threads/warp.h"
@@ -11,6 +12,7 @@
 
 // Two shared words for each group of threads that vote together. They take turns, and are never cleared: a result is
 // how much its word has grown. So a vote needs one barrier, and that of the next frees its word again.
+// Without turns, a group has one word and a vote has a second barrier.
 typedef struct {
     IrObject *words;              // NULL until the first vote
     IrVariable turn, seen, other; // the index of the word to use; what it held last, and what the other one did
@@ -21,6 +23,7 @@ typedef struct {
     IrBuilder b;
     IrObject *cells; // made at first need; each shuffle ends with a wait, which frees them again
     Tally of_warps, of_block;
+    bool takes_turns;
 } Lowering;
 
 static IrValue *shared_word(Lowering *l, IrObject **object, const char *name, uint64_t words, IrValue *index) {
@@ -68,7 +71,7 @@ static IrValue *shuffle_in_block(Lowering *l, IrValue *active, IrValue *value, I
 static IrValue *tally_word(Lowering *l, Tally *tally, IrValue *index) {
     const bool is_of_block = tally == &l->of_block;
     return shared_word(l, &tally->words, is_of_block ? "block_votes" : "warp_votes",
-                       2 * (is_of_block ? 1 : most_threads(l) / WARP_SIZE), index);
+                       (l->takes_turns ? 2 : 1) * (is_of_block ? 1 : most_threads(l) / WARP_SIZE), index);
 }
 
 // At the start of the kernel.
@@ -77,10 +80,11 @@ static void start_tally(Lowering *l, Tally *tally, uint32_t group_size) {
     const IrBuilder place = *b;
     *b = ir_builder_before(b->function, b->function->body.first);
     IrValue *thread = thread_index(b), *zero = ir_i32(b, 0);
-    IrValue *first = ir_immediate(b, IR_SHL, ir_immediate(b, IR_DIV_U, thread, group_size), 1);
+    IrValue *first = ir_immediate(b, IR_SHL, ir_immediate(b, IR_DIV_U, thread, group_size), l->takes_turns);
     IrValue *clears = ir_begin_if(b, ir_immediate(b, IR_EQ, ir_immediate(b, IR_AND, thread, group_size - 1), 0));
     ir_store(b, tally_word(l, tally, first), zero);
-    ir_store(b, tally_word(l, tally, ir_immediate(b, IR_OR, first, 1)), zero);
+    if (l->takes_turns)
+        ir_store(b, tally_word(l, tally, ir_immediate(b, IR_OR, first, 1)), zero);
     ir_end(b, clears);
     ir_barrier(b);
     tally->turn = variable_with(b, group_size == MAX_BLOCK_THREADS ? zero : first, "turn");
@@ -99,8 +103,7 @@ static IrValue *count_votes(Lowering *l, Tally *tally, uint32_t group_size, IrVa
     ir_end(b, votes);
     ir_barrier(b);
     IrValue *total = ir_load(b, IR_I32, word), *sum = ir_binary(b, IR_SUB, total, ir_get(b, tally->seen));
-    // FXC wants a barrier after a load that decides whether others are reached, and one word is then enough.
-    if (l->pass->target->direct3d.is_set) {
+    if (!l->takes_turns) {
         ir_barrier(b);
         ir_set(b, tally->seen, total);
         return sum;
@@ -184,6 +187,19 @@ static void drop_second_meetings(Pass *pass) {
             ir_remove(value);
 }
 
+// FXC wants a barrier after a load that decides whether others are reached, and one word is then enough. Elsewhere the
+// second words must not be what takes a kernel over a device's limit, which is as a rule a multiple of `sure_shared`.
+static bool may_take_turns(const Lowering *l, const LockStepSites *sites) {
+    enum { ROOM_FOR_TALLIES = 512 }; // both, and the padding of other arrays
+    const Target *target = l->pass->target;
+    bool shuffles = false;
+    VECTOR_FOR_EACH (site, sites)
+        shuffles |= site->instruction->op == IR_SHUFFLE;
+    const uint64_t bytes =
+        ir_layout(l->pass->scratch, l->pass->kernel, SPACE_SHARED).bytes + (shuffles ? 4 * most_threads(l) : 0);
+    return !target->direct3d.is_set && bytes % target->sure_shared + ROOM_FOR_TALLIES <= target->sure_shared;
+}
+
 bool lower_warp_operations(Pass *pass) {
     bool has_any = false;
     IR_WALK (value, &pass->kernel->body)
@@ -195,6 +211,7 @@ bool lower_warp_operations(Pass *pass) {
 
     Lowering l = {.pass = pass};
     const LockStepSites sites = lock_step(pass, NULL, needs_lock_step, pass);
+    l.takes_turns = may_take_turns(&l, &sites);
     VECTOR_FOR_EACH (site, &sites) {
         move_to(&l, site->instruction);
         explain(&l, site->instruction, " and barriers");
