@@ -71,11 +71,6 @@ static void survey_decoration(Fitter *fitter, const uint32_t *decoration) {
     }
 }
 
-static bool is_atomic(const uint32_t *instruction) {
-    const uint32_t op = op_of(instruction);
-    return (op >= OP_FIRST_ATOMIC && op <= OP_LAST_ATOMIC) || op == OP_ATOMIC_FLOAT_ADD;
-}
-
 // Fences and volatile accesses are for threads that watch each other, which the new model calls a race. So may plain
 // accesses beside atomics be, as where a store gives a lock back.
 static void survey(Fitter *fitter) {

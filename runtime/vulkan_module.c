@@ -5,8 +5,7 @@
 // - The other kernels are cut out, since NVIDIA's driver gives a pipeline the shared memory of every entry point.
 // - It asks for as much of CUDA's arithmetic as the device has: rounding to nearest, NaN, infinity, -0 and subnormals.
 // - Where subgroups serve as warps, it asks for their threads to meet again after each branch.
-// - On a device without votes, ballots and shuffles, it loses them. They are in a branch that such a device never
-// takes.
+// - On a device without votes, ballots and shuffles, it loses them. They are in a branch that it never takes.
 // - What it says of its buffers is fitted to those of the launch, by vulkan_coherence.c.
 // - An empty dynamic shared array is left out if there is no room for the one cell that an array must have.
 #include <stdlib.h>
@@ -37,8 +36,8 @@ typedef struct {
     uint32_t first_id, end_id;
     const uint32_t **shared; // by id: the instruction that declares a type, a constant or an input; else NULL
     uint32_t bound;
-    bool flushes;               // it was compiled with -use_fast_math
-    uint32_t dropped, stand_in; // the shared array that is left out, or 0; the one that its accesses name instead
+    bool flushes;     // it was compiled with -use_fast_math
+    uint32_t dropped; // the shared array that is left out, or 0
 } Source;
 
 static bool has_string(const uint32_t *instruction, size_t index, const char *string) {
@@ -88,33 +87,16 @@ static const uint32_t *follow(const Source *source, const uint32_t *instruction,
     return id && id < source->bound && source->shared[id] ? source->shared[id] : &nothing;
 }
 
-// Finds a shared array of the kernel, with that type of cell unless it is 0. Gives its OpVariable, or NULL.
-static const uint32_t *find_shared_array(const Source *source, bool is_dynamic, uint32_t cell) {
+// The kernel's shared array whose length depends on a specialisation constant, or 0.
+static uint32_t find_dynamic_array(const Source *source) {
     for (const uint32_t *at = source->start; at < source->end; at += length_of(at)) {
         if (op_of(at) != OP_VARIABLE || operand(at, 3) != STORAGE_WORKGROUP || !is_kept(source, at[2]))
             continue;
         const uint32_t *array = follow(source, follow(source, at, 1), 3);
-        if ((op_of(follow(source, array, 3)) == OP_SPEC_CONSTANT_OP) == is_dynamic &&
-            (!cell || operand(array, 2) == cell))
-            return at;
+        if (op_of(follow(source, array, 3)) == OP_SPEC_CONSTANT_OP)
+            return at[2];
     }
-    return NULL;
-}
-
-// No access to an empty array may run, so its accesses can name any array with the same cells.
-static kc_status drop_dynamic_array(kc_context *context, const kc_entry *entry, Source *source) {
-    const uint32_t *dynamic = find_shared_array(source, true, 0);
-    if (!dynamic)
-        return KC_OK;
-    const uint32_t *other = find_shared_array(source, false, operand(follow(source, follow(source, dynamic, 1), 3), 2));
-    if (!other)
-        return kc_fail(context, KC_ERROR_LIMIT,
-                       "kernel '%s': %u static bytes of shared memory and the one cell that an empty `extern "
-                       "__shared__` array takes are over the device's limit of %u",
-                       entry->name, (unsigned)entry->shared_bytes, (unsigned)context->limits.max_shared);
-    source->dropped = dynamic[2];
-    source->stand_in = other[2];
-    return KC_OK;
+    return 0;
 }
 
 // The id that an instruction stands or falls with, or 0.
@@ -186,10 +168,7 @@ static uint32_t *copy_kernel(const Source *source, const Modes *modes, uint32_t 
             is_in_other_kernel = !is_kept(source, operand(at, 2));
         if (is_in_other_kernel || !is_kept(source, subject_of(at)))
             continue;
-        memcpy(out, at, 4 * (size_t)length_of(at));
-        if (op_of(at) == OP_ACCESS_CHAIN && source->dropped && operand(at, 3) == source->dropped)
-            out[3] = source->stand_in;
-        out += length_of(at);
+        out = append(out, at, length_of(at));
         if (!is_past_capabilities && (next == source->end || op_of(next) != OP_CAPABILITY)) {
             out = append_capabilities(out, modes);
             is_past_capabilities = true;
@@ -198,6 +177,32 @@ static uint32_t *copy_kernel(const Source *source, const Modes *modes, uint32_t 
             out = append_modes(out, modes, operand(at, 2));
             is_past_entry_point = true;
         }
+    }
+    return out;
+}
+
+// As append, for an instruction that may overlap its new place.
+static uint32_t *move_back(uint32_t *out, const uint32_t *instruction) {
+    const uint32_t length = length_of(instruction);
+    memmove(out, instruction, 4 * (size_t)length);
+    return out + length;
+}
+
+// No access to an empty array may run, so its stores go, and its loads and atomics give an undefined value. kc writes
+// each access after its own OpAccessChain, and before the next. Works in place, and gives the new end.
+static uint32_t *drop_accesses(uint32_t array, uint32_t *start, const uint32_t *end) {
+    uint32_t *out = start, pointer = UINT32_MAX;
+    for (uint32_t *at = start, *next; at < end; at = next) {
+        next = at + length_of(at);
+        if (op_of(at) == OP_ACCESS_CHAIN && operand(at, 3) == array) {
+            pointer = at[2];
+            continue;
+        }
+        if (op_of(at) == OP_STORE && operand(at, 1) == pointer)
+            continue;
+        if ((op_of(at) == OP_LOAD || is_atomic(at)) && length_of(at) > 3 && at[3] == pointer)
+            *at = head(OP_UNDEF, 3);
+        out = move_back(out, at);
     }
     return out;
 }
@@ -212,9 +217,7 @@ static uint32_t *drop_subgroup_operations(uint32_t *start, const uint32_t *end) 
             at[1] = CAPABILITY_SUBGROUPS;
         if ((op_of(at) == OP_ANY || op_of(at) == OP_BALLOT || op_of(at) == OP_SHUFFLE) && length_of(at) > 3)
             *at = head(OP_UNDEF, 3);
-        const uint32_t length = length_of(at);
-        memmove(out, at, 4 * (size_t)length);
-        out += length;
+        out = move_back(out, at);
     }
     return out;
 }
@@ -236,10 +239,12 @@ static kc_status load(kc_context *context, const kc_entry *entry, kc_vulkan_vari
     if (!survey(source, entry->symbol))
         return kc_fail(context, KC_ERROR_ARGUMENT, "the SPIR-V of kernel '%s' is damaged", entry->name);
     if (variant.has_no_room)
-        KC_TRY(drop_dynamic_array(context, entry, source));
+        source->dropped = find_dynamic_array(source);
     Modes modes = choose_modes(&vulkan->float_controls, source->flushes);
     modes.reconverges = variant.has_native_warps;
     const uint32_t *end = copy_kernel(source, &modes, append(words, source->start - HEADER_WORDS, HEADER_WORDS));
+    if (source->dropped)
+        end = drop_accesses(source->dropped, words + HEADER_WORDS, end);
     if (!vulkan->subgroups.has_operations)
         end = drop_subgroup_operations(words + HEADER_WORDS, end);
     size_t count = (size_t)(end - words);

@@ -29,9 +29,9 @@ enum {
     OP_DECORATE = 71,
     OP_CONTROL_BARRIER = 224,
     OP_MEMORY_BARRIER = 225,
-    OP_ANY = 335,
     OP_FIRST_ATOMIC = 227,
     OP_LAST_ATOMIC = 242,
+    OP_ANY = 335,
     OP_BALLOT = 339,
     OP_SHUFFLE = 345,
     OP_ATOMIC_FLOAT_ADD = 6035,
@@ -43,6 +43,11 @@ static inline uint32_t head(uint32_t op, uint32_t length) { return length << 16 
 
 static inline uint32_t operand(const uint32_t *instruction, uint32_t index) {
     return index < length_of(instruction) ? instruction[index] : 0;
+}
+
+static inline bool is_atomic(const uint32_t *instruction) {
+    const uint32_t op = op_of(instruction);
+    return (op >= OP_FIRST_ATOMIC && op <= OP_LAST_ATOMIC) || op == OP_ATOMIC_FLOAT_ADD;
 }
 
 static inline uint32_t *append(uint32_t *out, const void *words, size_t count) {

@@ -18,8 +18,8 @@ typedef struct {
 CellChoices choose_cells(Pass *pass);
 Cell cell_of_access(CellChoices *choices, const IrValue *access);
 
-// Whether the static shared arrays may leave no room on a device. The runtime then gives the accesses of an empty
-// dynamic array to a static one, which must have the same cells, and those are most likely words.
+// Whether the static shared arrays may leave no room on a device. An empty dynamic array is then left out, which
+// earlier runtimes can do only if a static array has the same cells. Those are most likely words.
 bool dynamic_array_stays_words(const Pass *pass);
 
 #endif

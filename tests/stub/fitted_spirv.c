@@ -107,7 +107,10 @@ static void empty_array_takes_no_room(kc_buffer out) {
     context->limits.max_shared = 1024;
     DO(fitted_full(context, block_of(64, 1), 0, out));
     EXPECT(seen.shared_arrays == 1 && cell(out, 0) == 32);
-    REFUSED(fitted_full_of_floats(context, block_of(64, 1), 0, out), KC_ERROR_LIMIT, "empty `extern __shared__`");
+    DO(fitted_full_of_floats(context, block_of(32, 1), 0, out));
+    EXPECT(seen.shared_arrays == 1 && cell(out, 0) == 16);
+    DO(fitted_full_of_doubles(context, block_of(64, 1), 0, out));
+    EXPECT(seen.shared_arrays == 1 && cell(out, 0) == 7);
 
     context->limits.max_shared = 1028;
     kc_launch launch = block_of(64, 1);

@@ -37,6 +37,17 @@ template <class T> __device__ void fill(int extra, int *out) {
 __global__ void full(int extra, int *out) { fill<int>(extra, out); }
 __global__ void full_of_floats(int extra, int *out) { fill<float>(extra, out); }
 
+// Stores, loads and atomics on the dynamic array, whose cells are unlike those of the static one.
+__global__ void full_of_doubles(int extra, int *out) {
+    __shared__ double fixed[128];
+    extern __shared__ int more[];
+    fixed[threadIdx.x] = threadIdx.x;
+    if (threadIdx.x < extra)
+        more[threadIdx.x] = 5;
+    __syncthreads();
+    out[threadIdx.x] = fixed[7] + (threadIdx.x < extra ? atomicAdd(more, more[1]) : 0);
+}
+
 __global__ void vote(unsigned *out) { *out = __ballot_sync(~0u, threadIdx.x & 1); }
 
 __global__ void tally(int *counts) { atomicAdd(&counts[threadIdx.x % 3], 1); }
