@@ -35,7 +35,7 @@ static IrValue *shared_word(Lowering *l, IrObject **object, const char *name, ui
 }
 
 static uint64_t most_threads(const Lowering *l) {
-    const uint32_t bound = l->b.function->needs.max_threads;
+    const uint32_t bound = l->pass->kernel->needs.max_threads;
     return align_up(bound ? smaller(bound, MAX_BLOCK_THREADS) : MAX_BLOCK_THREADS, WARP_SIZE);
 }
 
@@ -189,12 +189,12 @@ static void drop_second_meetings(Pass *pass) {
 
 // FXC wants a barrier after a load that decides whether others are reached, and one word is then enough. Elsewhere the
 // second words must not be what takes a kernel over a device's limit, which is as a rule a multiple of `sure_shared`.
-static bool may_take_turns(const Lowering *l, const LockStepSites *sites) {
+static bool may_take_turns(const Lowering *l) {
     enum { ROOM_FOR_TALLIES = 512 }; // both, and the padding of other arrays
     const Target *target = l->pass->target;
     bool shuffles = false;
-    VECTOR_FOR_EACH (site, sites)
-        shuffles |= site->instruction->op == IR_SHUFFLE;
+    IR_WALK (value, &l->pass->kernel->body)
+        shuffles |= value->op == IR_SHUFFLE;
     const uint64_t bytes =
         ir_layout(l->pass->scratch, l->pass->kernel, SPACE_SHARED).bytes + (shuffles ? 4 * most_threads(l) : 0);
     return !target->direct3d.is_set && bytes % target->sure_shared + ROOM_FOR_TALLIES <= target->sure_shared;
@@ -210,8 +210,8 @@ bool lower_warp_operations(Pass *pass) {
     drop_second_meetings(pass);
 
     Lowering l = {.pass = pass};
+    l.takes_turns = may_take_turns(&l);
     const LockStepSites sites = lock_step(pass, NULL, needs_lock_step, pass);
-    l.takes_turns = may_take_turns(&l, &sites);
     VECTOR_FOR_EACH (site, &sites) {
         move_to(&l, site->instruction);
         explain(&l, site->instruction, " and barriers");

@@ -3,6 +3,8 @@
 // HLSL: groupshared uint warp_votes[32];
 // RUN: %kc -target=spirv -DWORDS=4064 -S -o - %s | FileCheck %s --check-prefix=ONE
 // ONE: %warp_votes = OpVariable %_ptr_Workgroup__arr_uint_uint_32
+// Shuffles take 1,024 words of their own.
+// RUN: %kc -target=spirv -DWORDS=3040 -DSHUFFLES -S -o - %s | FileCheck %s --check-prefix=ONE
 // RUN: %kc -target=spirv -DWORDS=64 -S -o - %s | FileCheck %s --check-prefix=TWO
 // TWO: %warp_votes = OpVariable %_ptr_Workgroup__arr_uint_uint_64
 
@@ -18,6 +20,9 @@ __global__ void votes(unsigned *out) {
         if (threadIdx.x == 0)
             out[i] = ballot;
     }
+#ifdef SHUFFLES
+    out[4 + threadIdx.x] = __shfl_xor_sync(~0u, cells[threadIdx.x], 1);
+#endif
     const unsigned ballot = __ballot_sync(~0u, threadIdx.x < 56);
     if (threadIdx.x == 32)
         out[3] = ballot;
