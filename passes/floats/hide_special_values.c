@@ -93,7 +93,8 @@ static bool survey(Hider *hider) {
 // A driver follows a constant through selects and loops, and from a store to a load. Memory holds floats as integers.
 static bool may_reach_arithmetic(Hider *hider, const IrValue *user, uint32_t index) {
     if (user->op == IR_STORE)
-        return SIDE(&hider->floats, bool, ir_access_root(user)) && index == 1;
+        return SIDE(&hider->floats, bool, ir_access_root(user)) && index == 1 &&
+               ir_width(user->operands[1]->type) >= 32;
     return ir_is_float(user->operands[index]->type) && user->op != IR_APPLY && user->op != IR_ATOMIC;
 }
 
