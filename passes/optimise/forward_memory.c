@@ -26,7 +26,7 @@ typedef struct {
     Aliases aliases;
     SideTable open; // of Open *
     Window unseen;  // stores that nothing may have read yet, all in open blocks
-    bool changed;
+    bool is_shader, changed;
 } Forwarder;
 
 // Keeps the accesses of a window for which a condition on `item` holds.
@@ -87,8 +87,17 @@ static bool remove_if_overwritten(Forwarder *f, IrValue *earlier, const IrValue 
     return true;
 }
 
+// A shader's local arrays keep all their accesses. NVIDIA's driver is known to misread one that has few stores: see
+// passes/shader/pin_local_cells.c.
+static bool is_followed(const Forwarder *f, const IrValue *value) {
+    if (!is_plain_access(value))
+        return false;
+    const IrSpace space = value->operands[0]->space;
+    return !f->is_shader || (space != SPACE_LOCAL && space != SPACE_GENERIC);
+}
+
 static void follow_instruction(Forwarder *f, Window *known, IrValue *value) {
-    IrValue *recalled = value->op == IR_LOAD && is_plain_access(value) ? recall(f, known, value) : NULL;
+    IrValue *recalled = value->op == IR_LOAD && is_followed(f, value) ? recall(f, known, value) : NULL;
     if (recalled) {
         ir_replace(value, recalled);
         f->changed = true;
@@ -96,7 +105,7 @@ static void follow_instruction(Forwarder *f, Window *known, IrValue *value) {
     }
     KEEP_IF(&f->unseen, store, !may_observe(&f->aliases, value, store));
     KEEP_IF(known, access, !may_change(&f->aliases, value, access));
-    if (!is_plain_access(value))
+    if (!is_followed(f, value))
         return;
     remember(known, value);
     if (value->op == IR_STORE) {
@@ -150,7 +159,8 @@ static void follow_block(Forwarder *f, Window known, const IrBlock *block) {
 bool forward_memory(Pass *pass) {
     if (pass->options->observer) // -check reports each access as the source has it
         return false;
-    Forwarder f = {pass->kernel, find_aliases(pass->scratch, pass->kernel), .open = SIDE_TABLE(pass->scratch, Open *)};
+    Forwarder f = {pass->kernel, find_aliases(pass->scratch, pass->kernel), .open = SIDE_TABLE(pass->scratch, Open *),
+                   .is_shader = !target_can(pass->target, CAN_POINT)};
     follow_block(&f, (Window){0}, &pass->kernel->body);
     return f.changed;
 }

@@ -13,15 +13,12 @@ enum { WORD = 4 };
 // Rough counts of instructions, and of the rounds of a loop.
 enum { NARROW_LOAD_COST = 3, NARROW_STORE_COST = 6, CAS_LOOP_COST = 20, LOOP_WEIGHT = 8, GREATEST_WEIGHT = 1 << 18 };
 
-// Spreading an array makes it larger, and a thread's local memory is quick only while it stays in a cache.
-enum { MOST_SPREAD_ELEMENTS = 64, MOST_SPREAD_LOCAL_BYTES = 1024 };
-
 // What a kernel does with a root. A set of sizes has those of the pieces that the accesses are cut into, ORed.
 typedef struct {
     bool needs_wide, needs_integers, adds_floats, adds_doubles, has_atomics, has_narrow_atomics;
     unsigned sizes, whole_sizes; // the second of those that another thread must not see half done
     uint64_t bytes, word_cost;   // that it moves, and what that takes with words; both weighted by loops
-    Cell cell;                   // unless it has views
+    IrType cell;                 // unless it has views
 } Needs;
 
 static bool is_private(const IrValue *root) { return root->space == SPACE_LOCAL; }
@@ -73,7 +70,6 @@ static void note_needs(const Target *target, const IrValue *access, Needs *needs
     needs->needs_integers |= access->op == IR_STORE && piece_size(access) < WORD;
 }
 
-static Cell whole(IrType type) { return (Cell){type, ir_size(type)}; }
 static IrType word_type(const Needs *needs) { return needs->adds_floats && !needs->needs_integers ? IR_F32 : IR_I32; }
 
 // The size of the narrowest access to an array, if cells of that size are right and worth it. Else 0.
@@ -87,31 +83,13 @@ bool dynamic_array_stays_words(const Pass *pass) {
     return ir_layout(pass->scratch, pass->kernel, SPACE_SHARED).bytes >= pass->target->sure_shared;
 }
 
-typedef struct {
-    Pass *pass;
-    bool keeps_dynamic;
-    uint64_t local_bytes;
-} Chooser;
-
-static bool try_to_spread(Chooser *chooser, IrObject *object, unsigned size) {
-    const uint64_t elements = align_up(object->size, size) / size;
-    const uint64_t total = chooser->local_bytes - object->size + WORD * elements;
-    if (elements > MOST_SPREAD_ELEMENTS || total > MOST_SPREAD_LOCAL_BYTES)
-        return false;
-    chooser->local_bytes = total;
-    object->size = WORD * elements;
-    return true;
-}
-
-static Cell choose_cell(Chooser *chooser, const IrValue *root, const Needs *needs) {
+static IrType choose_cell(const Target *target, bool keeps_dynamic, const IrValue *root, const Needs *needs) {
     const bool may_be_narrow =
-        is_private(root) || (root->space == SPACE_SHARED && !(root->object->is_dynamic && chooser->keeps_dynamic));
+        is_private(root) || (root->space == SPACE_SHARED && !(root->object->is_dynamic && keeps_dynamic));
     const unsigned size = may_be_narrow ? narrow_size(needs) : 0;
-    if (size & chooser->pass->target->narrow_cells)
-        return whole(ir_integer_type(8 * size));
-    if (size && is_private(root) && try_to_spread(chooser, root->object, size))
-        return (Cell){IR_I32, size};
-    return whole(needs->needs_wide ? IR_I64 : word_type(needs));
+    if (size & target->narrow_cells)
+        return ir_integer_type(8 * size);
+    return needs->needs_wide ? IR_I64 : word_type(needs);
 }
 
 // For the CPU, which may run this form too. The host knows the size of a variable that it can name.
@@ -134,8 +112,7 @@ static const IrValue *representative(const Target *target, const IrValue *root, 
 
 CellChoices choose_cells(Pass *pass) {
     CellChoices choices = {pass->target, SIDE_TABLE(pass->scratch, Needs *)};
-    Chooser chooser = {pass, dynamic_array_stays_words(pass),
-                       ir_layout(pass->scratch, pass->kernel, SPACE_LOCAL).bytes};
+    const bool keeps_dynamic = dynamic_array_stays_words(pass);
     const IrValue *first_variable = NULL;
     IrValueList roots = {0};
     IR_WALK (value, &pass->kernel->body) {
@@ -151,9 +128,9 @@ CellChoices choose_cells(Pass *pass) {
     }
     VECTOR_FOR_EACH (root, &roots) {
         Needs *needs = SIDE(&choices.needs, Needs *, *root);
-        needs->cell = choose_cell(&chooser, *root, needs);
+        needs->cell = choose_cell(pass->target, keeps_dynamic, *root, needs);
         if ((*root)->op == IR_ADDRESS)
-            pad_object(pass->kernel->module->arena, (*root)->object, ir_size(needs->cell.type));
+            pad_object(pass->kernel->module->arena, (*root)->object, ir_size(needs->cell));
     }
     return choices;
 }
@@ -172,8 +149,8 @@ static IrType view_type(const Target *target, const Needs *needs, const IrValue 
     return word_type(needs);
 }
 
-Cell cell_of_access(CellChoices *choices, const IrValue *access) {
+IrType cell_of_access(CellChoices *choices, const IrValue *access) {
     const IrValue *root = ir_access_root(access);
     const Needs *needs = SIDE(&choices->needs, Needs *, root);
-    return has_views(choices->target, root) ? whole(view_type(choices->target, needs, access)) : needs->cell;
+    return has_views(choices->target, root) ? view_type(choices->target, needs, access) : needs->cell;
 }

@@ -5,18 +5,13 @@
 #include "passes/passes.h"
 
 typedef struct {
-    IrType type;
-    uint32_t bytes; // of the source's memory in each: its size, or less in a local array that is spread over words
-} Cell;
-
-typedef struct {
     const Target *target;
     SideTable needs; // by root
 } CellChoices;
 
-// For a kernel as lower_pointers leaves it. It resizes the objects for their cells.
+// For a kernel as lower_pointers leaves it. It pads the objects to whole cells.
 CellChoices choose_cells(Pass *pass);
-Cell cell_of_access(CellChoices *choices, const IrValue *access);
+IrType cell_of_access(CellChoices *choices, const IrValue *access);
 
 // Whether the static shared arrays may leave no room on a device. An empty dynamic array is then left out, which
 // earlier runtimes can do only if a static array has the same cells. Those are most likely words.

@@ -1,4 +1,4 @@
-// Finds the loads or stores of two or four neighbouring words of a buffer or an array, as of a double or a
+// Finds the loads or stores of two or four neighbouring words of a buffer or a shared array, as of a double or a
 // float4, that can be one access. They are put next to each other in rising order, and the first says how many they
 // are.
 #include "ir/bindings.h"
@@ -29,7 +29,7 @@ static bool may_be_grouped(const IrValue *value) {
         ir_access_type(value) != IR_I32)
         return false;
     const IrValue *root = ir_access_root(value);
-    return ir_is_buffer(root) || root->space == SPACE_SHARED || root->space == SPACE_LOCAL;
+    return ir_is_buffer(root) || root->space == SPACE_SHARED;
 }
 
 // How many words past `first` a like access is, or 0 if that is not known.
@@ -78,51 +78,29 @@ static void gather(IrFunction *kernel, IrValue *const *run, uint32_t count) {
     }
 }
 
-typedef struct {
-    bool stays_words, has_spread_stores;
-    const IrValue *first_store;
-} Array;
-
-static bool are_near(const IrValue *access, const IrValue *other) {
-    const IrValue *x = ir_access_index(access), *y = ir_access_index(other);
-    return ir_is_constant(x) && ir_is_constant(y) && x->bits / LONGEST_RUN == y->bits / LONGEST_RUN;
-}
-
-// An array is declared as vectors only if all its accesses are runs, which one with atomics has no hope of.
+// By shared array, whether it stays words. It is declared as vectors only if all its accesses are runs, which one with
+// atomics has no hope of.
 static SideTable survey_arrays(Pass *pass) {
-    SideTable arrays = SIDE_TABLE(pass->scratch, Array);
+    SideTable stays_words = SIDE_TABLE(pass->scratch, bool);
     const bool keeps_dynamic = dynamic_array_stays_words(pass);
     IR_WALK (value, &pass->kernel->body) {
         const IrValue *root = ir_is_access(value) ? ir_access_root(value) : NULL;
-        if (!root || ir_is_buffer(root))
-            continue;
-        Array *array = &SIDE(&arrays, Array, root);
-        array->stays_words |= !may_be_grouped(value) || (root->object->is_dynamic && keeps_dynamic);
-        if (value->op == IR_STORE) {
-            array->first_store = array->first_store ? array->first_store : value;
-            array->has_spread_stores |= !are_near(array->first_store, value);
-        }
+        if (root && root->space == SPACE_SHARED)
+            SIDE(&stays_words, bool, root) |= !may_be_grouped(value) || (root->object->is_dynamic && keeps_dynamic);
     }
-    return arrays;
-}
-
-// A local array must not be left with one store: see pin_local_cells.c.
-static bool may_start_run(SideTable *arrays, const IrValue *value) {
-    if (!may_be_grouped(value))
-        return false;
-    const Array *array = &SIDE(arrays, Array, ir_access_root(value));
-    return !array->stays_words && (ir_access_root(value)->space != SPACE_LOCAL || array->has_spread_stores);
+    return stays_words;
 }
 
 bool group_accesses(Pass *pass) {
     if (!target_can(pass->target, CAN_MOVE_VECTORS))
         return false;
     const IrBlock *body = &pass->kernel->body;
-    SideTable arrays = survey_arrays(pass);
+    SideTable stays_words = survey_arrays(pass);
     bool changed = false;
     for (IrValue *value = body->first; value; value = ir_walk_next(body, value)) {
         IrValue *run[LONGEST_RUN] = {value};
-        const uint32_t count = may_start_run(&arrays, value) ? find_run(value, run) : 1;
+        const bool may_start = may_be_grouped(value) && !SIDE(&stays_words, bool, ir_access_root(value));
+        const uint32_t count = may_start ? find_run(value, run) : 1;
         if (count > 1)
             gather(pass->kernel, run, count);
         changed |= count > 1;

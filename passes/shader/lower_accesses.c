@@ -82,20 +82,19 @@ static IrValue *update_cell(IrBuilder *b, const Piece *piece, IrValue *stored) {
     return ir_add_result(b->function, loop, piece->cell);
 }
 
-static Piece piece_at(IrBuilder *b, const IrValue *access, Cell cell, IrType type, uint32_t offset) {
+static Piece piece_at(IrBuilder *b, const IrValue *access, IrType cell, IrType type, uint32_t offset) {
     const uint32_t alignment = 1u << trailing_zeros(access->access.alignment | offset);
     IrValue *bytes = access->operands[0]->operands[1];
-    const CellAddress address = build_cell_address(b, ir_access_root(access), bytes, offset, alignment, cell.bytes);
-    address.pointer->operands[2] = ir_i32(b, ir_size(cell.type));
-    return (Piece){access, cell.type, type, cell.bytes == ir_size(cell.type) ? alignment : 1, address};
+    const CellAddress address = build_cell_address(b, ir_access_root(access), bytes, offset, alignment, ir_size(cell));
+    return (Piece){access, cell, type, alignment, address};
 }
 
-static IrType piece_type(const IrValue *access, Cell cell) {
-    const uint64_t size = smaller(smaller(ir_size(ir_access_type(access)), cell.bytes), access->access.alignment);
+static IrType piece_type(const IrValue *access, IrType cell) {
+    const uint64_t size = smaller(smaller(ir_size(ir_access_type(access)), ir_size(cell)), access->access.alignment);
     return ir_integer_type(8 * (unsigned)size);
 }
 
-static IrValue *lower_load(IrBuilder *b, const IrValue *load, Cell cell) {
+static IrValue *lower_load(IrBuilder *b, const IrValue *load, IrType cell) {
     const IrType type = piece_type(load, cell), whole = ir_integer_type(ir_width(load->type));
     IrValue *bits = NULL;
     for (uint32_t offset = 0; offset < ir_size(whole); offset += ir_size(type)) {
@@ -106,23 +105,23 @@ static IrValue *lower_load(IrBuilder *b, const IrValue *load, Cell cell) {
     return ir_reinterpret(b, load->type, bits);
 }
 
-static void lower_store(IrBuilder *b, const IrValue *store, Cell cell) {
+static void lower_store(IrBuilder *b, const IrValue *store, IrType cell) {
     const IrType type = piece_type(store, cell);
     IrValue *bits = as_integer(b, store->operands[1]);
     for (uint32_t offset = 0; offset < ir_size(bits->type); offset += ir_size(type)) {
         const Piece piece = piece_at(b, store, cell, type, offset);
         IrValue *part = ir_resize(b, type, offset ? ir_immediate(b, IR_SHR_U, bits, UINT64_C(8) * offset) : bits);
-        if (ir_size(type) < cell.bytes) {
+        if (ir_size(type) < ir_size(cell)) {
             update_cell(b, &piece, part);
             continue;
         }
-        part = ir_reinterpret(b, cell.type, ir_resize(b, ir_integer_type(ir_width(cell.type)), part));
+        part = ir_reinterpret(b, cell, part);
         access_cell(b, &piece, IR_STORE, &part, 1);
     }
 }
 
 // No other thread can see local memory.
-static IrValue *lower_atomic(IrBuilder *b, IrValue *atomic, Cell cell) {
+static IrValue *lower_atomic(IrBuilder *b, IrValue *atomic, IrType cell) {
     if (is_private(atomic)) {
         IrValue *old = lower_load(b, atomic, cell);
         atomic->operands[1] = ir_reinterpret(b, old->type, build_update(b, atomic, as_integer(b, old)));
@@ -130,7 +129,7 @@ static IrValue *lower_atomic(IrBuilder *b, IrValue *atomic, Cell cell) {
         return old;
     }
     const Piece piece = piece_at(b, atomic, cell, atomic->type, 0);
-    if (atomic->type == cell.type)
+    if (atomic->type == cell)
         return access_cell(b, &piece, IR_ATOMIC, atomic->operands + 1, atomic->operand_count - 1);
     return extract(b, &piece, update_cell(b, &piece, NULL));
 }
@@ -142,7 +141,7 @@ bool lower_accesses(Pass *pass) {
         ir_update_operands(value);
         if (!ir_is_access(value))
             continue;
-        const Cell cell = cell_of_access(&choices, value);
+        const IrType cell = cell_of_access(&choices, value);
         IrBuilder b = ir_builder_before(pass->kernel, value);
         IrValue *pointer = value->operands[0];
         if (value->op == IR_STORE) {

@@ -61,10 +61,8 @@ __global__ void tiles(int *out) {
 
 // RUN: %kc -target=spirv+storage8 -kernel=ring -DSIZE=32 %{check}=NATIVE
 // NATIVE: %cells = OpVariable %_ptr_Function__arr_uchar_uint_32
-// RUN: %kc -target=spirv -kernel=ring -DSIZE=32 %{check}=SPREAD
-// SPREAD: %cells = OpVariable %_ptr_Function__arr_uint_uint_32
-// RUN: %kc -target=spirv -kernel=ring -DSIZE=512 %{check}=PACKED
-// PACKED: %cells = OpVariable %_ptr_Function__arr_uint_uint_128
+// RUN: %kc -target=spirv -kernel=ring -DSIZE=32 %{check}=PACKED
+// PACKED: %cells = OpVariable %_ptr_Function__arr_uint_uint_8
 #ifdef SIZE
 __global__ void ring(unsigned *out, int count) {
     unsigned char cells[SIZE] = {};
