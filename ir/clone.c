@@ -10,6 +10,19 @@ IrValue *ir_copy_of(IrCloner *cloner, IrValue *value) {
     return *copy ? *copy : value;
 }
 
+IrValue *ir_copy_leaf(IrCloner *cloner, IrValue *leaf) {
+    IrBuilder *b = cloner->b;
+    if (leaf->op == IR_CONSTANT)
+        return ir_constant(b, leaf->type, leaf->bits);
+    if (leaf->op == IR_BUILTIN)
+        return ir_builtin(b, leaf->builtin.which, leaf->builtin.axis);
+    if (leaf->op == IR_ADDRESS)
+        return ir_address(b, leaf->object);
+    IrValue *copy = ir_parameter(b, leaf->type, leaf->parameter.index, leaf->parameter.offset);
+    copy->space = leaf->space;
+    return copy;
+}
+
 static void copy_merge(IrCloner *cloner, const IrValue *merge, IrValue *copy) {
     copy->name = merge->name;
     copy->space = merge->space;

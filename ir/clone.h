@@ -24,6 +24,9 @@ static inline void ir_set_copy(IrCloner *cloner, const IrValue *value, IrValue *
 
 IrValue *ir_copy_of(IrCloner *cloner, IrValue *value);
 
+// The same leaf in the builder's function. It can serve as `copy_leaf`.
+IrValue *ir_copy_leaf(IrCloner *cloner, IrValue *leaf);
+
 // Copies an instruction with all that it holds, and leaves the cursor after the copy.
 IrValue *ir_clone(IrCloner *cloner, IrValue *value);
 void ir_clone_block(IrCloner *cloner, const IrBlock *block);

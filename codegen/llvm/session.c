@@ -152,9 +152,7 @@ static void verify(Session *session) {
 
 void session_run_passes(Session *session, LLVMValueRef function, const char *passes) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, session->machine, options)
-                                  : LLVMRunPasses(session->module, passes, session->machine, options);
-    if (!llvm_succeeded(session->diagnostics, error))
+    if (!llvm_succeeded(session->diagnostics, LLVMRunPassesOnFunction(function, passes, session->machine, options)))
         session->failed = true;
     LLVMDisposePassBuilderOptions(options);
 }
@@ -176,8 +174,6 @@ void session_generate(Session *session, const Generation *generation, Text *out)
         create_machine(session, generation);
     if (!session->failed)
         verify(session);
-    if (!session->failed && generation->passes)
-        session_run_passes(session, NULL, generation->passes);
     if (!session->failed && generation->optimise)
         generation->optimise(session, generation->data);
     if (!session->failed)

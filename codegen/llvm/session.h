@@ -24,8 +24,7 @@ typedef struct {
     const char *triple, *processor, *features;
     LLVMCodeGenOptLevel level;
     LLVMCodeModel code_model;
-    const char *passes;                             // in the syntax of `opt -passes=`, or NULL
-    void (*optimise)(Session *session, void *data); // runs after those, or is NULL
+    void (*optimise)(Session *session, void *data); // or NULL
     void *data;
     bool as_text;
 } Generation;
@@ -39,10 +38,10 @@ void session_fail(Session *session, Location location, const char *cause);
 // Reports and consumes `error`. True if there was none.
 bool llvm_succeeded(Diagnostics *diagnostics, LLVMErrorRef error);
 
-// Runs passes on one function, during a Generation's `optimise`.
+// Runs passes, in the syntax of `opt -passes=`, on one function, during a Generation's `optimise`.
 void session_run_passes(Session *session, LLVMValueRef function, const char *passes);
 
-// Verifies the module, runs the passes and appends the code to `out`, unless the session has failed.
+// Verifies the module, optimises it and appends the code to `out`, unless the session has failed.
 void session_generate(Session *session, const Generation *generation, Text *out);
 
 #endif

@@ -3,6 +3,8 @@
 #include "ir/known_bits.h"
 #include "passes/analysis/fold.h"
 #include "passes/analysis/linear.h"
+#include "passes/analysis/restricted.h"
+#include "support/bits.h"
 
 // What is known of a pointer.
 typedef struct {
@@ -39,9 +41,8 @@ static void classify(const Origins *origins, Pointer *pointer) {
     pointer->is_unshared = pointer->origins.count || is_unshared(pointer->object);
     VECTOR_FOR_EACH (index, &pointer->origins) {
         const Origin *origin = &origins->list.items[*index];
-        const bool is_restrict =
-            origin->kind == ORIGIN_BUFFER && origins->kernel->parameters.items[origin->buffer.parameter].is_restrict;
-        pointer->may_be_buffer |= origin->kind == ORIGIN_OUTSIDE || (origin->kind == ORIGIN_BUFFER && !is_restrict);
+        pointer->may_be_buffer |=
+            origin->kind == ORIGIN_OUTSIDE || (origin->kind == ORIGIN_BUFFER && !is_restricted(origins, origin));
         pointer->may_be_variable |= origin->kind == ORIGIN_OBJECT && origin->space == SPACE_GLOBAL;
         pointer->is_unshared &= is_unshared(origin->object);
     }
@@ -89,8 +90,6 @@ typedef struct {
     int64_t least, most;
     uint64_t step;
 } Range;
-
-static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
 
 // It takes only multiples that are too small for the sum to wrap.
 static bool find_range(const LinearForm *form, Range *range) {

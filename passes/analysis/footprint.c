@@ -6,8 +6,6 @@
 
 enum { DEEPEST_SUM = 6 };
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
-
 // The N of a loop that is left before it does anything unless `counter < N`, or 0.
 static uint64_t counter_bound(const IrValue *counter) {
     if (counter->op != IR_CARRIED)

@@ -2,10 +2,6 @@
 
 #include "passes/passes.h"
 
-static bool is_restricted(const Origins *origins, const Origin *origin) {
-    return origin->kind == ORIGIN_BUFFER && origins->kernel->parameters.items[origin->buffer.parameter].is_restrict;
-}
-
 // By origin, its bit in an IrAccess's `regions`. Each `__restrict__` parameter has its own, while the bits last.
 static uint32_t *number_regions(const Origins *origins) {
     uint32_t *regions = ARENA_ARRAY(origins->arena, uint32_t, origins->list.count), last = REGION_REST;

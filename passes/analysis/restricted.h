@@ -5,6 +5,10 @@
 
 #include "passes/analysis/origins.h"
 
+static inline bool is_restricted(const Origins *origins, const Origin *origin) {
+    return origin->kind == ORIGIN_BUFFER && origins->kernel->parameters.items[origin->buffer.parameter].is_restrict;
+}
+
 // By origin: whether it is global memory that stays as it is while the kernel runs.
 bool *find_invariant_origins(Origins *origins);
 

@@ -17,19 +17,6 @@ enum {
 // In machine instructions. LLVM takes about a second for large code, and its time grows faster than the code.
 enum { SHORT_CODE = 600, LARGE_CODE = 8000, LARGEST_CODE = 16000 };
 
-static IrValue *copy_leaf(IrCloner *cloner, IrValue *leaf) {
-    IrBuilder *b = cloner->b;
-    if (leaf->op == IR_CONSTANT)
-        return ir_constant(b, leaf->type, leaf->bits);
-    if (leaf->op == IR_BUILTIN)
-        return ir_builtin(b, leaf->builtin.which, leaf->builtin.axis);
-    if (leaf->op == IR_ADDRESS)
-        return ir_address(b, leaf->object);
-    IrValue *copy = ir_parameter(b, leaf->type, leaf->parameter.index, leaf->parameter.offset);
-    copy->space = leaf->space;
-    return copy;
-}
-
 // The copy is in no list of the module.
 static IrFunction *copy_function(Pass *pass, const IrFunction *source) {
     Arena *arena = source->module->arena;
@@ -40,7 +27,7 @@ static IrFunction *copy_function(Pass *pass, const IrFunction *source) {
     copy->gang_forms.count = 0;
     copy->leaves = (Table){.arena = arena};
     IrBuilder b = ir_builder_at_end(copy, &copy->body);
-    ir_clone_block(&(IrCloner){&b, SIDE_TABLE(pass->scratch, IrValue *), .copy_leaf = copy_leaf}, &source->body);
+    ir_clone_block(&(IrCloner){&b, SIDE_TABLE(pass->scratch, IrValue *), .copy_leaf = ir_copy_leaf}, &source->body);
     return copy;
 }
 

@@ -75,18 +75,14 @@ static IrValue *expand_call(Inliner *inliner, IrBuilder *b, const IrFunction *ca
 
 static IrValue *copy_leaf(IrCloner *cloner, IrValue *leaf) {
     IrBuilder *b = cloner->b;
-    if (leaf->op == IR_CONSTANT)
-        return ir_constant(b, leaf->type, leaf->bits);
-    if (leaf->op == IR_BUILTIN)
-        return ir_builtin(b, leaf->builtin.which, leaf->builtin.axis);
     if (leaf->op == IR_PARAMETER)
         return ((Expander *)cloner)->arguments[leaf->parameter.index];
-    IrObject *object = leaf->object;
-    if (object->space == SPACE_LOCAL) {
-        object = ir_object_create(b->function->module, SPACE_LOCAL, object->name, object->size, object->alignment);
-        object->location = leaf->object->location;
-    }
-    return ir_address(b, object);
+    if (leaf->op != IR_ADDRESS || leaf->object->space != SPACE_LOCAL)
+        return ir_copy_leaf(cloner, leaf);
+    const IrObject *object = leaf->object;
+    IrObject *copy = ir_object_create(b->function->module, SPACE_LOCAL, object->name, object->size, object->alignment);
+    copy->location = object->location;
+    return ir_address(b, copy);
 }
 
 static bool intercept(IrCloner *cloner, IrValue *value) {
